@@ -1,0 +1,113 @@
+# Everything installs into the checkout: .venv for Python, .tools for the rest.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
+BIN := .venv/bin
+SOURCES := pyproject.toml uv.lock $(wildcard protos/ginrummy/v1/*.proto services/*/*/*.proto)
+COMPILE := $(BIN)/python -m compileall -q rules protos services clients
+export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
+
+.PHONY: help play up down test test-outside faults lint bench bench-club reference release-api format dev redis
+
+help: ## List these targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-14s %s\n", $$1, $$2}'
+
+play: .venv/.installed ## Play a match; pass flags as ARGS="--bot hard"
+	@$(BIN)/ginrummy play $(ARGS)
+
+up: .venv/.installed ## Start Redis, the engine, the matchmaker and the bots, in the background
+	@scripts/get-redis.sh
+	@scripts/local-stack.sh up
+
+down: ## Stop what `make up` started; the games stay in .run
+	@scripts/local-stack.sh down
+
+test: dev redis ## Run the tests, on real Redis and real gRPC
+	$(BIN)/pytest -q -n 3 $(ARGS)
+
+test-outside: dev redis ## Test what needs node, grpcurl, docker compose or a clean install
+	scripts/get-tools.sh
+	$(BIN)/pytest -q -n 3 -m outside $(ARGS)
+
+faults: dev redis ## Play 1,000 matches through 204 faults, and check every guarantee
+	$(BIN)/python -m tests.faults.run $(ARGS)
+
+lint: dev ## Check style, types, imports and the API
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf breaking --against protos/released.binpb
+	$(BIN)/python scripts/write_reference.py --check
+
+bench: dev benchmarks/boardgame/node_modules ## Measure the engine beside its peers; ARGS names parts
+	@scripts/get-redis.sh
+	$(BIN)/python -m benchmarks.engine $(ARGS)
+
+bench-club: dev ## Measure pairing, and pages in a small and a large club
+	@scripts/get-redis.sh
+	$(BIN)/python -m benchmarks.club $(ARGS)
+
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --silent --no-audit --no-fund
+	@touch $@
+
+reference: dev ## Write docs/reference.md from the protos
+	$(BIN)/python scripts/write_reference.py
+
+release-api: dev ## Record the API as it is, for `make lint` to hold later changes to
+	$(BIN)/buf build --exclude-source-info -o protos/released.binpb
+
+format: dev ## Format the code
+	$(BIN)/ruff check --fix
+	$(BIN)/ruff format
+
+dev: .venv/.developing
+
+redis:
+	@scripts/get-redis.sh --or-docker
+
+.venv/.installed: $(SOURCES) | $(UV)
+	$(UV) sync --quiet --frozen --inexact --no-dev --compile-bytecode --python $(PYTHON)
+	@$(COMPILE)
+	@touch $@
+
+.venv/.developing: $(SOURCES) | $(UV)
+	$(UV) sync --quiet --frozen --inexact --compile-bytecode --python $(PYTHON)
+	@$(COMPILE)
+	@touch $@
+
+# Debian's Python may lack either venv or pip, so try both.
+.tools/uv/bin/uv:
+	($(PYTHON) -m venv .tools/uv && .tools/uv/bin/pip install --quiet uv) \
+		|| (rm -rf .tools/uv && $(PYTHON) -m pip install --quiet --target .tools/uv uv)
+
+.PHONY: test-openspiel
+
+test-openspiel: dev ## Compare 100,000 hands with OpenSpiel; about half an hour
+	$(BIN)/python -m tests.rules.openspiel 100000
+
+.PHONY: train bench-bots bench-review
+
+train: .venv/.training ## Train the hard bot from nothing; under an hour on one core
+	$(BIN)/python -m training $(ARGS)
+
+bench-bots: .venv/.installed ## Measure the bots against their targets; also ARGS=speed, options or ideas
+	$(BIN)/python benchmarks/bots.py $(ARGS)
+
+bench-review: .venv/.installed ## Measure how right and how quick the review is
+	$(BIN)/python benchmarks/review.py $(ARGS)
+
+test-outside: .venv/.training
+
+.venv/.training: $(SOURCES) | $(UV)
+	$(UV) sync --quiet --frozen --inexact --group train --python $(PYTHON)
+	@touch $@
+
+.PHONY: picture bench-startup
+
+picture: .venv/.installed ## Draw docs/table.svg from the real client
+	$(BIN)/python scripts/picture.py
+
+bench-startup: .venv/.installed ## Time --help, and a solo game's first hand
+	$(BIN)/python -m benchmarks.startup
