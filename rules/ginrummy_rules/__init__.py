@@ -1,0 +1,46 @@
+"""Gin rummy: pure rules, with no clock, I/O or global randomness.
+
+The names below and those of `ginrummy_rules.record` are the public surface, which
+docs/rules.md and docs/records.md describe. The other modules are private to this distribution.
+"""
+
+from ginrummy_rules.arranging import arrange
+from ginrummy_rules.cards import JOKER, Card
+from ginrummy_rules.errors import IllegalMove, Malformed, RulesError
+from ginrummy_rules.legality import Choice, choices, legal_moves
+from ginrummy_rules.melds import Arrangement
+from ginrummy_rules.moves import BigGin, Discard, Draw, Join, Knock, Move, Pass, Resign, Show, Take
+from ginrummy_rules.notation import parse_card, parse_cards
+from ginrummy_rules.options import Rules
+from ginrummy_rules.presets import preset
+from ginrummy_rules.settlement import Sheet
+from ginrummy_rules.view import View
+
+__all__ = [
+    "JOKER",
+    "Arrangement",
+    "BigGin",
+    "Card",
+    "Choice",
+    "Discard",
+    "Draw",
+    "IllegalMove",
+    "Join",
+    "Knock",
+    "Malformed",
+    "Move",
+    "Pass",
+    "Resign",
+    "Rules",
+    "RulesError",
+    "Sheet",
+    "Show",
+    "Take",
+    "View",
+    "arrange",
+    "choices",
+    "legal_moves",
+    "parse_card",
+    "parse_cards",
+    "preset",
+]
