@@ -1,0 +1,69 @@
+"""Calling a service that has several replicas, and reading its refusals."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from google.rpc import error_details_pb2
+from grpc_status import rpc_status
+
+from ginrummy_wire.transport import Address, open_channel
+
+CALL_SECONDS = 10
+
+# What a dead, paused or draining server looks like from outside.
+_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
+
+
+class Replicas:
+    """Stays with one replica until it fails, then moves to the next."""
+
+    def __init__(self, addresses: Sequence[Address], authority: bytes | None = None) -> None:
+        self.addresses = list(addresses)
+        self._authority = authority
+        self._channels: dict[Address, grpc.aio.Channel] = {}
+        self.current = self.addresses[0]
+
+    def start(self, method: MethodDescriptor, request: Message | None, token: str = "") -> Any:
+        """Starts a call on the current replica."""
+        if self.current not in self._channels:
+            self._channels[self.current] = open_channel(self.current, self._authority)
+        channel = self._channels[self.current]
+        path = f"/{method.containing_service.full_name}/{method.name}"
+        route = (path, _encoded, GetMessageClass(method.output_type).FromString)
+        metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        if method.client_streaming:
+            return channel.stream_stream(*route)(metadata=metadata)
+        if method.server_streaming:
+            return channel.unary_stream(*route)(request, metadata=metadata)
+        return channel.unary_unary(*route)(request, metadata=metadata, timeout=CALL_SECONDS)
+
+    def failed(self, address: Address) -> None:
+        if address == self.current:
+            following = self.addresses.index(address) + 1
+            self.current = self.addresses[following % len(self.addresses)]
+
+    async def close(self) -> None:
+        for channel in self._channels.values():
+            await channel.close()
+
+
+def _encoded(message: Any) -> bytes:
+    return bytes(message.SerializeToString())
+
+
+def reason_of(error: grpc.aio.AioRpcError) -> str:
+    """The stable reason of a refusal; empty where the error did not come from a service."""
+    status = rpc_status.from_call(error)  # type: ignore[arg-type]
+    info = error_details_pb2.ErrorInfo()
+    found = status and any(detail.Unpack(info) for detail in status.details)
+    return str(info.reason) if found else ""
+
+
+def is_passing(error: grpc.aio.AioRpcError) -> bool:
+    """Whether the same call may succeed later, or on another replica."""
+    cut_off = error.code() in (grpc.StatusCode.INTERNAL, grpc.StatusCode.UNKNOWN)
+    return error.code() in _LOST or (cut_off and not reason_of(error))
