@@ -1,0 +1,1 @@
+"""What both services stand on: the event store, gRPC serving, errors, limits and metrics."""

@@ -1,0 +1,142 @@
+"""The one way into a service: every call is limited, parsed, counted and guarded here."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from ginrummy_service import metrics
+from ginrummy_service.limits import Allowance, Limits
+from ginrummy_service.refusals import invalid, over_limit, refusal_for
+
+M = TypeVar("M", bound=Message)
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+class Gate:
+    """What the callers of one server are using."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.calls = Allowance(limits.calls_a_second, 1)
+        self.streams: Counter[str] = Counter()
+
+
+class Call:
+    """A servicer's side of one call."""
+
+    def __init__(self, context: Context, gate: Gate) -> None:
+        self._context, self._gate = context, gate
+        self.address = context.peer().rpartition(":")[0]
+        self.write = context.write
+
+    @property
+    def token(self) -> str:
+        """The bearer token, or nothing."""
+        for key, value in self._context.invocation_metadata() or ():
+            if key == "authorization":
+                return re.sub(r"(?i)^bearer(\s+|$)", "", str(value).strip())
+        return ""
+
+    def charge(self) -> None:
+        if not self._gate.calls.spend(self.address):
+            limit = self._gate.limits.calls_a_second
+            raise over_limit("TOO_MANY_CALLS", f"Slow down: the limit is {limit} calls a second.")
+
+    @contextmanager
+    def stream_of(self, holder: str | None) -> Iterator[None]:
+        """Counts this stream against an authenticated holder, or with None against the address."""
+        key, streams, limit = holder or self.address, self._gate.streams, self._gate.limits.streams
+        if streams[key] >= limit:
+            raise over_limit("TOO_MANY_STREAMS", f"You already have {limit} streams open.")
+        streams[key] += 1
+        try:
+            yield
+        finally:
+            streams[key] -= 1
+            if not streams[key]:
+                del streams[key]
+
+    async def read(self, kind: type[M]) -> M | None:
+        """The next message of a client's stream, or None at its end."""
+        encoded = await self._context.read()
+        return _parsed(kind, encoded) if isinstance(encoded, bytes) else None
+
+    async def open(self) -> None:
+        """Sends the headers. gRPC loses the status of a call that ends while they are under way."""
+        await self._context.send_initial_metadata(())
+
+    async def send(self, message: Message) -> None:
+        await self.write(message.SerializeToString())
+
+
+def handlers(service: ServiceDescriptor, servicer: object, gate: Gate) -> grpc.GenericRpcHandler:
+    """Serves each RPC by the servicer's method of the same name in snake case.
+
+    A method takes the request (unless the client streams) and a Call. A unary one returns a
+    message or its bytes. Wrapping here costs far less on a stream than an interceptor does.
+    """
+    table: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
+    for method in service.methods:
+        name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
+        guarded: Any = _guarded(method, getattr(servicer, name), gate)
+        if method.client_streaming:
+            table[method.name] = grpc.stream_stream_rpc_method_handler(guarded)
+        elif method.server_streaming:
+            table[method.name] = grpc.unary_stream_rpc_method_handler(guarded)
+        else:
+            table[method.name] = grpc.unary_unary_rpc_method_handler(guarded)
+    return grpc.method_handlers_generic_handler(service.full_name, table)
+
+
+def _guarded(
+    method: MethodDescriptor, serve: Callable[..., Awaitable[Message | bytes | None]], gate: Gate
+) -> Callable[[bytes, Context], Awaitable[bytes | None]]:
+    kind = GetMessageClass(method.input_type)
+    streams = metrics.STREAMS.labels(method.name) if method.server_streaming else None
+    seconds = None if streams else metrics.CALL_SECONDS.labels(method.name)
+
+    async def guarded(encoded: bytes, context: Context) -> bytes | None:
+        started, code = time.monotonic(), "CANCELLED"
+        if streams:
+            streams.inc()
+        try:
+            call = Call(context, gate)
+            call.charge()
+            request = () if method.client_streaming else (_parsed(kind, encoded),)
+            answer = await serve(*request, call)
+            code = "OK"
+            return answer.SerializeToString() if isinstance(answer, Message) else answer
+        except Exception as error:
+            if context.done() or isinstance(error, grpc.aio.InternalError):
+                return None  # The caller went away in the middle of a write.
+            refusal = refusal_for(error)
+            code = refusal.code.name
+            context.set_code(refusal.code)
+            context.set_details(refusal.message)
+            context.set_trailing_metadata(refusal.details())
+            return None if streams else b""
+        finally:
+            metrics.CALLS.labels(method.name, code).inc()
+            if streams:
+                streams.dec()
+            if seconds:
+                seconds.observe(time.monotonic() - started)
+
+    return guarded
+
+
+def _parsed(kind: type[M], encoded: bytes | None) -> M:
+    try:
+        if encoded is not None:
+            return kind.FromString(encoded)
+    except (DecodeError, UnicodeDecodeError):
+        pass
+    raise invalid("BAD_REQUEST", f"The request is not a valid {kind.DESCRIPTOR.name}.")

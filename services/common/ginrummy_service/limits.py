@@ -1,0 +1,59 @@
+"""What one caller may use. Each limit is far above real play; docs/hosting.md lists them."""
+
+import time
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from ginrummy.v1 import rules_pb2
+from ginrummy_service.refusals import invalid
+
+MESSAGE_BYTES = 64 * 1024
+LONGEST_CLOCK_SECONDS = 7 * 24 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    calls_a_second: int = 1000  # From one address.
+    registrations_an_hour: int = 600  # From one address.
+    streams: int = 200  # On one replica: for a player, a seat, or an address with no token.
+    tickets: int = 50  # Open, for a player.
+    matches: int = 100  # Open, for a player.
+
+
+UNLIMITED = Limits(*[10**9] * 5)
+
+
+class Allowance:
+    """A token bucket for each key: `count` at once, refilled over `seconds`."""
+
+    _MOST_KEYS = 100_000
+
+    def __init__(self, count: int, seconds: float) -> None:
+        self._cost, self._seconds = seconds / count, seconds
+        self._full_at: OrderedDict[str, float] = OrderedDict()
+
+    def spend(self, key: str) -> bool:
+        now = time.monotonic()
+        full_at = max(self._full_at.get(key, now), now) + self._cost
+        if full_at - now > self._seconds + self._cost / 2:
+            return False
+        self._full_at[key] = full_at
+        self._full_at.move_to_end(key)
+        if len(self._full_at) > self._MOST_KEYS:
+            self._full_at.popitem(last=False)
+        return True
+
+
+def page_size(asked: int, usual: int, most: int) -> int:
+    if asked > most:
+        raise invalid("BAD_PAGE", f"A page holds at most {most} items, not {asked}.")
+    return asked or usual
+
+
+def check_clock(clock: rules_pb2.Clock) -> None:
+    if max(clock.move_seconds, clock.reserve_seconds) > LONGEST_CLOCK_SECONDS:
+        raise invalid(
+            "BAD_CLOCK", f"A move and a reserve may each be up to {LONGEST_CLOCK_SECONDS} seconds."
+        )
+    if clock.reserve_seconds and not clock.move_seconds:
+        raise invalid("BAD_CLOCK", "A clock with a reserve needs at least one second a move.")

@@ -1,0 +1,11 @@
+"""Prometheus metrics. No label ever holds a name, an id or a card."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+CALLS = Counter("ginrummy_calls", "Calls ended, by status code.", ["method", "code"])
+CALL_SECONDS = Histogram("ginrummy_call_seconds", "Time to answer a unary call.", ["method"])
+STREAMS = Gauge("ginrummy_streams", "Streams open now.", ["method"])
+COMMANDS = Counter("ginrummy_commands", "Commands stored by the engine.")
+TIMEOUTS = Counter("ginrummy_timeouts", "Games ended by the clock.")
+MATCHES = Counter("ginrummy_matches", "Matches settled, by how they ended.", ["status"])
+STORE_UP = Gauge("ginrummy_store_up", "1 while the store takes writes.")

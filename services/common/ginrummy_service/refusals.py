@@ -1,0 +1,88 @@
+"""Every way in which a call is refused: a status code, a stable reason, and a sentence."""
+
+import logging
+import traceback
+
+from google.protobuf.any_pb2 import Any
+from google.rpc import error_details_pb2, status_pb2
+from grpc import StatusCode
+
+from ginrummy_rules import IllegalMove, Malformed
+from ginrummy_service.store.contract import Damaged, Unavailable
+
+log = logging.getLogger("ginrummy")
+
+
+class Refusal(Exception):
+    """The message goes to the caller as it is, so it must hold nothing hidden."""
+
+    def __init__(self, code: StatusCode, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.code, self.reason, self.message = code, reason, message
+
+    def details(self) -> tuple[tuple[str, str | bytes], ...]:
+        """The trailing metadata that carries the reason."""
+        info = Any()
+        info.Pack(error_details_pb2.ErrorInfo(reason=self.reason, domain="ginrummy"))
+        status = status_pb2.Status(code=self.code.value[0], message=self.message, details=[info])
+        # Twice, since most languages need another library to read the standard form.
+        standard = "grpc-status-details-bin", status.SerializeToString()
+        return standard, ("ginrummy-reason", self.reason)
+
+
+def invalid(reason: str, message: str) -> Refusal:
+    return Refusal(StatusCode.INVALID_ARGUMENT, reason, message)
+
+
+def not_now(reason: str, message: str) -> Refusal:
+    return Refusal(StatusCode.FAILED_PRECONDITION, reason, message)
+
+
+def not_found(reason: str, message: str) -> Refusal:
+    return Refusal(StatusCode.NOT_FOUND, reason, message)
+
+
+def forbidden(reason: str, message: str) -> Refusal:
+    return Refusal(StatusCode.PERMISSION_DENIED, reason, message)
+
+
+def unauthenticated(reason: str, message: str) -> Refusal:
+    return Refusal(StatusCode.UNAUTHENTICATED, reason, message)
+
+
+def over_limit(reason: str, message: str) -> Refusal:
+    return Refusal(StatusCode.RESOURCE_EXHAUSTED, reason, message)
+
+
+def try_again(reason: str, message: str) -> Refusal:
+    return Refusal(StatusCode.UNAVAILABLE, reason, message)
+
+
+def shutting_down() -> Refusal:
+    return try_again("SHUTTING_DOWN", "This server is shutting down; connect again.")
+
+
+def refusal_for(error: Exception) -> Refusal:
+    """What the caller is told about any exception."""
+    match error:
+        case Refusal():
+            return error
+        case Malformed():
+            return invalid(error.reason, error.message)
+        case IllegalMove():
+            return not_now(error.reason, error.message)
+        case Unavailable():
+            return try_again("STORE_UNAVAILABLE", "The server cannot use its store; try again.")
+        case Damaged():
+            log.error("%s", error)
+            kind, _, name = error.stream.partition("}")[2].partition(":")
+            message = f"The stored {kind} {name} cannot be read: entry {error.version} {error.why}."
+            return Refusal(StatusCode.DATA_LOSS, "DAMAGED", message)
+    log_unexpected(error)
+    return Refusal(StatusCode.INTERNAL, "INTERNAL", "Something went wrong on the server.")
+
+
+def log_unexpected(error: BaseException) -> None:
+    # Where it happened, but never its text, which could quote a hidden card or a token.
+    trace = "".join(traceback.format_tb(error.__traceback__))
+    log.error("Unexpected %s.", type(error).__name__, extra={"trace": trace})

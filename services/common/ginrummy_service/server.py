@@ -1,0 +1,96 @@
+"""A gRPC server with health and reflection, which drains when it stops."""
+
+import socket
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import grpc
+from google.protobuf.descriptor import ServiceDescriptor
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from ginrummy_service.calls import Gate, handlers
+from ginrummy_service.limits import MESSAGE_BYTES, Limits
+from ginrummy_wire.transport import SERVER_KEEPALIVE, Address
+
+_DRAIN_SECONDS = 5
+
+
+class CannotListen(Exception):
+    pass
+
+
+class Identity(NamedTuple):
+    """A server's TLS certificate chain and key, in PEM."""
+
+    certificate: bytes
+    key: bytes
+
+    def __repr__(self) -> str:
+        return "<Identity>"
+
+
+class Server:
+    def __init__(
+        self,
+        listen: Address,
+        limits: Limits,
+        identity: Identity | None = None,
+        share_port: bool = False,
+    ) -> None:
+        # gRPC would otherwise bind a port that is in use, and silently take half its calls.
+        options = [("grpc.so_reuseport", int(share_port)), *SERVER_KEEPALIVE]
+        options.append(("grpc.max_receive_message_length", MESSAGE_BYTES))
+        if not share_port:
+            check_free(listen)
+        self._server = grpc.aio.server(options=options)
+        self._gate = Gate(limits)
+        self._health = health.aio.HealthServicer()
+        self._names: list[str] = []
+        try:
+            if identity:
+                credentials = grpc.ssl_server_credentials([(identity.key, identity.certificate)])
+                port = self._server.add_secure_port(listen.target, credentials)
+            else:
+                port = self._server.add_insecure_port(listen.target)
+        except RuntimeError:
+            raise CannotListen(f"Cannot listen on {listen.target}.") from None
+        self.address = Address(listen.host, port, tls=identity is not None)
+
+    async def start(self, services: Mapping[ServiceDescriptor, object]) -> None:
+        self._server.add_generic_rpc_handlers(
+            [handlers(service, servicer, self._gate) for service, servicer in services.items()]
+        )
+        self._names = [service.full_name for service in services]
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflection.enable_server_reflection(
+            [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
+        await self.report_health(True)
+        await self._server.start()
+
+    async def report_health(self, healthy: bool) -> None:
+        statuses = health_pb2.HealthCheckResponse
+        for name in ("", *self._names):
+            await self._health.set(name, statuses.SERVING if healthy else statuses.NOT_SERVING)
+
+    async def stop(self) -> None:
+        """Takes no new call, and lets those under way finish."""
+        await self._health.enter_graceful_shutdown()
+        await self._server.stop(_DRAIN_SECONDS)
+
+
+def check_free(listen: Address) -> None:
+    """Says why an address cannot be bound, which gRPC does not."""
+    try:
+        for family, kind, _, _, where in socket.getaddrinfo(
+            listen.host, listen.port, type=socket.SOCK_STREAM
+        )[:1]:
+            with socket.socket(family, kind) as probe:
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                probe.bind(where)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", None) or "not a host name").lower()
+        raise CannotListen(
+            f"Cannot listen on {listen.target}: {cause}. Choose another with --listen."
+        ) from None

@@ -1,0 +1,53 @@
+"""The tokens that derive from the secret which the services share. None is ever stored."""
+
+import base64
+import hmac
+
+from ginrummy_rules.seats import Seat
+from ginrummy_service.refusals import unauthenticated
+
+SHORTEST_SECRET = 16
+SEAT_TOKEN_MS = 12 * 3600 * 1000
+
+
+class Signer:
+    def __init__(self, secret: str) -> None:
+        self._secret = secret.encode(errors="surrogateescape")
+
+    def __repr__(self) -> str:
+        return "<Signer>"
+
+    def sign(self, claim: str) -> str:
+        signature = hmac.digest(self._secret, claim.encode(errors="replace"), "sha256")[:24]
+        return f"{claim}.{base64.urlsafe_b64encode(signature).decode()}"
+
+    def claim_of(self, token: str) -> str | None:
+        """What a token says, if this secret signed it."""
+        claim = token.rpartition(".")[0]
+        return claim if token.isascii() and hmac.compare_digest(self.sign(claim), token) else None
+
+    def control_token(self) -> str:
+        return self.sign("control")
+
+    def house_token(self, level: str) -> str:
+        return self.sign(f"house.{level}")
+
+    def player_token(self, player_id: str) -> str:
+        """For private play, where whoever can open the store may play as anyone in it."""
+        return self.sign(f"player.{player_id}")
+
+    def seat_token(self, game_id: str, seat: Seat, now_ms: int) -> str:
+        return self.sign(f"seat.{game_id}.{seat}.{now_ms + SEAT_TOKEN_MS}")
+
+    def seat_in(self, game_id: str, token: str, now_ms: int) -> Seat:
+        match (self.claim_of(token) or "").split("."):
+            case ["seat", game, seat, expiry] if game == game_id:
+                if int(expiry) <= now_ms:
+                    raise unauthenticated(
+                        "TOKEN_EXPIRED",
+                        "The seat token has expired; ask the matchmaker for another.",
+                    )
+                return int(seat)
+        raise unauthenticated(
+            "BAD_SEAT_TOKEN", "That is not a seat token for this game; ask the matchmaker for one."
+        )

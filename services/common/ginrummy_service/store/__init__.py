@@ -1,0 +1,30 @@
+"""The event store: one contract, kept by Redis streams and by SQLite."""
+
+import os
+import re
+from pathlib import Path
+
+from ginrummy_service.store.contract import Store, StoreError
+
+# What a mistyped URL looks like. As a file's name, its password would reach the disk and the log.
+_MEANT_AS_URL = re.compile(r"(?i)://|^rediss?(:|//)|:[^/\\]*@")
+
+
+def path_of(location: str) -> Path | None:
+    """The file that a location names, unless it is meant as a URL."""
+    return None if _MEANT_AS_URL.search(location) else Path(os.path.expanduser(location))
+
+
+async def open_store(location: str) -> Store:
+    """Opens `redis://...`, `rediss://...`, or the path of an embedded store."""
+    if path := path_of(location):
+        from ginrummy_service.store.sqlite import SqliteStore
+
+        return await SqliteStore.open(path)
+    location = location.strip()
+    if not location.lower().startswith(("redis://", "rediss://")):
+        raise StoreError("A store is redis://HOST:PORT, rediss://HOST:PORT or the path of a file.")
+    # Imported late: solo play should not wait for the Redis client to load.
+    from ginrummy_service.store.redis import RedisStore
+
+    return await RedisStore.open(location)

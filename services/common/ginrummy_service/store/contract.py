@@ -1,0 +1,218 @@
+"""Streams of entries, sorted indexes, and one atomic write over both.
+
+Every name starts with a `{tag}`, and all the names in one write share theirs. That is what lets
+a write be atomic on Redis Cluster.
+"""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Collection, Sequence
+from hashlib import blake2b
+from typing import Literal, NamedTuple, Self
+
+from ginrummy_service.store.bells import Bells, Listener, Wake
+
+DIGEST_BYTES = 8
+_PAGE = 500
+
+
+class StoreError(Exception):
+    """The store cannot do as asked. The message is for the host, and holds no password."""
+
+
+class Unavailable(StoreError):
+    """The store did not answer, or cannot write now. A write may or may not have landed."""
+
+
+class Damaged(StoreError):
+    def __init__(self, stream: str, version: int, why: str = "does not match its digest") -> None:
+        super().__init__(f"Entry {version} of {stream} {why}.")
+        self.stream, self.version, self.why = stream, version, why
+
+
+class Conflict(Exception):
+    """A stream's tip is not the expected one. Nothing was written."""
+
+
+class Tip(NamedTuple):
+    """A place in a stream. The digest matters, since a failover can reuse a version."""
+
+    version: int = 0
+    digest: bytes = b""
+
+    def after(self, stream: str, body: bytes) -> "Tip":
+        # The chain starts from the name, so that no stream can pass for another.
+        chained = (self.digest or stream.encode()) + body
+        return Tip(self.version + 1, blake2b(chained, digest_size=DIGEST_BYTES).digest())
+
+
+START = Tip()
+
+
+class Entry(NamedTuple):
+    tip: Tip
+    body: bytes
+
+
+class Append(NamedTuple):
+    stream: str
+    expected: Tip
+    entry: Entry
+
+    @staticmethod
+    def of(stream: str, expected: Tip, body: bytes) -> "Append":
+        return Append(stream, expected, Entry(expected.after(stream, body), body))
+
+
+class Listing(NamedTuple):
+    """A member of an index. Members are ASCII and sort as text."""
+
+    index_name: str
+    member: str
+
+
+class Write(NamedTuple):
+    appends: Sequence[Append] = ()
+    puts: Collection[Listing] = ()
+    removes: Collection[Listing] = ()  # Applied before the puts.
+    wakes: Collection[str] = ()
+    counted: bool = False  # Whether `mark` can place this write.
+
+
+class Row(NamedTuple):
+    """An entry as stored, not yet checked."""
+
+    version: int
+    value: bytes  # The digest, then the body.
+    mark: int = 0
+
+
+class Store(ABC):
+    name: str  # Where it is, fit for a log.
+
+    def __init__(self) -> None:
+        self.bells = Bells()
+        self._clock_offset_ms = time.time() * 1000 - time.monotonic() * 1000
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def now(self) -> int:
+        """The store's time in milliseconds, which every replica agrees on."""
+        return int(time.monotonic() * 1000 + self._clock_offset_ms)
+
+    def _set_clock(self, now_ms: float) -> None:
+        self._clock_offset_ms = now_ms - time.monotonic() * 1000
+
+    def listen(self, channel: str) -> Listener:
+        """Use as a context: listen first and read afterwards, and no write is missed."""
+        return Listener(self.bells, channel)
+
+    async def write(self, write: Write) -> None:
+        """Applies all of the write and makes it durable, or raises Conflict and applies none."""
+        commit = self._commit(write)
+        try:
+            landed = await commit
+        except BaseException:
+            # It may land all the same, and then only the store knows what it holds.
+            self._when_idle().add_done_callback(lambda _: self.bells.ring(write.wakes, Wake.OTHER))
+            raise
+        if not landed:
+            raise Conflict
+        self.bells.ring(write.wakes, Wake.OWN)
+
+    async def read(self, stream: str, after: Tip = START, mark: int | None = None) -> list[Entry]:
+        """The entries after a tip, checked. Raises Conflict if the stream has no such tip.
+
+        With a `mark`, counted writes made since it are left out.
+        """
+        rows = await self._rows(stream, max(after.version, 1))
+        if after.version:
+            if not rows or (rows[0].version, rows[0].value[:DIGEST_BYTES]) != after:
+                raise Conflict
+            del rows[0]
+        entries, tip = [], after
+        for version, value, row_mark in rows:
+            if mark is not None and row_mark > mark:
+                break
+            body = value[DIGEST_BYTES:]
+            tip = tip.after(stream, body)
+            if (version, value[:DIGEST_BYTES]) != tip:
+                raise Damaged(stream, tip.version)
+            entries.append(Entry(tip, body))
+        return entries
+
+    async def last(self, stream: str) -> Entry | None:
+        """A stream's latest entry, checked against the one before, whatever the stream's length."""
+        rows = await self._last_rows(stream, 2)
+        if not rows:
+            return None
+        version, value, _ = rows[0]
+        before = Tip(rows[1].version, rows[1].value[:DIGEST_BYTES]) if len(rows) > 1 else START
+        tip = before.after(stream, value[DIGEST_BYTES:])
+        if (version, value[:DIGEST_BYTES]) != tip:
+            raise Damaged(stream, version)
+        return Entry(tip, value[DIGEST_BYTES:])
+
+    async def every_member(self, index: str, before: str = "") -> AsyncIterator[list[str]]:
+        """A whole index, or its start, a page at a time."""
+        after = ""
+        while page := await self.members(index, after=after, before=before, limit=_PAGE):
+            yield page
+            if len(page) < _PAGE:
+                return
+            after = page[-1]
+
+    @abstractmethod
+    async def members(
+        self, index: str, *, limit: int, after: str = "", before: str = "", reverse: bool = False
+    ) -> list[str]:
+        """Members strictly between two bounds, each of which may be empty for none."""
+
+    @abstractmethod
+    async def count(self, index: str) -> int: ...
+
+    @abstractmethod
+    async def pulse(self, name: str, lasts_ms: int) -> int:
+        """Keeps a name alive for a while, and gives the time since when it has been, unbroken."""
+
+    @abstractmethod
+    async def alive_since(self, name: str) -> int | None:
+        """What `pulse` would give, or None once it has lapsed."""
+
+    @abstractmethod
+    async def mark(self, tag: str) -> int:
+        """One instant among a tag's counted writes, for reading many streams as of then."""
+
+    @abstractmethod
+    def names(self, kind: Literal["stream", "index"]) -> AsyncIterator[str]:
+        """Every stream or index, in no order."""
+
+    async def probe(self) -> None:  # noqa: B027
+        """Raises Unavailable if a part of the store that a pulse may not reach takes no writes."""
+
+    async def warnings(self) -> list[str]:
+        """Settings under which an acknowledged write could be lost."""
+        return []
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    def _commit(self, write: Write) -> "asyncio.Future[bool]":
+        """Starts the write, and gives whether it landed."""
+
+    @abstractmethod
+    def _when_idle(self) -> "asyncio.Future[object]":
+        """Done once every write started so far has landed or failed."""
+
+    @abstractmethod
+    async def _rows(self, stream: str, first: int) -> list[Row]: ...
+
+    @abstractmethod
+    async def _last_rows(self, stream: str, count: int) -> list[Row]:
+        """Newest first."""

@@ -1,0 +1,61 @@
+import os
+import random
+
+import pytest
+
+from tests.support.club import Club
+from tests.support.processes import User
+from tests.support.redis_servers import RedisCluster, RedisServer, with_prefix
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test reads or writes the developer's own games and tokens."""
+    for name in [name for name in os.environ if name.startswith("GINRUMMY_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GINRUMMY_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    """Shared, and not synced to disk. A test that harms Redis starts its own."""
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_cluster(tmp_path_factory):
+    with RedisCluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    return with_prefix(redis_server.url)
+
+
+@pytest.fixture
+async def club(redis_url):
+    async with Club(redis_url) as club:
+        yield club
+
+
+@pytest.fixture
+def users(tmp_path):
+    """Makes people at a shell, by name, and ends whatever they leave running."""
+    made = []
+
+    def user(name, **variables):
+        made.append(User(tmp_path / name, **variables))
+        return made[-1]
+
+    yield user
+    for each in made:
+        each.leave()
+
+
+@pytest.fixture
+def seeded_deals(monkeypatch):
+    """Servers and clients in this process deal the same cards on every run."""
+    rng = random.Random(1)
+    monkeypatch.setattr("secrets.token_bytes", lambda count=None: rng.randbytes(count or 32))
