@@ -1,0 +1,1 @@
+"""The engine: games, as streams of events."""

@@ -1,0 +1,172 @@
+"""EngineService: translates calls, and decides nothing."""
+
+import asyncio
+import contextlib
+
+from ginrummy.v1 import engine_pb2 as api
+from ginrummy_engine.following import Follower
+from ginrummy_engine.games import Games
+from ginrummy_engine.positions import Position, checked_id
+from ginrummy_engine.updates import Viewer, encoded_events, encoded_update
+from ginrummy_rules import RulesError
+from ginrummy_rules.seats import Seat
+from ginrummy_service.calls import Call
+from ginrummy_service.limits import page_size
+from ginrummy_service.refusals import (
+    Refusal,
+    forbidden,
+    invalid,
+    refusal_for,
+    unauthenticated,
+)
+from ginrummy_service.signing import Signer
+from ginrummy_wire.fields import nesting
+from ginrummy_wire.moves import read_move
+
+START_SECONDS = 30  # Until then a stream has no holder to be counted against.
+
+_submitted = nesting(api.SubmitMoveResponse, "update")
+_got = nesting(api.GetUpdateResponse, "update")
+_listed = nesting(api.ListUpdatesResponse, "updates")
+
+_VIEWERS: dict[int, Viewer] = {
+    api.PERSPECTIVE_SEAT_1: 1,
+    api.PERSPECTIVE_SEAT_2: 2,
+    api.PERSPECTIVE_SPECTATOR: None,
+    api.PERSPECTIVE_OPEN: "open",
+}
+
+
+class EngineServicer:
+    def __init__(self, games: Games, signer: Signer) -> None:
+        self._games, self._signer = games, signer
+
+    async def play(self, call: Call) -> None:
+        first = None
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(START_SECONDS):
+                first = await call.read(api.PlayRequest)
+        if first is None or not first.HasField("start"):
+            raise invalid("BAD_REQUEST", "A Play stream must begin with `start`.")
+        game_id, seat = self._admit(first.start.game_id, call)
+        # Updates and refusals come from two tasks, and gRPC allows one write at a time.
+        writing = asyncio.Lock()
+
+        async def write(encoded: bytes) -> None:
+            async with writing:
+                await call.write(encoded)
+
+        async def take_moves() -> None:
+            while (request := await call.read(api.PlayRequest)) is not None:
+                if refusal := await self._try_move(game_id, seat, request, call):
+                    await write(api.PlayResponse(refusal=refusal).SerializeToString())
+
+        with call.stream_of(f"{game_id}/{seat}" if seat else None):
+            await call.open()  # Either task may end the call in the middle of the other's write.
+            follower = Follower(self._games, game_id, seat, write)
+            updates = asyncio.create_task(follower.follow(_after_version(first.start)))
+            moves = asyncio.create_task(take_moves())
+            try:
+                # A client that has sent its last move still gets the updates.
+                done, _ = await asyncio.wait([updates, moves], return_when="FIRST_COMPLETED")
+                for task in done:
+                    task.result()
+                await updates
+            finally:
+                for task in (updates, moves):
+                    if not task.cancel() and not task.cancelled():
+                        task.exception()  # Collected, so that asyncio does not log it.
+
+    async def _try_move(
+        self, game_id: str, seat: Seat | None, request: api.PlayRequest, call: Call
+    ) -> api.Refusal | None:
+        submit, known = request.submit, self._games.cached(game_id)
+        try:
+            if not request.HasField("submit"):
+                raise invalid("BAD_REQUEST", "After `start`, a Play stream takes only `submit`.")
+            move = read_move(submit.move)
+            made = await self._games.submit(game_id, _seated(seat), submit.expected_version, move)
+        except (Refusal, RulesError) as error:
+            # New moves are paced by the game itself; only refused and repeated ones could flood.
+            call.charge()
+            refusal = refusal_for(error)
+            return api.Refusal(
+                expected_version=submit.expected_version,
+                code=refusal.code.value[0],
+                reason=refusal.reason,
+                message=refusal.message,
+            )
+        if known and made.tip.version <= known.tip.version:
+            call.charge()
+        return None
+
+    async def submit_move(self, request: api.SubmitMoveRequest, call: Call) -> bytes:
+        game_id, seat = self._admit(request.game_id, call)
+        seat, move = _seated(seat), read_move(request.move)
+        position = await self._games.submit(game_id, seat, request.expected_version, move)
+        return _submitted(self._update(position, seat, self._games.cached(game_id) or position))
+
+    async def get_update(self, request: api.GetUpdateRequest, call: Call) -> bytes:
+        game_id, seat = self._admit(request.game_id, call)
+        latest = await self._games.latest(game_id)
+        viewer = _viewer(request.perspective, seat, latest)
+        position = await self._games.at(game_id, request.version) if request.version else latest
+        return _got(self._update(position, viewer, latest))
+
+    async def list_updates(self, request: api.ListUpdatesRequest, call: Call) -> bytes:
+        game_id, seat = self._admit(request.game_id, call)
+        size = page_size(request.page_size, usual=100, most=500)
+        latest = await self._games.latest(game_id)
+        viewer = _viewer(request.perspective, seat, latest)
+        end = min(request.after_version + size, latest.tip.version)
+        updates = []
+        async with self._games.replay(game_id) as history:
+            async for position in history:
+                if position.tip.version > end:
+                    break
+                if position.tip.version > request.after_version:
+                    updates.append(
+                        encoded_events(position, viewer, position.tip != latest.tip)
+                        if request.events_only
+                        else self._update(position, viewer, latest)
+                    )
+        rest = api.ListUpdatesResponse(latest_version=latest.tip.version)
+        return b"".join(map(_listed, updates)) + rest.SerializeToString()
+
+    async def watch_game(self, request: api.WatchGameRequest, call: Call) -> None:
+        game_id, seat = self._admit(request.game_id, call)
+        with call.stream_of(f"{game_id}/{seat}" if seat else None):
+            await Follower(self._games, game_id, seat, call.write).follow(_after_version(request))
+
+    def _admit(self, game_id: str, call: Call) -> tuple[str, Seat | None]:
+        """The game, and the caller's seat in it. The seat comes from the token and nowhere else."""
+        game_id, token = checked_id(game_id), call.token
+        now = self._games.store.now()
+        return game_id, self._signer.seat_in(game_id, token, now) if token else None
+
+    def _update(self, position: Position, viewer: Viewer, latest: Position) -> bytes:
+        now = self._games.store.now()
+        superseded = position.tip.version < latest.tip.version
+        up_since = self._games.heartbeat.up_since(now)
+        return encoded_update(position, viewer, now, up_since, superseded)
+
+
+def _after_version(request: api.PlayRequest.Start | api.WatchGameRequest) -> int | None:
+    return request.after_version if request.HasField("after_version") else None
+
+
+def _seated(seat: Seat | None) -> Seat:
+    if seat is None:
+        raise unauthenticated("NO_TOKEN", "Moving needs a seat token; ask the matchmaker for one.")
+    return seat
+
+
+def _viewer(perspective: int, seat: Seat | None, latest: Position) -> Viewer:
+    if perspective == api.PERSPECTIVE_UNSPECIFIED:
+        return seat
+    if perspective not in _VIEWERS:
+        raise invalid("BAD_REQUEST", f"There is no perspective numbered {perspective}.")
+    viewer = _VIEWERS[perspective]
+    if viewer not in (None, seat) and not latest.game.is_over:
+        raise forbidden("CARDS_HIDDEN", "Those cards stay hidden until the game is over.")
+    return viewer
