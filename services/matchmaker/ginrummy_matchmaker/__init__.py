@@ -1,0 +1,1 @@
+"""The matchmaker: players, pairing, score sheets and ratings."""

@@ -1,0 +1,29 @@
+"""Ids that are short enough to type and hard to misread."""
+
+import re
+import secrets
+
+from ginrummy_rules.errors import quoted
+from ginrummy_service.refusals import invalid
+
+_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+_AS_MEANT = str.maketrans("oil", "011", "- ")
+
+MATCH_LENGTH = 10
+TICKET_LENGTH = 8
+
+
+def id_from(digest: bytes, length: int) -> str:
+    return "".join(_ALPHABET[byte % 32] for byte in digest[:length])
+
+
+def random_id(length: int) -> str:
+    return id_from(secrets.token_bytes(length), length)
+
+
+def checked_id(text: str, what: str) -> str:
+    """An id as typed: in any case, with O for 0, or split by hyphens."""
+    meant = text.strip().lower().translate(_AS_MEANT)
+    if not re.fullmatch(r"[a-z0-9]{1,40}", meant):
+        raise invalid("BAD_ID", f"{quoted(text)} is not {what}.")
+    return meant

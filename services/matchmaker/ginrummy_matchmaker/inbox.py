@@ -1,0 +1,45 @@
+"""Telling a player what is open for them, and then what changes."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+
+from ginrummy_matchmaker.ledger import Ledger, inbox_channel, index
+from ginrummy_matchmaker.match import Match
+from ginrummy_matchmaker.presence import RENEW_SECONDS, Presence
+from ginrummy_matchmaker.ticket import Ticket
+from ginrummy_service.refusals import shutting_down
+from ginrummy_service.store.bells import Wake
+
+
+class Inbox:
+    def __init__(self, ledger: Ledger, presence: Presence, player_id: str) -> None:
+        self._ledger, self._presence, self._player_id = ledger, presence, player_id
+        self._tickets: set[str] = set()
+        self._matches: set[str] = set()
+
+    async def moments(self) -> AsyncGenerator[None]:
+        """Yields now, whenever something of the player's changes, and every few seconds."""
+        with self._ledger.store.listen(inbox_channel(self._player_id)) as listener:
+            while True:
+                yield
+                if await listener.wait_up_to(RENEW_SECONDS) is Wake.CLOSING:
+                    raise shutting_down()
+
+    async def changes(self) -> tuple[list[Ticket], list[Match]]:
+        """What has opened, closed or moved to its next game since the last look."""
+        own, challenges, matches = await asyncio.gather(
+            *map(self._listed, ("tickets", "challenges", "playing"))
+        )
+        if own & self._tickets:  # A single look, as for a listing, keeps nothing alive.
+            await self._presence.renew(self._player_id)
+        ticket_ids = self._tickets ^ (own | challenges)
+        match_ids = {member.split()[0] for member in self._matches ^ matches}
+        self._tickets, self._matches = own | challenges, matches
+        return (
+            sorted(await self._ledger.load_readable(Ticket, ticket_ids), key=lambda t: t.time_ms),
+            sorted(await self._ledger.load_readable(Match, match_ids), key=lambda m: m.time_ms),
+        )
+
+    async def _listed(self, name: str) -> set[str]:
+        pages = self._ledger.store.every_member(index(name, self._player_id))
+        return {member async for page in pages for member in page}

@@ -1,0 +1,124 @@
+"""Reading and writing the matchmaker's streams. They are short, so nothing is cached."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self, TypeVar
+
+from google.protobuf.message import DecodeError
+
+from ginrummy_matchmaker import stored_pb2 as stored
+from ginrummy_service.store.contract import START, Append, Damaged, Listing, Store, Tip, Write
+
+FORMAT = 1
+
+# Pairing and settling span players, so all the matchmaker's keys share one tag.
+TAG = "{club}"
+
+
+def index(name: str, owner: str = "") -> str:
+    return f"{TAG}{name}:{owner}" if owner else f"{TAG}{name}"
+
+
+def inbox_channel(player_id: str) -> str:
+    return f"inbox:{player_id}"
+
+
+@dataclass(frozen=True)
+class Stream(ABC):
+    """The fold of one stream. Before its first entry it does not exist, and has only an id."""
+
+    KIND: ClassVar[str]
+    LATEST_IS_ALL: ClassVar[bool] = False  # Each entry carries running totals.
+
+    id: str
+    tip: Tip = START
+
+    @property
+    def name(self) -> str:
+        return f"{TAG}{self.KIND}:{self.id}"
+
+    @property
+    def exists(self) -> bool:
+        return self.tip.version > 0
+
+    @abstractmethod
+    def after(self, entry: stored.Entry) -> Self | None:
+        """The state after one more entry; None if it is not an entry of this kind of stream."""
+
+    def listings(self) -> set[Listing]:
+        """Its places in the indexes, which is why they can be rebuilt."""
+        return set()
+
+    def wakes(self) -> set[str]:
+        return set()
+
+    def reading(self, tip: Tip, body: bytes) -> Self:
+        try:
+            entry = stored.Entry.FromString(body)
+        except DecodeError:
+            entry = stored.Entry()
+        if entry.format > FORMAT:
+            raise Damaged(self.name, tip.version, "was written by a newer version")
+        if (state := self.after(entry)) is None:
+            raise Damaged(self.name, tip.version, "holds an event that this version does not know")
+        return replace(state, tip=tip)
+
+
+S = TypeVar("S", bound=Stream)
+
+
+class Ledger:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    async def load(self, kind: type[S], stream_id: str) -> S:
+        state = kind(stream_id)
+        if kind.LATEST_IS_ALL:
+            last = await self.store.last(state.name)
+            return state.reading(*last) if last else state
+        for tip, body in await self.store.read(state.name):
+            state = state.reading(tip, body)
+        return state
+
+    async def load_readable(self, kind: type[S], ids: Iterable[str]) -> list[S]:
+        """Several streams, less any that is damaged, so that one does not spoil a whole list."""
+
+        async def readable(stream_id: str) -> S | None:
+            try:
+                return await self.load(kind, stream_id)
+            except Damaged:
+                return None
+
+        return [each for each in await asyncio.gather(*map(readable, ids)) if each and each.exists]
+
+    def change(self, actor: str = "") -> "Change":
+        return Change(self.store, actor)
+
+
+class Change:
+    """Events for several streams, stored together or not at all."""
+
+    def __init__(self, store: Store, actor: str) -> None:
+        self._store, self._actor = store, actor
+        self.time_ms = store.now()
+        self._appends: list[Append] = []
+        self._before: dict[str, Stream] = {}
+        self._after: dict[str, Stream] = {}
+
+    def add(self, state: S, entry: stored.Entry) -> S:
+        """Adds an event, on condition that its stream is still as it was loaded."""
+        entry.format, entry.time_ms, entry.actor = FORMAT, self.time_ms, self._actor
+        append = Append.of(state.name, state.tip, entry.SerializeToString(deterministic=True))
+        self._appends.append(append)
+        self._before.setdefault(state.name, state)
+        self._after[state.name] = after = state.reading(*append.entry)
+        return after
+
+    async def commit(self) -> None:
+        """Raises Conflict if any of the streams has moved on."""
+        old = {each for state in self._before.values() for each in state.listings()}
+        new = {each for state in self._after.values() for each in state.listings()}
+        wakes = {channel for state in self._after.values() for channel in state.wakes()}
+        await self._store.write(Write(self._appends, new - old, old - new, wakes, counted=True))
