@@ -1,0 +1,47 @@
+"""A typed client for a ginrummy server, and a runner for bots.
+
+The names below are the public surface, which docs/python.md describes. The modules are private.
+"""
+
+from ginrummy_client.client import Client, Replay
+from ginrummy_client.club import (
+    Clock,
+    HeadToHead,
+    Inbox,
+    Match,
+    Player,
+    Profile,
+    Rating,
+    Terms,
+    Ticket,
+)
+from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
+from ginrummy_client.news import Clocks, DealCheck, MoveRefused, News, Update
+from ginrummy_client.runner import play_match, run_bot
+from ginrummy_client.sitting import Sitting
+
+__all__ = [
+    "BotFailed",
+    "Client",
+    "ClientError",
+    "Clock",
+    "Clocks",
+    "DealCheck",
+    "HeadToHead",
+    "Inbox",
+    "Match",
+    "MoveRefused",
+    "News",
+    "Player",
+    "Profile",
+    "Rating",
+    "Refused",
+    "Replay",
+    "Sitting",
+    "Terms",
+    "Ticket",
+    "Unreachable",
+    "Update",
+    "play_match",
+    "run_bot",
+]

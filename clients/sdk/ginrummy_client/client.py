@@ -1,0 +1,219 @@
+"""A connection to a server, as one player or as a visitor."""
+
+import secrets
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from ginrummy.v1 import matchmaker_pb2 as api
+from ginrummy_client import club
+from ginrummy_client.club import HeadToHead, Inbox, Match, Player, Profile, Terms, Ticket
+from ginrummy_client.errors import Refused
+from ginrummy_client.servers import Servers
+from ginrummy_client.sitting import Sitting
+from ginrummy_rules.events import Event
+from ginrummy_rules.record import Record
+from ginrummy_wire.transport import Address, read_authority
+
+
+class Replay(NamedTuple):
+    match: Match
+    record: Record  # The finished games, with all cards open.
+    in_progress: tuple[Event, ...]  # The game still being played, as the caller may see it.
+
+
+class Client:
+    """Every call is retried, on each replica in turn, for `patience` seconds, and applies once.
+
+    `server` is HOST:PORT or tls://HOST:PORT, or several with commas between. `ca` is the file
+    of a private certificate authority.
+    """
+
+    def __init__(
+        self, server: str, token: str = "", *, ca: str | Path | None = None, patience: float = 120
+    ) -> None:
+        self._servers = Servers(Address.parse_all(server), read_authority(ca), patience)
+        self.token = token
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._servers.close()
+
+    @property
+    def token(self) -> str:
+        return self._token
+
+    @token.setter
+    def token(self, token: str) -> None:
+        token = token.strip()
+        if not (token.isascii() and token.isprintable()) or len(token) > 500:
+            raise Refused("BAD_TOKEN", "That is not a token; copy it again, whole.")
+        self._token = token
+
+    def on_trouble(self, tell: Callable[[str | None], None]) -> None:
+        """`tell` gets a sentence when the connection is lost, and None when it is back."""
+        self._servers.patience.on_trouble = tell
+
+    async def register(
+        self, name: str, *, bot: bool = False, invitation: str = "", request_id: str = ""
+    ) -> Player:
+        """Makes an account, and takes its token. Keep `token`: it cannot be shown again."""
+        request = api.RegisterRequest(
+            name=name, bot=bot, invitation=invitation, request_id=request_id or _request_id()
+        )
+        response = await self._servers.ask(request, "")
+        self.token = response.token
+        return club.read_player(response.player)
+
+    async def account(self) -> Player:
+        return club.read_player((await self._ask(api.GetAccountRequest())).player)
+
+    async def replace_token(self) -> str:
+        self.token = (await self._ask(api.ReplaceTokenRequest(request_id=_request_id()))).token
+        return self._token
+
+    async def queue(self, terms: Terms | None = None) -> Ticket:
+        return await self._offer(terms, queue=api.CreateTicketRequest.Queue())
+
+    async def challenge(self, name: str, terms: Terms | None = None) -> Ticket:
+        """Challenges a player, or the house bot `easy`, `medium` or `hard`."""
+        return await self._offer(terms, challenge=name)
+
+    async def invite(self, terms: Terms | None = None) -> Ticket:
+        return await self._offer(terms, invite=api.CreateTicketRequest.Invite())
+
+    async def rematch(self, match_id: str) -> Ticket:
+        return await self._offer(None, rematch_of=match_id)
+
+    async def ticket(self, ticket_id: str) -> Ticket:
+        return await self._ticket(api.GetTicketRequest(ticket_id=ticket_id))
+
+    async def accept(self, ticket_id: str) -> Ticket:
+        return self._noting(await self._ticket(api.AcceptTicketRequest(ticket_id=ticket_id)))
+
+    async def decline(self, ticket_id: str) -> Ticket:
+        return await self._ticket(api.DeclineTicketRequest(ticket_id=ticket_id))
+
+    async def cancel(self, ticket_id: str) -> Ticket:
+        """Withdraws a ticket. It comes back matched if someone took it first."""
+        return await self._ticket(api.CancelTicketRequest(ticket_id=ticket_id))
+
+    async def wait_for(self, ticket: Ticket) -> Ticket:
+        """Waits until a ticket of yours is matched or otherwise closed, keeping it alive."""
+        request = api.WatchTicketRequest(ticket_id=ticket.id)
+        async with aclosing(self._servers.follow(request, self.token)) as stream:
+            while ticket.status == "open":
+                ticket = club.read_ticket((await anext(stream))[0].ticket)
+        return self._noting(ticket)
+
+    async def inbox(self) -> AsyncGenerator[Inbox]:
+        """All that is open for you: now, at each change, and every few seconds."""
+        me = (await self.account()).name
+        tickets: dict[str, Ticket] = {}
+        matches: dict[str, Match] = {}
+        async with aclosing(self._servers.follow(api.WatchInboxRequest(), self.token)) as stream:
+            async for changes, is_whole in stream:
+                if is_whole:
+                    tickets, matches = {}, {}
+                tickets |= {each.id: club.read_ticket(each) for each in changes.tickets}
+                matches |= {each.id: club.read_match(each) for each in changes.matches}
+                tickets = {key: each for key, each in tickets.items() if each.status == "open"}
+                matches = {key: each for key, each in matches.items() if not each.is_over}
+                yield Inbox(
+                    tuple(each for each in tickets.values() if each.owner.name == me),
+                    tuple(each for each in tickets.values() if each.owner.name != me),
+                    tuple(matches.values()),
+                )
+
+    async def match(self, match_id: str) -> Match:
+        return (await self._servers.match(match_id, self.token))[0]
+
+    def sit(self, match_id: str) -> Sitting:
+        """Your seat at a match; a watcher's place if you are not playing in it."""
+        return Sitting(self._servers, match_id, self.token)
+
+    def watch(self, match_id: str) -> Sitting:
+        return Sitting(self._servers, match_id, "")
+
+    async def replay(self, match_id: str) -> Replay:
+        match, assignment = await self._servers.match(match_id, self.token)
+        games = [
+            tuple(event for step in steps.values() for event in step)
+            for steps in [await self._servers.steps(assignment, each) for each in match.game_ids]
+        ]
+        in_progress = () if match.is_over else games.pop()
+        record = Record(
+            match.names, match.terms.rules, tuple(games), match.id, match.started, match.ended
+        )
+        return Replay(match, record, in_progress)
+
+    async def history(self, name: str = "", limit: int = 20) -> list[Match]:
+        """A player's matches, newest first. With no name, your own."""
+        found = await self._pages(api.ListMatchesRequest(name=name), "matches", limit)
+        return list(map(club.read_match, found))
+
+    async def open_tickets(self, limit: int = 20) -> list[Ticket]:
+        found = await self._pages(api.ListTicketsRequest(), "tickets", limit)
+        return list(map(club.read_ticket, found))
+
+    async def live_matches(self, limit: int = 20) -> list[Match]:
+        found = await self._pages(api.ListLiveMatchesRequest(), "matches", limit)
+        return list(map(club.read_match, found))
+
+    async def leaders(self, limit: int = 20) -> list[Profile]:
+        found = await self._pages(api.ListLeadersRequest(), "leaders", limit)
+        return list(map(club.read_profile, found))
+
+    async def profile(self, name: str = "") -> Profile:
+        request = api.GetProfileRequest(name=name, page_size=1)
+        return club.read_profile((await self._ask(request)).profile)
+
+    async def head_to_head(self, name: str = "", limit: int = 20) -> list[HeadToHead]:
+        found = await self._pages(api.GetProfileRequest(name=name), "head_to_head", limit)
+        return list(map(club.read_head_to_head, found))
+
+    async def _ask(self, request: Any) -> Any:
+        return await self._servers.ask(request, self.token)
+
+    async def _ticket(self, request: Any) -> Ticket:
+        return club.read_ticket((await self._ask(request)).ticket)
+
+    async def _offer(self, terms: Terms | None, **opponent: Any) -> Ticket:
+        asked = club.write_terms(terms) if terms else None
+        request = api.CreateTicketRequest(request_id=_request_id(), terms=asked, **opponent)
+        return self._noting(await self._ticket(request))
+
+    def _noting(self, ticket: Ticket) -> Ticket:
+        if ticket.match_id:
+            self._servers.new_matches.add(ticket.match_id)
+        return ticket
+
+    async def _pages(self, request: Any, field: str, limit: int) -> list[Any]:
+        found: list[Any] = []
+        while len(found) < limit:
+            request.page_size = min(limit - len(found), 100)
+            page = await self._ask(request)
+            found += getattr(page, field)
+            if not page.next_page_token:
+                break
+            request.page_token = page.next_page_token
+        return found
+
+
+class HouseClient(Client):
+    """A house bot's client. It adds nothing to the shuffle, and may have its own way in."""
+
+    def __init__(self, server: str, token: str, ca: Path | None, engines: list[Address]) -> None:
+        super().__init__(server, token, ca=ca, patience=float("inf"))
+        self._servers.own_route = engines
+        self._servers.patience.has_connected = True  # It may start before its server does.
+
+    def sit(self, match_id: str) -> Sitting:
+        return Sitting(self._servers, match_id, self.token, is_house=True)
+
+
+def _request_id() -> str:
+    return secrets.token_urlsafe(24)

@@ -1,0 +1,109 @@
+"""Calling a service until one of its replicas answers."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+
+from ginrummy_client.errors import Refused
+from ginrummy_client.patience import Attempts, Patience
+from ginrummy_wire.replicas import Replicas, is_passing, reason_of
+from ginrummy_wire.transport import Address
+
+# Every stream has a heartbeat at least every 15 seconds.
+SILENCE_SECONDS = 25
+
+_CAUSES = {
+    "connection refused": "nothing is listening there",
+    "certificate_verify_failed": "its certificate is not trusted; name its authority with --ca",
+    "hostname verification": "its certificate is for another name",
+    "peer name": "its certificate is for another name",
+    "handshake": "the TLS handshake failed; it may not use TLS",
+    "resol": "there is no such host",
+    "deadline": "it does not answer",
+    "failed to connect": "it does not answer as a server; if it uses TLS, write tls://HOST:PORT",
+}
+
+
+class Lost(Exception):
+    """A stream fell silent, or ended early."""
+
+
+BROKEN = (grpc.aio.AioRpcError, Lost)
+
+
+class Connection:
+    def __init__(
+        self, addresses: Sequence[Address], authority: bytes | None, patience: Patience
+    ) -> None:
+        self.replicas, self.patience = Replicas(addresses, authority), patience
+
+    async def call(self, method: MethodDescriptor, request: Message, token: str) -> Any:
+        with Attempts(self.patience) as attempts:
+            while True:
+                address = self.replicas.current
+                try:
+                    response = await self.replicas.start(method, request, token)
+                except grpc.aio.AioRpcError as error:
+                    await self.recover(error, address, attempts)
+                else:
+                    attempts.succeeded()
+                    return response
+
+    async def follow(
+        self, method: MethodDescriptor, request: Message, token: str
+    ) -> AsyncGenerator[tuple[Any, bool]]:
+        """A stream's messages for ever, each with whether it is the first since connecting."""
+        with Attempts(self.patience) as attempts:
+            while True:
+                address, is_first = self.replicas.current, True
+                call = self.replicas.start(method, request, token)
+                try:
+                    while True:
+                        message = await next_message(call)
+                        attempts.succeeded()
+                        yield message, is_first
+                        is_first = False
+                except BROKEN as error:
+                    await self.recover(error, address, attempts)
+                finally:
+                    call.cancel()
+
+    async def recover(self, error: Exception, address: Address, attempts: Attempts) -> None:
+        """Raises a refusal. After a passing fault, moves on to the next replica and waits."""
+        cause = f"Cannot reach the server at {address}: the connection was lost."
+        if isinstance(error, grpc.aio.AioRpcError):
+            reason, details = reason_of(error), error.details() or ""
+            if not is_passing(error) and reason != "TOO_MANY_CALLS":
+                raise _refusal(error, reason, address) from None
+            if reason:
+                cause = details
+            elif why := next((why for key, why in _CAUSES.items() if key in details.lower()), ""):
+                cause = f"Cannot reach the server at {address}: {why}."
+        self.replicas.failed(address)
+        await attempts.failed(cause, len(self.replicas.addresses))
+
+
+async def next_message(call: Any) -> Any:
+    try:
+        async with asyncio.timeout(SILENCE_SECONDS):
+            message = await call.read()
+    except TimeoutError:
+        raise Lost from None
+    if message is grpc.aio.EOF:
+        raise Lost
+    return message
+
+
+def _refusal(error: grpc.aio.AioRpcError, reason: str, address: Address) -> Refused:
+    if reason:
+        return Refused(reason, error.details() or reason)
+    if error.code() is grpc.StatusCode.UNIMPLEMENTED:
+        return Refused(
+            "WRONG_SERVICE",
+            f"The server at {address} does not offer this; give the matchmaker's address.",
+        )
+    return Refused(error.code().name, f"The server at {address} refused: {error.details()}.")

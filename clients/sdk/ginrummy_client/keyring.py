@@ -1,0 +1,126 @@
+"""A user's tokens, kept for each server in files that only they can read."""
+
+import contextlib
+import hashlib
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ginrummy_client.client import Client
+from ginrummy_client.club import Player
+from ginrummy_client.errors import Refused
+from ginrummy_client.home import home, read_note, write_note
+from ginrummy_rules.errors import quoted
+from ginrummy_wire.names import name_key
+from ginrummy_wire.transport import Address
+
+LOCAL = "local"  # Stands for the embedded store, where a server's address would.
+
+
+class Keyring:
+    """The accounts on one server. A token is only ever offered to the server that issued it."""
+
+    def __init__(self, server: str) -> None:
+        addresses = [] if server == LOCAL else Address.parse_all(server)
+        places = dict.fromkeys(map(_place_of, addresses)) or [LOCAL]
+        self._own = [home() / "accounts" / quote(place, safe="") for place in places]
+        # The accounts made in private play are in the store served, so their tokens are good there.
+        serves_local = any(map(_serves_embedded_store, addresses))
+        self._folders = [home() / "accounts" / LOCAL] if serves_local else self._own
+
+    def usual_name(self) -> str | None:
+        """The name that was last logged in with here, or else the first one used."""
+        notes = (read_note(folder / "usual.json", name=str) for folder in self._own + self._folders)
+        return next((note["name"] for note in notes if note), None)
+
+    def set_usual_name(self, name: str) -> None:
+        for folder in self._own:
+            write_note(folder / "usual.json", {"name": name})
+
+    def tokens(self, name: str) -> list[str]:
+        """Newest first. Older ones stay, in case the address serves an earlier store again."""
+        found = (str(token) for note in self._notes(name) for token in note["tokens"])
+        return list(dict.fromkeys(found))
+
+    def keep(self, name: str, token: str, replacing: str = "") -> None:
+        older = [each for each in self.tokens(name) if each not in (token, replacing)]
+        for path in self._paths(name):
+            write_note(path, {"name": name, "tokens": [token, *older]})
+        if self.usual_name() is None:
+            self.set_usual_name(name)
+
+    async def recognise(self, client: Client, name: str) -> Player | None:
+        """Gives the client this name's token, if one is kept that the server knows."""
+        for token in self.tokens(name):
+            client.token = token
+            try:
+                return await client.account()
+            except Refused as refusal:
+                client.token = ""
+                if refusal.reason != "BAD_TOKEN":
+                    raise
+        return None
+
+    async def sign_in(
+        self, client: Client, name: str, *, bot: bool = False, invitation: str = ""
+    ) -> Player:
+        """Signs the client in with a kept token, or registers the name if it is free."""
+        if player := await self.recognise(client, name):
+            return player
+        # Kept before asking, so that a crash or a second process arrives at the same token.
+        pending = self._paths(name)[0].with_suffix(".pending")
+        request_id = secrets.token_urlsafe(24)
+        write_note(pending, {"request_id": request_id}, replace=False)
+        request_id = (read_note(pending, request_id=str) or {}).get("request_id", request_id)
+        try:
+            player = await client.register(
+                name, bot=bot, invitation=invitation, request_id=request_id
+            )
+        except Refused as refusal:
+            pending.unlink(missing_ok=True)
+            if refusal.reason != "NAME_TAKEN":
+                raise
+            if player := await self.recognise(client, name):
+                return player
+            raise Refused("NAME_TAKEN", self._why_taken(name)) from None
+        self.keep(player.name, client.token)
+        pending.unlink(missing_ok=True)
+        return player
+
+    def _why_taken(self, name: str) -> str:
+        way_in = "give its token to `ginrummy login NAME --token -`"
+        if self.tokens(name):
+            return f"The server does not accept the token kept for {quoted(name)}; {way_in}."
+        way_out = f"choose another with --name, or if it is yours, {way_in}"
+        return f"The name {quoted(name)} is taken; {way_out}."
+
+    def _paths(self, name: str) -> list[Path]:
+        digest = hashlib.sha256(name_key(name).encode(errors="replace")).hexdigest()[:24]
+        return [folder / f"{digest}.json" for folder in self._folders]
+
+    def _notes(self, name: str) -> list[dict[str, Any]]:
+        return [note for path in self._paths(name) if (note := read_note(path, tokens=list))]
+
+
+def note_serving(address: Address) -> Path:
+    """Notes that this process serves the user's embedded store. Remove the file when it stops."""
+    write_note(_serving(address), {"pid": os.getpid()})
+    return _serving(address)
+
+
+def _serving(address: Address) -> Path:
+    return home() / "serving" / f"{address.port}.json"
+
+
+def _serves_embedded_store(address: Address) -> bool:
+    if address.is_loopback and (note := read_note(_serving(address), pid=int)):
+        with contextlib.suppress(OSError):
+            os.kill(note["pid"], 0)  # No signal: this asks whether the server still runs.
+            return True
+    return False
+
+
+def _place_of(address: Address) -> str:
+    return str(address._replace(host="127.0.0.1") if address.host == "localhost" else address)

@@ -1,0 +1,59 @@
+"""How long a client keeps trying, and whom it tells meanwhile."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable
+from typing import Self
+
+from ginrummy_client.errors import Unreachable
+
+# A server that has never answered is more likely mistyped than restarting.
+FIRST_CONTACT_SECONDS = 1.5
+
+
+class Patience:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.on_trouble: Callable[[str | None], None] = lambda cause: None
+        self.has_connected = False
+        self.failing: set[Attempts] = set()
+
+
+class Attempts:
+    """One activity's failures in a row."""
+
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
+        self._since = 0.0
+        self.failures = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._patience.failing.discard(self)
+
+    def succeeded(self) -> None:
+        patience, self.failures = self._patience, 0
+        patience.has_connected = True
+        if self in patience.failing:
+            patience.failing.remove(self)
+            if not patience.failing:
+                patience.on_trouble(None)
+
+    async def failed(self, cause: str, replicas: int) -> None:
+        """Waits for the next try. Gives up only after every replica has had one."""
+        patience, now = self._patience, time.monotonic()
+        self._since, self.failures = self._since if self.failures else now, self.failures + 1
+        if self.failures < replicas:
+            return
+        limit = patience.seconds if patience.has_connected else FIRST_CONTACT_SECONDS
+        if now - self._since >= min(limit, patience.seconds):
+            raise Unreachable(cause)
+        if patience.has_connected:
+            if not patience.failing:
+                patience.on_trouble(cause.partition(";")[0].rstrip(".") + ".")  # Less its advice.
+            patience.failing.add(self)
+        # Jitter keeps a restarted server from meeting all its clients in one instant.
+        await asyncio.sleep(min(0.05 * self.failures, 1) * random.uniform(0.5, 1))

@@ -1,0 +1,79 @@
+"""The matchmaker that a client was given, and the engines that it names."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from typing import Any
+
+from google.protobuf.message import Message
+
+from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, view_pb2
+from ginrummy_client.club import Match, read_match
+from ginrummy_client.connection import Connection
+from ginrummy_client.deals import Steps
+from ginrummy_client.patience import Patience
+from ginrummy_wire.events import read_events
+from ginrummy_wire.transport import Address
+
+MATCHMAKER = matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"].methods_by_name
+ENGINE = engine_pb2.DESCRIPTOR.services_by_name["EngineService"].methods_by_name
+
+
+class Servers:
+    def __init__(
+        self, addresses: Sequence[Address], authority: bytes | None, seconds: float
+    ) -> None:
+        self.addresses, self._authority = tuple(addresses), authority
+        self.patience = Patience(seconds)
+        self.matchmaker = Connection(addresses, authority, self.patience)
+        self._connections = {self.addresses: self.matchmaker}
+        self.new_matches: set[str] = set()  # Made by this client's tickets, and not yet sat at.
+        self.own_route: Sequence[Address] = ()  # To the engines, in place of the advertised one.
+
+    async def ask(self, request: Message, token: str) -> Any:
+        """Makes the matchmaker's call that takes this request."""
+        return await self.matchmaker.call(MATCHMAKER[_method_of(request)], request, token)
+
+    def follow(self, request: Message, token: str) -> AsyncGenerator[tuple[Any, bool]]:
+        return self.matchmaker.follow(MATCHMAKER[_method_of(request)], request, token)
+
+    async def match(self, match_id: str, token: str) -> tuple[Match, club_pb2.Assignment]:
+        response = await self.ask(matchmaker_pb2.GetMatchRequest(match_id=match_id), token)
+        return read_match(response.match), response.assignment
+
+    def engines(self, assignment: club_pb2.Assignment) -> Connection:
+        advertised = map(Address.parse, assignment.engine_addresses)
+        # Never fall back from TLS, whatever the server says.
+        secure = (each._replace(tls=each.tls or self.addresses[0].tls) for each in advertised)
+        addresses = tuple(self.own_route) or tuple(secure) or self.addresses
+        if addresses not in self._connections:
+            self._connections[addresses] = Connection(addresses, self._authority, self.patience)
+        return self._connections[addresses]
+
+    async def updates(
+        self, assignment: club_pb2.Assignment, request: engine_pb2.ListUpdatesRequest
+    ) -> list[view_pb2.Update]:
+        """Every page of a game's updates."""
+        token = assignment.seat_token if request.game_id == assignment.game_id else ""
+        request.page_size = 500
+        updates: list[view_pb2.Update] = []
+        while True:
+            page = await self.engines(assignment).call(ENGINE["ListUpdates"], request, token)
+            updates += page.updates
+            if not page.updates or page.updates[-1].version >= page.latest_version:
+                return updates
+            request.after_version = page.updates[-1].version
+
+    async def steps(self, assignment: club_pb2.Assignment, game_id: str) -> Steps:
+        """A game's events: all open if it is over, and otherwise as the caller may see them."""
+        request = engine_pb2.ListUpdatesRequest(game_id=game_id, events_only=True)
+        if game_id != assignment.game_id:
+            request.perspective = engine_pb2.PERSPECTIVE_OPEN
+        updates = await self.updates(assignment, request)
+        return {update.version: read_events(update.events) for update in updates}
+
+    async def close(self) -> None:
+        await asyncio.gather(*(each.replicas.close() for each in self._connections.values()))
+
+
+def _method_of(request: Message) -> str:
+    return str(request.DESCRIPTOR.name).removesuffix("Request")

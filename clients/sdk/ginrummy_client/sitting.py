@@ -1,0 +1,97 @@
+"""A seat at a match, or a place beside it, from wherever the match stands to its end."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from typing import Self
+
+from ginrummy.v1 import club_pb2
+from ginrummy_client.club import Match
+from ginrummy_client.deals import Witness
+from ginrummy_client.game_stream import GameStream
+from ginrummy_client.news import News, Update
+from ginrummy_client.pledges import make_pledge
+from ginrummy_client.servers import Servers
+from ginrummy_rules import Join, Move, Resign
+from ginrummy_rules.seats import Seat, other
+from ginrummy_rules.table import Setting
+
+
+class Sitting:
+    """Enter it, then iterate over its news. It joins each game, and checks each game's deals.
+
+    Each game brings its updates, then a DealCheck, then the Match as it now stands.
+    """
+
+    match: Match
+    seat: Seat | None  # None for a watcher.
+
+    def __init__(self, servers: Servers, match_id: str, token: str, is_house: bool = False) -> None:
+        self._servers, self._match_id, self._token = servers, match_id, token
+        self._is_house = is_house
+        self._news = self._match_news()
+        self._stream: GameStream | None = None
+        self._version = 0
+        self._resigning = False
+
+    async def __aenter__(self) -> Self:
+        self.match, self._assignment = await self._servers.match(self._match_id, self._token)
+        self.seat = self._assignment.seat or None
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._news.aclose()
+
+    def __aiter__(self) -> AsyncIterator[News]:
+        return self._news
+
+    async def move(self, move: Move, answering: Update | None = None) -> None:
+        """Sends a move in answer to an update, by default the latest. The outcome comes as news."""
+        self._resigning |= isinstance(move, Resign)
+        if self._stream:
+            await self._stream.send(answering.version if answering else self._version, move)
+
+    async def _match_news(self) -> AsyncGenerator[News]:
+        is_new = self.match.id in self._servers.new_matches
+        self._servers.new_matches.discard(self.match.id)
+        while not self.match.is_over:
+            game_id, witness = self._assignment.game_id, Witness(self.match, self.seat, is_new)
+            # More than once only if a failover takes back the game's end.
+            while self._assignment.game_id == game_id:
+                async with aclosing(self._game_news(witness)) as game:
+                    async for news in game:
+                        yield news
+                match, self._assignment = await self._servers.match(self._match_id, self._token)
+                await asyncio.sleep(0.5 * (self._assignment.game_id == game_id))
+            self.match, is_new = match, True
+            if not self._is_house:
+                yield witness.check(await self._servers.steps(self._assignment, game_id), match)
+            yield match
+
+    async def _game_news(self, witness: Witness) -> AsyncGenerator[News]:
+        stream = self._stream = GameStream(self._servers, self._assignment, self._reassign)
+        if self._resigning:
+            await stream.send(0, Resign())
+        async with aclosing(stream.news()) as game:
+            async for news in game:
+                if isinstance(news, Update):
+                    self._version = news.version
+                    if news.view.phase == "joining":
+                        await self._join(stream, news.view.table.setting)
+                    elif not self._is_house:
+                        witness.shown.append(news)
+                yield news
+        self._stream = None
+
+    async def _join(self, stream: GameStream, setting: Setting) -> None:
+        if not self.seat or setting.joined.of(self.seat):
+            return
+        contribution = b""
+        if not self._is_house:
+            against_house = self.match.players.of(other(self.seat)).kind == "house_bot"
+            terms = self.match.game_ids[-1], self.seat, setting.commitment, against_house
+            contribution = (await asyncio.to_thread(make_pledge, *terms)).contribution
+        await stream.send(0, Join(contribution))
+
+    async def _reassign(self) -> club_pb2.Assignment:
+        return (await self._servers.match(self._match_id, self._token))[1]
