@@ -1,0 +1,1 @@
+"""What `hard`, its training and the review share: many positions judged at once, in numpy."""

@@ -1,0 +1,131 @@
+"""Values the moves open in many positions, and chooses the best."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ginrummy_bots.learned.arrays import (
+    BITS,
+    COLUMNS,
+    Flags,
+    Floats,
+    Ints,
+    best_of_each,
+    spread,
+    starts,
+)
+from ginrummy_bots.learned.beliefs import Beliefs, believe
+from ginrummy_bots.learned.features import Holdings, features_of
+from ginrummy_bots.learned.net import Nets, layers
+from ginrummy_bots.learned.sights import DISCARD, LAST_DISCARD, LAST_KNOCK, Sights
+from ginrummy_bots.learned.solver import Outs, Solved, deadwood, outs_of, solve
+from ginrummy_rules import Card, Discard, Draw, Knock, Move, Pass, Take
+from ginrummy_rules.table import Phase
+
+# A move is a number: a card for its discard, KNOCK plus a card, TAKE, or DECLINE to draw or pass.
+DECLINE, TAKE, KNOCK = 0, 63, 64
+# A value is a pair in the stakes' units: its worth to the game, and the hand's expected points.
+WORTH, POINTS = 0, 1
+
+_SLACK = 10  # A discard that leaves this much more deadwood than another is not worth valuing...
+_LATE_STOCK = 6  # ...until the end, when it may pay to break a meld for a safe card.
+
+
+class Options(NamedTuple):
+    """Ways to play on, in order of position. A take has one for each discard that could follow."""
+
+    row: Ints
+    move: Ints
+    knocks: Flags
+    deadwood: Ints
+    value: Floats
+    holding: Ints  # The row of `features` that was valued.
+    features: Floats
+
+
+class Policy:
+    def __init__(self, nets: Nets, joker_value: int) -> None:
+        self.nets, self.joker_value = nets, joker_value
+
+    def best_moves(self, sights: Sights) -> Ints:
+        moves = np.full(len(sights.held), DECLINE)
+        asked, after = with_a_choice(self.holdings(sights), len(moves))
+        if asked.any():
+            options = self.options(sights.only(asked), after)
+            moves[asked] = options.move[best_of_each(options.row, preference(options))]
+        return moves
+
+    def holdings(self, sights: Sights, thorough: Flags | bool = False) -> Holdings:
+        """What each move would leave. Unless thorough, plainly bad moves are left out."""
+        picking, top = sights.phase < DISCARD, sights.top
+        full = sights.held + (picking << top)
+        choices = np.concatenate([picking[:, None], spread(full) > 0], axis=1)
+        choices[np.arange(len(top)), top] &= top == 0
+        row, thrown = np.divmod(np.flatnonzero(choices), COLUMNS + 1)
+        held = np.where(thrown > 0, full[row] - BITS[thrown - 1], sights.held[row])
+        kept, shed = self.solve(held)
+        points, first = deadwood(kept), starts(row)
+        slack = np.where(picking, 3, np.where(sights.stock <= _LATE_STOCK, 99, _SLACK))
+        most = np.minimum.reduceat(points, first) + slack
+        # Taking a card must at least not add to the deadwood, which is the first entry's.
+        most = np.where(picking, np.minimum(most, points[first]), most)
+        most = np.where(thorough, 999, most)
+        must_knock = (sights.phase == LAST_DISCARD) | (sights.phase == LAST_KNOCK)
+        keep = (points <= np.where(must_knock, sights.knock_limit, most)[row]) | (thrown == 0)
+        return Holdings(row[keep], held[keep], thrown[keep], Solved(kept[keep], shed[keep]))
+
+    def options(self, sights: Sights, after: Holdings) -> Options:
+        outs = self.outs(after.held, sights.unseen[after.row])
+        features = self.features(sights, believe(self.nets.belief, sights), after, outs)
+        values = layers(self.nets.value, features)[-1].reshape(-1, 2, 2)
+        points, phase = deadwood(after.solved.kept), sights.phase[after.row]
+        declines, last = after.thrown == 0, (phase == LAST_DISCARD) | (phase == LAST_KNOCK)
+        values[declines & last] = 0  # The hand dies.
+        may_knock = ~declines & (points <= sights.knock_limit[after.row])
+        at, knocks = np.nonzero(np.array([declines | ~last, may_knock]).T)
+        move = np.where(phase[at] < DISCARD, TAKE, after.thrown[at] + KNOCK * knocks)
+        move[declines[at]] = DECLINE
+        return Options(
+            after.row[at], move, knocks > 0, points[at], values[at, knocks], at, features
+        )
+
+    def outs(self, held: Ints, among: Ints) -> Outs:
+        return outs_of(held, among, self.solve)
+
+    # Training replaces these two with compiled equivalents.
+
+    def solve(self, held: Ints) -> Solved:
+        return solve(held, self.joker_value)
+
+    def features(self, sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+        return features_of(sights, beliefs, after, outs)
+
+
+def preference(options: Options) -> Floats:
+    """Each option's worth, with gin above all else: no net's rounding may pass it up."""
+    liking: Floats = options.value[:, WORTH] + 10 * (options.knocks & (options.deadwood == 0))
+    return liking
+
+
+def with_a_choice(after: Holdings, positions: int) -> tuple[Flags, Holdings]:
+    """Drops the positions where the card on offer is of no use, and renumbers the rest."""
+    asked = np.zeros(positions, bool)
+    asked[after.row[after.thrown > 0]] = True
+    keep, (kept, shed) = asked[after.row], after.solved
+    row = (asked.cumsum() - 1)[after.row[keep]]
+    solved = Solved(kept[keep], shed[keep])
+    return asked, Holdings(row, after.held[keep], after.thrown[keep], solved)
+
+
+def as_move(number: int, phase: Phase) -> Move:
+    if number == DECLINE:
+        return Draw() if phase == "draw" else Pass()
+    if number == TAKE:
+        return Take()
+    return Knock(Card(number - KNOCK)) if number > KNOCK else Discard(Card(number))
+
+
+def as_number(move: Move) -> int:
+    if isinstance(move, Discard | Knock):
+        return move.card + KNOCK * isinstance(move, Knock)
+    return TAKE if isinstance(move, Take) else DECLINE

@@ -1,0 +1,27 @@
+"""What was luck in a match, and what was a mistake. docs/review.md gives the method."""
+
+from ginrummy_bots.review.findings import (
+    Alternative,
+    Chance,
+    Decision,
+    HandReview,
+    Loss,
+    Luck,
+    Mistake,
+    Review,
+    Summary,
+)
+from ginrummy_bots.review.match import review_match
+
+__all__ = [
+    "Alternative",
+    "Chance",
+    "Decision",
+    "HandReview",
+    "Loss",
+    "Luck",
+    "Mistake",
+    "Review",
+    "Summary",
+    "review_match",
+]

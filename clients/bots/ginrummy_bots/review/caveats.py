@@ -1,0 +1,36 @@
+"""The options under which a review is less sure, or impossible."""
+
+from ginrummy_rules import Rules
+
+
+def can_judge(rules: Rules) -> bool:
+    return not rules.mixed_suit_runs
+
+
+def caveats_for(rules: Rules, unjudged_hands: int) -> tuple[str, ...]:
+    if not can_judge(rules):
+        return (
+            "With mixed_suit_runs no move is judged and no luck is measured, because the review "
+            "knows runs of one suit only; the chances follow the score alone.",
+        )
+    bonuses = (rules.gin_bonus, rules.undercut_bonus)
+    hands = "One hand has" if unjudged_hands == 1 else f"{unjudged_hands:,} hands have"
+    doubts = {
+        f"{hands} no cards in the record, so nothing there is judged.": unjudged_hands,
+        f"With hand_size={rules.hand_size} the verdicts are less sure: "
+        "the review has had little practice at it.": rules.hand_size != 10,
+        "With jokers the verdicts are less sure: "
+        "the review guesses only roughly who holds them.": rules.jokers,
+        "With a gin_bonus or undercut_bonus outside 10 to 50 the verdicts are less sure: "
+        "the review has had little practice at it.": min(bonuses) < 10 or max(bonuses) > 50,
+        "This big_gin_bonus may make it right to pass up gin and wait for big gin, "
+        "which the review does not consider.": rules.big_gin_bonus > rules.gin_bonus + 15,
+        "With three columns, moves and chances are weighed "
+        "by the score in one column only.": rules.columns > 1,
+        "With a match_target, moves and chances are weighed by the game in play, "
+        "not by the match's totals.": rules.match_target,
+        "With defence=manual, the defender's melds and lay-offs are not judged.": (
+            rules.defence == "manual"
+        ),
+    }
+    return tuple(sentence for sentence, applies in doubts.items() if applies)

@@ -1,0 +1,134 @@
+"""What a review finds. Games and hands count from 1; `event` indexes `record.games[game - 1]`.
+
+Points lost are weighed by the score: they measure the chance of winning the game, on a scale on
+which an ordinary hand's points are themselves. Luck is in plain points.
+"""
+
+from dataclasses import dataclass
+from math import hypot
+from typing import NamedTuple
+
+from ginrummy_rules import Move
+from ginrummy_rules.cards import Card, Cards
+from ginrummy_rules.seats import Pair, Seat
+
+
+class Alternative(NamedTuple):
+    move: Move
+    behind: float  # Points behind the best move, in the net's untested opinion.
+    deadwood: int  # What the move leaves; for a take, after the discard that would follow.
+
+
+class Loss(NamedTuple):
+    points: float
+    margin: float  # Either way, at 95%.
+
+
+class Mistake(NamedTuple):
+    better: Move
+    loss: Loss
+    reason: str  # One sentence.
+
+
+class Decision(NamedTuple):
+    """A choice that a player had. Moves name no melds, so `played` is among the alternatives."""
+
+    game: int
+    hand: int
+    event: int  # The event that records the move.
+    turn: int  # The player's own, within the hand.
+    seat: Seat
+    cards: Cards  # Held before the move.
+    upcard: Card | None  # On offer, where the choice was whether to take it.
+    played: Move
+    alternatives: tuple[Alternative, ...]  # Every legal move, best first.
+    mistake: Mistake | None
+
+
+class Luck(NamedTuple):
+    """The points that the cards gave a seat, less those that they gave the other."""
+
+    deal: float
+    draws: float
+
+    @property
+    def total(self) -> float:
+        return self.deal + self.draws
+
+    def of(self, seat: Seat) -> "Luck":
+        """Seat 1's luck, as this seat had it."""
+        return self if seat == 1 else Luck(-self.deal, -self.draws)
+
+
+class Chance(NamedTuple):
+    """Seat 1's chance of winning the game in play, just after an event."""
+
+    game: int
+    hand: int
+    event: int
+    chance: float
+
+    def of(self, seat: Seat) -> float:
+        return self.chance if seat == 1 else 1 - self.chance
+
+
+class HandReview(NamedTuple):
+    game: int
+    hand: int
+    points: Pair[int] | None  # None for a hand cut short.
+    luck: Luck | None  # Seat 1's. None for a hand that was not judged.
+    decisions: tuple[Decision, ...]
+    chances: tuple[Chance, ...]
+
+
+class Summary(NamedTuple):
+    """One seat's match. `result`, which is `luck.total + play`, is over the finished hands."""
+
+    seat: Seat
+    hands: int
+    decisions: int
+    mistakes: int
+    lost_a_hand: Loss
+    worst: tuple[Decision, ...]  # Up to three.
+    result: int  # Hand points won, less those lost.
+    luck: Luck
+    play: float
+
+
+@dataclass(frozen=True)
+class Review:
+    seats: tuple[Seat, ...]  # Those whose decisions were judged.
+    hands: tuple[HandReview, ...]
+    caveats: tuple[str, ...]  # A sentence for each thing that could not be judged well.
+
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        return tuple(decision for hand in self.hands for decision in hand.decisions)
+
+    @property
+    def mistakes(self) -> tuple[Decision, ...]:
+        return tuple(decision for decision in self.decisions if decision.mistake)
+
+    @property
+    def chances(self) -> tuple[Chance, ...]:
+        return tuple(chance for hand in self.hands for chance in hand.chances)
+
+    def decision_at(self, game: int, event: int) -> Decision | None:
+        return next((d for d in self.decisions if (d.game, d.event) == (game, event)), None)
+
+    def summary(self, seat: Seat) -> Summary:
+        decisions = [decision for decision in self.decisions if decision.seat == seat]
+        losses = [(d.mistake.loss, d) for d in decisions if d.mistake]
+        losses.sort(key=lambda each: -each[0].points)
+        hands = sum(hand.luck is not None for hand in self.hands)
+        lost = Loss(
+            sum(loss.points for loss, _ in losses) / max(1, hands),
+            hypot(*(loss.margin for loss, _ in losses)) / max(1, hands),
+        )
+        scored = [(hand.points, hand.luck) for hand in self.hands if hand.points and hand.luck]
+        result = sum(2 * points.of(seat) - sum(points) for points, _ in scored)
+        luck = Luck(sum(e.deal for _, e in scored), sum(e.draws for _, e in scored)).of(seat)
+        worst = tuple(decision for _, decision in losses[:3])
+        return Summary(
+            seat, hands, len(decisions), len(losses), lost, worst, result, luck, result - luck.total
+        )

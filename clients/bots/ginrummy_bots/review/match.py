@@ -1,0 +1,90 @@
+"""A record taken apart into decisions and hands, and the review put together from them."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+from ginrummy_bots.review.caveats import can_judge, caveats_for
+from ginrummy_bots.review.chances import Estimate, chances_in
+from ginrummy_bots.review.findings import Decision, HandReview, Review
+from ginrummy_bots.review.judging import judge
+from ginrummy_bots.review.luck import luck_in
+from ginrummy_bots.review.steps import Step, steps_by_hand
+from ginrummy_bots.workers import Progress, run_all
+from ginrummy_rules.events import Dealt, HandEnded, Played
+from ginrummy_rules.record import Record
+from ginrummy_rules.seats import SEATS, Seat
+
+
+class _Hand(NamedTuple):
+    game: int
+    number: int
+    steps: list[Step]
+    judged: bool
+
+
+def review_match(
+    record: Record,
+    *,
+    seat: Seat | None = None,
+    game: int | None = None,
+    hand: int | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Review:
+    """Reviews a match, or only one seat, game or hand of it, with the same findings for that part.
+
+    It blocks while `jobs` processes work, one a core by default. `progress` is called on the
+    caller's thread, and stops the review by raising.
+    """
+    if seat not in (None, *SEATS):
+        raise ValueError(f"A seat is 1 or 2, not {seat!r}.")
+    seats = (seat,) if seat else SEATS
+    hands = [h for h in _hands(record) if game in (None, h.game) and hand in (None, h.number)]
+    tasks: dict[tuple[str, int, int], Callable[[], Any]] = {}
+    for each in hands:
+        if each.judged:
+            tasks["luck", each.game, each.number] = partial(luck_in, each.steps)
+            for step in each.steps:
+                # A verdict is made from the player's view and the move; nothing else is sent.
+                if (choice := step.choice) and choice.view.seat in seats:
+                    tasks["move", each.game, step.at] = partial(judge, *choice)
+    done = count(1)
+    results = run_all(
+        list(tasks.values()), jobs, lambda _: progress(next(done), len(tasks)) if progress else None
+    )
+    found = dict(zip(tasks, results, strict=True))
+    unjudged = sum(not each.judged for each in hands)
+    return Review(
+        seats,
+        tuple(_reviewed(each, found, record) for each in hands),
+        caveats_for(record.rules, unjudged),
+    )
+
+
+def _hands(record: Record) -> Iterator[_Hand]:
+    for game, events in enumerate(record.games, 1):
+        for number, steps in enumerate(steps_by_hand(events), 1):
+            deal = steps[0].event
+            is_open = isinstance(deal, Dealt) and all(deal.hands)
+            yield _Hand(game, number, steps, is_open and can_judge(record.rules))
+
+
+def _reviewed(hand: _Hand, found: dict[tuple[str, int, int], Any], record: Record) -> HandReview:
+    game, number, steps, _ = hand
+    estimates: list[Estimate]
+    luck, estimates = found.get(("luck", game, number), (None, []))
+    decisions = []
+    for step in steps:
+        if (verdict := found.get(("move", game, step.at))) and (choice := step.choice):
+            (table, seat, _), view = choice.view, choice.view
+            assert seat
+            turn = 1 + sum(play == Played(seat, "discard", play.card) for play in table.history)
+            upcard = None if view.drawn else table.pile[-1]
+            place = (game, number, step.at, turn, seat)
+            decisions.append(Decision(*place, view.cards, upcard, choice.move, *verdict))
+    last = steps[-1].event
+    points = last.score.points if isinstance(last, HandEnded) else None
+    chances = chances_in(game, number, steps, estimates, record)
+    return HandReview(game, number, points, luck, tuple(decisions), chances)

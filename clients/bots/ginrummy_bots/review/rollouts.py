@@ -1,0 +1,90 @@
+"""Plays a move out in many possible worlds, with `hard` in both seats."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ginrummy_bots.learned.arrays import Floats, Ints, best_of_each
+from ginrummy_bots.learned.policy import TAKE, WORTH, Policy, as_number, preference
+from ginrummy_bots.learned.showdowns import knock_points
+from ginrummy_bots.learned.sights import DISCARD, Sights, stakes_of
+from ginrummy_bots.learned.simulator import OVER, Hands
+from ginrummy_bots.review.sampling import Worlds
+from ginrummy_rules import BigGin, Knock, Move, View
+from ginrummy_rules.seats import other
+
+_MOST_WORTH = 3  # As in training, so that results and the net's values are on one scale.
+
+
+class Rolled(NamedTuple):
+    worth: Floats  # For each world, in the stakes' units.
+    points: Ints  # Where the hand ended.
+    work: int  # The positions that were played.
+
+
+def roll_out(
+    policy: Policy, view: View, sights: Sights, move: Move, worlds: Worlds, turns: int | None
+) -> Rolled:
+    """After so many more of the player's own draws the net's value stands in for the result."""
+    assert view.seat
+    stakes, samples = stakes_of(view.table, view.seat), len(worlds.theirs)
+    estimates, work = np.full(samples, np.nan), 0
+    if isinstance(move, Knock | BigGin):
+        shown = view.holding.held - (1 << move.card if isinstance(move, Knock) else 0)
+        big = isinstance(move, BigGin)
+        points = np.array([knock_points(shown, h, stakes, big) for h in worlds.theirs.tolist()])
+        work = samples // 2
+    else:
+        hands = _dealt(view, sights, worlds)
+        rows, moves = np.arange(samples), np.full(samples, as_number(move))
+        # The discard that follows a draw or take belongs to the turn being judged.
+        turn = np.full(samples, 0 if view.drawn else -1)
+        while True:
+            _play(hands, rows, moves)
+            rows = hands.playing()
+            work += len(rows)
+            discarding = (hands.turn[rows] == 0) & (hands.phase[rows] == DISCARD)
+            turn[rows] += discarding
+            if turns is not None and len(far := rows[discarding & (turn[rows] >= turns)]):
+                estimates[far], hands.phase[far] = _worth(policy, hands.sights(far)), OVER
+                rows = hands.playing()
+            if not len(rows):
+                break
+            moves = policy.best_moves(hands.sights(rows))
+        points = hands.points
+    results = np.clip(stakes.worths(points.tolist()), -_MOST_WORTH, _MOST_WORTH)
+    return Rolled(np.where(np.isnan(estimates), results, estimates), points, work)
+
+
+def _dealt(view: View, sights: Sights, worlds: Worlds) -> Hands:
+    """The position once for each world, with the player as side 0."""
+    table, seat, samples = view.table, view.seat, len(worlds.theirs)
+    assert seat
+    each = sights.only(np.zeros(samples, np.int64))
+    return Hands(
+        stakes=[(stakes_of(table, seat), stakes_of(table, other(seat)))] * samples,
+        held=np.stack([each.held, worlds.theirs], axis=1),
+        trails=np.stack([each.own, each.theirs], axis=1),
+        pile=each.pile,
+        top=each.top,
+        cards=worlds.stock.copy(),
+        stock=each.stock,
+        phase=each.phase,
+        turn=np.zeros(samples, np.int64),
+        dealer=np.full(samples, int(table.hand.dealer != seat)),
+    )
+
+
+def _play(hands: Hands, rows: Ints, moves: Ints) -> None:
+    # A take sends the card that would have been drawn to the bottom. The stock is no less random
+    # for it, and each later turn draws the same card after both of the moves being compared.
+    takes = rows[moves == TAKE]
+    moved = (np.arange(hands.cards.shape[1]) - 1) % hands.stock[takes, None]
+    hands.cards[takes] = np.take_along_axis(hands.cards[takes], moved, axis=1)
+    hands.play(rows, moves)
+
+
+def _worth(policy: Policy, sights: Sights) -> Floats:
+    options = policy.options(sights, policy.holdings(sights))
+    worth: Floats = options.value[best_of_each(options.row, preference(options)), WORTH]
+    return worth

@@ -1,0 +1,46 @@
+"""Bots such as people bring to the arena."""
+
+import os
+import random
+import sys
+import time
+
+from ginrummy_bots.easy import easy
+from ginrummy_rules import Discard, Draw, Join, Knock, Resign, Take, legal_moves
+
+_own_dice = random.Random(1)
+
+
+def global_dice(view):
+    return random.choice(legal_moves(view)) if random.random() < 0.2 else easy(view)
+
+
+def own_dice(view):
+    return _own_dice.choice(legal_moves(view)) if _own_dice.random() < 0.2 else easy(view)
+
+
+def chatty(view):
+    print("thinking")
+    return easy(view)
+
+
+def _at_discard(move):
+    return lambda view: move(view) if view.drawn else easy(view)
+
+
+draws_twice = _at_discard(lambda view: Draw())
+knocks_anyway = _at_discard(lambda view: Knock(view.cards[0]))
+names_a_number = _at_discard(lambda view: Discard(int(view.cards[0])))
+melds_words = _at_discard(lambda view: Knock(view.cards[0], (("4h", "5h", "6h"),)))
+forgets = _at_discard(lambda view: None)
+forgets_brackets = _at_discard(lambda view: Take)
+joins = _at_discard(lambda view: Join())
+resigns = _at_discard(lambda view: Resign())
+divides = _at_discard(lambda view: 1 / 0)
+exits = _at_discard(lambda view: sys.exit("\x1b[2Jbye"))
+crashes = _at_discard(lambda view: os._exit(7))
+
+
+def hangs(view):
+    print(f"hanging in {os.getpid()}.")
+    time.sleep(600)

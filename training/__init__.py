@@ -1,0 +1,1 @@
+"""Trains the nets that `hard` plays by: `make train`."""
