@@ -1,0 +1,91 @@
+# `docker compose up --build`, then `ginrummy play --server 127.0.0.1:7470`.
+# There is no TLS here, so the ports are published on loopback only; see docs/hosting.md.
+name: ginrummy
+
+x-ginrummy: &ginrummy
+  build: .
+  user: ginrummy
+  init: true
+  restart: unless-stopped
+  volumes: ["secrets:/secrets:ro"]
+
+x-secrets: &secrets
+  GINRUMMY_SECRET_FILE: /secrets/shared
+  GINRUMMY_STORE_FILE: /secrets/store
+
+x-checks: &checks
+  interval: 10s
+  timeout: 15s
+  retries: 3
+  start_period: 30s
+
+services:
+  # Makes the secrets on the first start, and leaves them alone afterwards.
+  secrets:
+    <<: *ginrummy
+    restart: "no"
+    volumes: ["secrets:/secrets"]
+    command:
+      - sh
+      - -ec
+      - |
+        random() { python -c 'import secrets; print(secrets.token_hex(32))'; }
+        for name in shared password; do [ -s /secrets/$$name ] || random > /secrets/$$name; done
+        echo "requirepass $$(cat /secrets/password)" > /secrets/redis.conf
+        echo "redis://:$$(cat /secrets/password)@redis:6379" > /secrets/store
+
+  redis:
+    image: redis:7.4.2-alpine
+    user: redis
+    restart: unless-stopped
+    command:
+      [redis-server, /secrets/redis.conf, --port, "6379", --dir, /data, --appendonly, "yes",
+       --appendfsync, always, --maxmemory-policy, noeviction, --save, ""]
+    volumes: ["games:/data", "secrets:/secrets:ro"]
+    healthcheck:
+      <<: *checks
+      test: [CMD-SHELL, "REDISCLI_AUTH=$$(cat /secrets/password) redis-cli -p 6379 ping | grep PONG"]
+    depends_on:
+      secrets: {condition: service_completed_successfully}
+
+  engine:
+    <<: *ginrummy
+    command: [ginrummy, serve, engine, --listen, "0.0.0.0:7471", --plaintext]
+    environment: *secrets
+    ports: ["${GINRUMMY_BIND:-127.0.0.1}:7471:7471"]
+    healthcheck:
+      <<: *checks
+      test: [CMD, ginrummy, admin, health, "127.0.0.1:7471"]
+    depends_on:
+      redis: {condition: service_healthy}
+
+  matchmaker:
+    <<: *ginrummy
+    command: [ginrummy, serve, matchmaker, --listen, "0.0.0.0:7470", --plaintext]
+    environment:
+      <<: *secrets
+      GINRUMMY_ENGINE: engine:7471
+      GINRUMMY_ADVERTISE: ${GINRUMMY_HOST:-127.0.0.1}:7471
+    ports: ["${GINRUMMY_BIND:-127.0.0.1}:7470:7470"]
+    healthcheck:
+      <<: *checks
+      test: [CMD, ginrummy, admin, health, "127.0.0.1:7470"]
+    depends_on:
+      engine: {condition: service_healthy}
+
+  bots:
+    <<: *ginrummy
+    command: [ginrummy, serve, bots, --metrics, "127.0.0.1:7472"]
+    environment:
+      GINRUMMY_SECRET_FILE: /secrets/shared
+      GINRUMMY_SERVER: matchmaker:7470
+      GINRUMMY_ENGINE: engine:7471
+    healthcheck:
+      <<: *checks
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:7472')"]
+    depends_on:
+      matchmaker: {condition: service_healthy}
+
+volumes:
+  games:
+  secrets:

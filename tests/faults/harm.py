@@ -1,0 +1,93 @@
+"""The faults, and the seeded order in which they come."""
+
+import asyncio
+import signal
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from tests.support.club import eventually
+
+_SERVICES = ("engine", "matchmaker")
+KINDS = [
+    *((kind, role) for kind in ("kill", "pause") for role in (*_SERVICES, "bots", "redis")),
+    *(
+        (kind, role)
+        for kind in ("cut_callers", "cut_redis", "drop_reply", "drop_redis_reply")
+        for role in _SERVICES
+    ),
+    ("flush_scripts", "redis"),
+]
+
+
+class Fault(NamedTuple):
+    kind: str
+    role: str
+    replica: int
+    seconds: float  # Of a pause.
+
+
+def plan(dice, count, pauses):
+    """Every kind once in a shuffled order, and so on until there are enough."""
+    kinds = []
+    while len(kinds) < count:
+        kinds += dice.sample(KINDS, len(KINDS))
+    return [Fault(*kind, dice.randrange(2), dice.choice(pauses)) for kind in kinds[:count]]
+
+
+async def strike(deployment, fault, tasks):
+    """Returns once the fault has struck. It mends in `tasks`, so that faults overlap."""
+    replicas = deployment.parts[fault.role]
+    part = replicas[fault.replica % len(replicas)]
+    match fault.kind:
+        case "kill":
+            async with _harming(part, tasks, part.start):
+                await asyncio.to_thread(part.process.kill)
+        case "pause":
+            async with _harming(part, tasks, lambda: _resume(part, fault.seconds)):
+                part.process.signal(signal.SIGSTOP)
+        case "cut_callers" | "cut_redis":
+            relay = part.front if fault.kind == "cut_callers" else part.back
+
+            async def in_use():
+                return relay.in_use
+
+            await eventually(in_use, 600)
+            relay.cut()
+        case "drop_reply" | "drop_redis_reply":
+            relay = await _deafen_after_write(replicas, fault.kind == "drop_reply")
+            await asyncio.sleep(0.2)
+            relay.cut()
+        case "flush_scripts":
+            async with part.harmed:
+                await asyncio.to_thread(deployment.redis.ask, "SCRIPT", "FLUSH")
+
+
+@asynccontextmanager
+async def _harming(part, tasks, mend):
+    async def mended():
+        await mend()
+        part.harmed.release()
+
+    await part.harmed.acquire()
+    yield
+    tasks.create_task(mended())
+
+
+async def _resume(part, seconds):
+    await asyncio.sleep(seconds)
+    part.process.signal(signal.SIGCONT)
+
+
+async def _deafen_after_write(replicas, to_callers):
+    """Waits for either replica to write, and loses its answer, or Redis's answer to it."""
+    deafened = asyncio.get_running_loop().create_future()
+
+    def deafen(relay):
+        relay.deaf = True
+        deafened.set_result(relay)
+        for each in replicas:
+            each.back.after_write = None
+
+    for part in replicas:
+        part.back.after_write = lambda part=part: deafen(part.front if to_callers else part.back)
+    return await deafened

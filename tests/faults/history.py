@@ -1,0 +1,69 @@
+"""The two accounts of a run, which must agree: what the clients saw, and what the store holds."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ginrummy.v1 import view_pb2
+from ginrummy_host.audit import audit
+from ginrummy_host.streams import every_stream
+from ginrummy_matchmaker import stored_pb2
+from ginrummy_matchmaker.match import Match
+from ginrummy_matchmaker.standings import Standing
+from ginrummy_matchmaker.ticket import Ticket
+from ginrummy_rules import Move, Sheet
+from ginrummy_service.store import open_store
+
+
+class Sent(NamedTuple):
+    game_id: str
+    version: int  # The one that it answers.
+    move: Move
+    answers: list[view_pb2.Update | str]  # From SubmitMove: an update, or a refusal's reason.
+
+
+@dataclass
+class Witness:
+    """One player or spectator at one match. Updates are kept as they came off the wire."""
+
+    match_id: str
+    seat: int | None = None
+    updates: list[view_pb2.Update] = field(default_factory=list)
+    sent: list[Sent] = field(default_factory=list)
+    sheet: Sheet | None = None
+
+
+@dataclass
+class History:
+    witnesses: list[Witness] = field(default_factory=list)
+    tickets: dict[str, str | None] = field(default_factory=dict)  # Each one's match, if any.
+    records: dict[str, tuple[int, int]] = field(default_factory=dict)  # Wins and losses, by name.
+    secrets: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Logs:
+    games: dict[str, list] = field(default_factory=dict)  # The position at each version.
+    matches: dict[str, Match] = field(default_factory=dict)
+    tickets: dict[str, str | None] = field(default_factory=dict)
+    counted: dict[str, list[str]] = field(default_factory=dict)  # Match ids, by player's name.
+    audit: list[str] = field(default_factory=list)
+    output: str = ""  # All that the servers printed.
+
+
+async def read_logs(location, output=""):
+    logs = Logs(output=output)
+    async with await open_store(location) as store:
+        found = await audit(store)
+        logs.audit = [*found.faults, *map(str, found.missing | found.stray)]
+        for stream in [each async for batch in every_stream(store) for each in batch]:
+            match stream.club:
+                case Match() as match:
+                    logs.matches[match.id] = match
+                case Ticket(closed=closed) as ticket:
+                    logs.tickets[ticket.id] = (closed and closed.match_id) or None
+                case Standing(totals=totals):
+                    entries = [stored_pb2.Entry.FromString(body) for _, body in stream.entries]
+                    logs.counted[totals.player.name] = [each.standing.match_id for each in entries]
+                case None if stream.game:
+                    logs.games[stream.name.partition(":")[2]] = list(stream.game)
+    return logs

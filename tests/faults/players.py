@@ -1,0 +1,146 @@
+"""Bots that meet in every way there is and play through the client library, noting all they see."""
+
+import asyncio
+import contextlib
+import time
+from contextvars import ContextVar
+from random import Random
+from unittest.mock import patch
+
+from ginrummy.v1 import engine_pb2
+from ginrummy_bots.easy import easy
+from ginrummy_client import Client, Clock, Refused, Terms, Unreachable, Update, game_stream
+from ginrummy_client.connection import Connection
+from ginrummy_client.patience import Patience
+from ginrummy_client.servers import ENGINE
+from ginrummy_rules import preset
+from ginrummy_service.signing import Signer
+from ginrummy_wire.moves import write_move
+from ginrummy_wire.transport import Address
+from tests.faults.history import History, Sent, Witness
+from tests.support.processes import SECRET
+
+PATIENCE_SECONDS = 600
+_MEETINGS = ("queue", "invite", "challenge", "house")
+_ONE_GAME = preset("house", game_target=5)
+_SEVERAL_GAMES = preset("house", game_target=5, match_target=300)
+_witness = ContextVar("witness")
+
+
+class Players:
+    def __init__(self, matchmakers, engines, seed):
+        self._matchmakers, self._engines, self._seed = matchmakers, engines, seed
+        self._tokens = {}
+        self.history = History(secrets=[SECRET])
+        self.moves = 0
+
+    def listening(self):
+        """Notes each update before the library reads it, since reading could drop a leak."""
+        read = game_stream.read_update
+
+        def noted(update):
+            _witness.get().updates.append(update)
+            return read(update)
+
+        return patch.object(game_stream, "read_update", noted)
+
+    async def register(self, count):
+        for number in range(count):
+            async with self._client(Random(number)) as client:
+                await client.register(name := f"player{number}", bot=True)
+                self._tokens[name] = client.token
+        self.history.secrets += self._tokens.values()
+
+    async def note_records(self):
+        async with self._client(Random(0)) as client:
+            for name in self._tokens:
+                profile = await client.profile(name)
+                self.history.records[name] = profile.wins, profile.losses
+
+    async def play(self, number):
+        """One match. Players are in several at once, so settlements contend for their records."""
+        dice = Random(f"{self._seed} {number}")
+        meeting, names = _MEETINGS[number % 4], dice.sample(sorted(self._tokens), 2)
+        terms = Terms(
+            _SEVERAL_GAMES if number % 7 == 1 else _ONE_GAME,
+            Clock(60, 180 + number),  # Its own clock, so that the queue pairs just these two.
+            rated=meeting != "house",
+        )
+        async with self._client(dice, names[0]) as north, self._client(dice, names[1]) as south:
+            match_id = await self._meet(meeting, north, south, names[1], terms)
+            sittings = [self._sit(north.sit(match_id), match_id, by_calls=number % 3 == 0)]
+            if meeting != "house":
+                sittings.append(self._sit(south.sit(match_id), match_id))
+            if number % 5 == 1:
+                sittings.append(self._sit(south.watch(match_id), match_id))
+            await asyncio.gather(*sittings)
+
+    @contextlib.asynccontextmanager
+    async def _client(self, dice, name=None):
+        # New for each match: clients that lasted would all end up on whichever replica survived.
+        server = ",".join(dice.sample(self._matchmakers, len(self._matchmakers)))
+        async with Client(server, self._tokens.get(name, ""), patience=PATIENCE_SECONDS) as client:
+            # A client has little patience with a server that it has never heard from.
+            while True:
+                with contextlib.suppress(Unreachable):
+                    await client.open_tickets(limit=1)
+                    break
+            yield client
+
+    async def _meet(self, meeting, north, south, rival, terms):
+        if meeting == "queue":
+            return (await asyncio.gather(self._queue(north, terms), self._queue(south, terms)))[0]
+        if meeting == "house":
+            return self._note(await north.challenge("easy", terms))
+        offer = north.invite(terms) if meeting == "invite" else north.challenge(rival, terms)
+        return self._note(await south.accept((await offer).id))
+
+    async def _queue(self, client, terms):
+        # A ticket lapses if its owner is cut off for long.
+        while not (match_id := self._note(await client.wait_for(await client.queue(terms)))):
+            pass
+        return match_id
+
+    def _note(self, ticket):
+        self.history.tickets[ticket.id] = ticket.match_id
+        return ticket.match_id
+
+    async def _sit(self, sitting, match_id, by_calls=False):
+        witness = Witness(match_id)
+        _witness.set(witness)
+        self.history.witnesses.append(witness)
+        async with sitting, self._routes() as routes:
+            witness.seat = sitting.seat
+            async for news in sitting:
+                assert not getattr(news, "fault", None) and not hasattr(news, "reason"), news
+                if isinstance(news, Update) and news.choices:
+                    sent = Sent(news.view.table.setting.game_id, news.version, easy(news.view), [])
+                    witness.sent.append(sent)
+                    self.moves += 1
+                    if by_calls:  # A retry at its worst: on both engines at once.
+                        await asyncio.gather(*(_submit(r, sent, witness.seat) for r in routes))
+                    else:
+                        await sitting.move(sent.move, news)
+            witness.sheet = sitting.match.sheet
+
+    @contextlib.asynccontextmanager
+    async def _routes(self):
+        patience, engines = Patience(PATIENCE_SECONDS), list(map(Address.parse, self._engines))
+        patience.has_connected = True
+        routes = [Connection(engines[::step], None, patience) for step in (1, -1)]
+        try:
+            yield routes
+        finally:
+            for route in routes:
+                await route.replicas.close()
+
+
+async def _submit(route, sent, seat):
+    token = Signer(SECRET).seat_token(sent.game_id, seat, int(time.time() * 1000))
+    request = engine_pb2.SubmitMoveRequest(
+        game_id=sent.game_id, expected_version=sent.version, move=write_move(sent.move)
+    )
+    try:
+        sent.answers.append((await route.call(ENGINE["SubmitMove"], request, token)).update)
+    except Refused as refusal:
+        sent.answers.append(refusal.reason)

@@ -1,0 +1,101 @@
+"""Plays matches through faults, and checks every guarantee. `make faults` is the long run."""
+
+import argparse
+import asyncio
+import json
+import os
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+from ginrummy_host.process import run_fast
+from tests.faults.deployment import Deployment
+from tests.faults.guarantees import breaches
+from tests.faults.harm import KINDS, plan, strike
+from tests.faults.history import read_logs
+from tests.faults.players import PATIENCE_SECONDS, Players
+from tests.support.club import eventually
+
+# Seconds: a hiccup, then past the heartbeat's gap, Redis's timeout, and the clients' keepalive.
+PAUSES = (0.3, 3, 6, 18)
+MOVES_BETWEEN_FAULTS = 10
+
+
+class Run:
+    """Play goes on until there have been enough matches and every fault has struck."""
+
+    def __init__(self, folder, seed, matches, faults, tables, pauses=PAUSES, tell=lambda _: None):
+        self._deployment, self._seed, self._tell = Deployment(folder), seed, tell
+        self._matches, self._tables = matches, tables
+        self._plan = plan(Random(seed), faults, pauses)
+        self._begun, self._struck = 0, []
+
+    async def report(self):
+        async with self._deployment as deployment:
+            await deployment.start()
+            players = Players(*map(deployment.addresses, ("matchmaker", "engine")), self._seed)
+            await players.register(max(self._tables, 2))
+            started = time.monotonic()
+            with players.listening():
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._harm(players, tasks))
+                    for _ in range(self._tables):
+                        tasks.create_task(self._keep_playing(players))
+            seconds = time.monotonic() - started
+            await players.note_records()
+            logs = await read_logs(deployment.redis.url, deployment.output())
+        witnesses = players.history.witnesses
+        return {
+            "seed": self._seed,
+            "seconds": round(seconds),
+            "matches": len(logs.matches),
+            "games": len(logs.games),
+            "entries": sum(map(len, logs.games.values())),
+            "updates_seen": sum(len(each.updates) for each in witnesses),
+            "moves_sent": players.moves,
+            "moves_sent_twice": sum(bool(s.answers) for each in witnesses for s in each.sent),
+            "faults": len(self._struck),
+            "faults_by_kind": Counter(fault.kind for fault in self._struck),
+            "breaches": breaches(players.history, logs),
+        }
+
+    async def _keep_playing(self, players):
+        while self._begun < self._matches or len(self._struck) < len(self._plan):
+            self._begun += 1
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await players.play(self._begun)
+
+    async def _harm(self, players, tasks):
+        for fault in self._plan:
+            moves = players.moves + MOVES_BETWEEN_FAULTS
+            matches = len(self._struck) * self._matches // len(self._plan)
+
+            async def is_due(moves=moves, matches=matches):
+                return players.moves >= moves and self._begun >= matches
+
+            await eventually(is_due, PATIENCE_SECONDS)
+            await strike(self._deployment, fault, tasks)
+            self._struck.append(fault)
+            self._tell(f"match {self._begun}, fault {len(self._struck)}: {fault.kind} {fault.role}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--matches", type=int, default=1000)
+    parser.add_argument("--faults", type=int, default=12 * len(KINDS))
+    parser.add_argument("--tables", type=int, default=16, help="matches at a time")
+    folder = Path(tempfile.mkdtemp(prefix="ginrummy-faults-"))
+    os.environ["GINRUMMY_HOME"] = str(folder / "home")
+    print(f"The servers' logs and Redis's data stay in {folder}.", file=sys.stderr)
+    run = Run(folder, **vars(parser.parse_args()), tell=lambda line: print(line, file=sys.stderr))
+    report = run_fast(run.report())
+    print(json.dumps(report, indent=2))
+    return any(report["breaches"].values())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

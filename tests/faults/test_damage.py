@@ -1,0 +1,79 @@
+"""A damaged entry costs its own game, which is refused by name, and no other."""
+
+import pytest
+
+from ginrummy.v1 import engine_pb2
+from ginrummy_client import Refused
+from ginrummy_engine import stored_pb2
+from ginrummy_engine.positions import stream_of
+from ginrummy_host.audit import audit
+from ginrummy_matchmaker.match import Match
+from tests.support.bare_game import BareGame
+from tests.support.club import Club, eventually, played, refusal
+from tests.support.entries import append, damage
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+async def club(request, tmp_path):
+    is_embedded = request.param == "sqlite"
+    location = str(tmp_path / "store") if is_embedded else request.getfixturevalue("redis_url")
+    async with Club(location) as club:
+        yield club
+
+
+async def flip_a_bit(store, stream):
+    await damage(store, stream, 3)
+    return "entry 3 does not match its digest"
+
+
+async def add_a_newer_format(store, stream):
+    newer = stored_pb2.Entry(format=99).SerializeToString()
+    await append(store, stream, newer, after=(await store.last(stream)).tip)
+    return "entry 4 was written by a newer version"
+
+
+async def add_an_unknown_event(store, stream):
+    unknown = stored_pb2.Entry(format=1, events=[stored_pb2.Event()]).SerializeToString()
+    await append(store, stream, unknown, after=(await store.last(stream)).tip)
+    return "entry 4 holds an event that this version does not know"
+
+
+@pytest.mark.parametrize("harm", [flip_a_bit, add_a_newer_format, add_an_unknown_event])
+async def test_a_damaged_game_is_refused_by_name_and_the_others_go_on(club, harm):
+    await club.host(does_chores=False)
+    damaged = await BareGame.made(club)
+    whole = await BareGame.made(club, names=("east", "west"))
+    seat, version, move = await damaged.next_move()
+    why = await harm(club.hosts[0].store, stream_of(damaged.id))
+    host = await club.host()  # One that has not the game in its memory.
+    damaged.call = whole.call = club.raw(host)
+
+    assert await refusal(damaged.submit(seat, version, move)) == ("DATA_LOSS", "DAMAGED")
+    watching = damaged.call("WatchGame", engine_pb2.WatchGameRequest(game_id=damaged.id))
+    assert await watching.details() == f"The stored game {damaged.id} cannot be read: {why}."
+    player = await club.client(host, damaged.players[0].token)
+    with pytest.raises(Refused, match=f"game {damaged.id} cannot be read"):
+        await played(damaged.match_id, player)
+
+    await whole.play()
+
+    async def only_the_damaged_is_live():  # Nobody asks, so it is the sweep that settles.
+        return [match.id for match in await player.live_matches()] == [damaged.match_id]
+
+    await eventually(only_the_damaged_is_live)
+    (fault,) = (await audit(host.store)).faults
+    assert damaged.id in fault
+    assert (await host.club.abort(damaged.match_id)).sheet.status == "aborted"
+    assert await player.live_matches() == []
+
+
+async def test_a_damaged_match_spoils_no_list_and_no_other_match(club):
+    damaged = await BareGame.made(club)
+    whole = await BareGame.made(club, names=("east", "west"))
+    await damage(club.hosts[0].store, Match(damaged.match_id).name, 1)
+    north = damaged.players[0]
+    with pytest.raises(Refused, match=f"match {damaged.match_id} cannot be read"):
+        await north.match(damaged.match_id)
+    assert [match.id for match in await north.live_matches()] == [whole.match_id]
+    assert await north.history() == []
+    assert (await played(whole.match_id, *whole.players)).sheet.status == "finished"

@@ -1,0 +1,120 @@
+"""No player loses time to an outage, whichever part it is of."""
+
+import asyncio
+import signal
+import time
+
+import pytest
+
+from ginrummy.v1 import score_pb2
+from ginrummy_client import Clock, Terms
+from ginrummy_engine.clocks import READING_MS
+from ginrummy_engine.timekeeper import time_out_due_games
+from ginrummy_rules import Join
+from ginrummy_service.heartbeat import GAP_MS
+from ginrummy_service.store.sqlite import SqliteStore
+from tests.support.bare_game import BareGame
+from tests.support.club import Club, eventually
+from tests.support.redis_servers import DURABLE, RedisServer
+
+
+class Laboratory:
+    """A server whose time passes only when told to, and whose chores are done by hand."""
+
+    def __init__(self, club):
+        self.club, self.now = club, 1_800_000_000_000
+
+    async def start_server(self):
+        self.host = await self.club.host(does_chores=False)
+        await self.host.games.heartbeat.beat()
+
+    async def run_for(self, seconds, matchmaker=True):
+        for _ in range(seconds):
+            self.now += 1000
+            await self.host.games.heartbeat.beat()
+            if matchmaker:
+                await self.host.club.scorer.sweep()
+            await time_out_due_games(self.host.games)
+
+
+@pytest.fixture
+async def lab(tmp_path, monkeypatch):
+    async with Club(str(tmp_path / "store")) as club:
+        lab = Laboratory(club)
+        monkeypatch.setattr(SqliteStore, "now", lambda _: lab.now)
+        await lab.start_server()
+        yield lab
+
+
+@pytest.mark.parametrize("restarted", [True, False], ids=["restarted", "paused"])
+async def test_after_an_engines_outage_a_player_has_a_whole_allowance_and_no_more(lab, restarted):
+    game = await BareGame.made(lab.club, Terms(clock=Clock(2, 3)))
+    await lab.run_for(4)
+    assert (await game.update()).clocks.left_ms == 1000
+    lab.now += 3_600_000
+    await time_out_due_games(lab.host.games)  # Before it has had a heartbeat.
+    if restarted:
+        await lab.start_server()
+    await lab.host.games.heartbeat.beat()
+    await lab.run_for(4)
+    assert (await game.update(via=lab.club.raw(lab.host))).clocks.left_ms == 1000
+    await lab.run_for(1)
+    assert (await game.update()).view.ending.cause == score_pb2.CAUSE_TIMEOUT
+
+
+@pytest.mark.parametrize(("outage_ms", "charged_ms"), [(GAP_MS, 0), (GAP_MS - 1, GAP_MS - 1001)])
+async def test_only_an_outage_shorter_than_the_gap_is_charged(lab, outage_ms, charged_ms):
+    game = await BareGame.made(lab.club, Terms(clock=Clock(1, 60)))
+    seat, version, move = await game.next_move()
+    lab.now += outage_ms
+    reserves = (await game.submit(seat, version, move)).clocks.reserve_ms
+    assert reserves[seat - 1] == 60_000 - charged_ms
+
+
+async def test_nobody_is_absent_while_no_matchmaker_can_give_them_their_seat(lab):
+    game = await BareGame.made(lab.club, Terms(clock=Clock(3, 0)), dealt=False)
+    await game.submit(1, 0, Join())
+    await lab.run_for(READING_MS // 1000 + 6, matchmaker=False)
+    await lab.run_for(3)
+    assert not (await game.update()).last
+    await lab.run_for(1)
+    assert (await game.update()).view.ending.cause == score_pb2.CAUSE_ABSENT
+
+
+async def test_a_queue_ticket_outlasts_an_outage(lab):
+    north = await lab.club.player("north")
+    ticket = await north.queue()
+    lab.now += 600_000
+    await lab.host.club.heartbeat.beat()
+    await lab.host.club.queue.sweep()
+    assert (await north.ticket(ticket.id)).status == "open"
+
+
+async def test_an_outage_of_redis_is_charged_to_nobody(tmp_path):
+    async def suffer(name, harm, mend):
+        with RedisServer(tmp_path / name, *DURABLE) as redis:
+            async with Club(redis.url) as club:
+                game = await BareGame.made(club, Terms(clock=Clock(1, 600)))
+                seat, version, move = await game.next_move()
+                harm(redis)
+                await asyncio.sleep(GAP_MS / 1000 + 0.1)  # The outage itself.
+                back = time.time()
+                await asyncio.to_thread(mend, redis)
+
+                async def is_back():
+                    heartbeat = club.hosts[0].games.heartbeat
+                    await heartbeat.beat()
+                    return heartbeat.healthy
+
+                await eventually(is_back)
+                left_ms = (await game.update()).clocks.left_ms
+                reserves = (await game.submit(seat, version, move)).clocks.reserve_ms
+                # However slow this machine is, only the time since then may have run.
+                since_ms = (time.time() - back) * 1000 + 5
+                assert left_ms >= 601_000 - since_ms
+                assert reserves[seat - 1] >= min(601_000 - since_ms, 600_000)
+
+    await asyncio.gather(
+        suffer("killed", lambda redis: redis.kill(), RedisServer.start),
+        suffer("paused", lambda r: r.signal(signal.SIGSTOP), lambda r: r.signal(signal.SIGCONT)),
+    )

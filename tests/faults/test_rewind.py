@@ -1,0 +1,45 @@
+"""A failover can take back a move. Nothing can prevent that, but play must go on from there."""
+
+import asyncio
+
+from ginrummy_bots.easy import easy
+from ginrummy_client import DealCheck, Terms, Update
+from ginrummy_client.runner import answer
+from ginrummy_engine.positions import stream_of
+from ginrummy_host.audit import audit
+from ginrummy_rules import Resign, preset
+from tests.support.club import seated
+from tests.support.entries import damage
+
+
+async def test_both_players_go_back_to_what_the_store_kept(club, monkeypatch):
+    monkeypatch.setattr("ginrummy_service.store.bells.TICK_SECONDS", 0.2)
+    hosts = [await club.host(), await club.host()]
+    players = [await club.player(name, hosts.pop()) for name in ("north", "south")]
+    match_id = await seated(*players, Terms(preset("house", knock_limit=0, game_target=1000)))
+    store, both_saw_it = club.hosts[0].store, asyncio.Barrier(2)
+
+    async def play(player):
+        versions, faults = [], []
+        async with player.sit(match_id) as sitting:
+            async for news in sitting:
+                if isinstance(news, DealCheck):
+                    faults.append(news.fault)
+                if not isinstance(news, Update):
+                    continue
+                versions.append(news.version)
+                if news.version == 6 and versions.count(6) == 1:
+                    if await both_saw_it.wait():
+                        await damage(store, stream_of(f"{match_id}-1"), 6, lambda _: None)
+                    await both_saw_it.wait()
+                elif news.version == 10 and news.choices:
+                    await sitting.move(Resign())
+                else:
+                    await answer(sitting, news, easy)
+        return versions, faults
+
+    for versions, faults in await asyncio.gather(*map(play, players)):
+        assert versions[versions.index(6) + 1] in (5, 6)
+        assert versions[-6:] == [6, 7, 8, 9, 10, 11]
+        assert faults == [None]
+    assert (await audit(store)).faults == []
