@@ -1,0 +1,45 @@
+"""`ginrummy arena`: two bots measured against each other."""
+
+from typing import Annotated
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import WrongUsage, emit, say
+
+MOST_GAMES = 1_000_000
+
+_BOT = "easy, medium, hard, or a function of your own as module:name."
+Games = Annotated[
+    int, typer.Option(min=1, max=MOST_GAMES, metavar="N", help="How many games to play.")
+]
+Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
+
+
+def arena(
+    first: Annotated[str, typer.Argument(metavar="BOT", help=_BOT)],
+    second: Annotated[str, typer.Argument(metavar="BOT", help="Its opponent.")],
+    games: Games = 1000,
+    seed: Seed = 1,
+    preset: flags.Preset = None,
+    changes: flags.Changes = None,
+    jobs: flags.Jobs = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Measure two bots: each deal is played twice, with the seats swapped."""
+    from ginrummy_bots.arena import run_arena
+    from ginrummy_cli.progress import progress_bar
+    from ginrummy_cli.text.arena import arena_json, arena_lines
+    from ginrummy_rules import Malformed
+
+    rules, bots = flags.chosen_rules(preset, changes), (first, second)
+    try:
+        with progress_bar("Playing", games, hidden=plain) as progress:
+            tally = run_arena(bots, rules, games, seed, jobs=jobs, progress=progress)
+    except Malformed as error:
+        raise WrongUsage(error.message) from None
+    if as_json:
+        emit(arena_json(tally, bots, rules, seed))
+    else:
+        say(*arena_lines(tally, bots, rules, seed))

@@ -1,0 +1,100 @@
+"""`ginrummy lobby` and `decline`: who wants to play, and what is being played."""
+
+from typing import TYPE_CHECKING
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import Failure, emit, say
+
+if TYPE_CHECKING:
+    from ginrummy_client import Inbox, Match, Ticket
+
+
+def lobby(
+    limit: flags.Limit = 20,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """List challenges to you, open tickets and live matches."""
+    from contextlib import aclosing
+
+    from ginrummy_cli.session import opened, run
+    from ginrummy_client import Inbox
+
+    async def look() -> "tuple[Inbox, list[Ticket], list[Match]]":
+        async with opened(flags.Place(server, name, ca)) as session:
+            inbox, client = Inbox((), (), ()), session.client
+            if await session.recognise():
+                async with aclosing(client.inbox()) as inboxes:
+                    inbox = await anext(inboxes)
+            return inbox, await client.open_tickets(limit), await client.live_matches(limit)
+
+    inbox, queue, live = run(look())
+    own = {ticket.id for ticket in inbox.tickets} | {match.id for match in inbox.matches}
+    queue, live = [t for t in queue if t.id not in own], [m for m in live if m.id not in own]
+    (_emit if as_json else _say)(inbox, queue, live)
+
+
+def decline(
+    ticket: flags.TicketId,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Turn down a challenge, or withdraw an offer of your own."""
+    from ginrummy_cli.session import opened, run
+    from ginrummy_cli.text.club import ticket_json
+
+    async def close() -> "Ticket":
+        async with opened(flags.Place(server, name, ca)) as session:
+            await session.recognise()
+            client = session.client
+            mine = (await client.ticket(ticket)).owner.name == session.name
+            return await (client.cancel if mine else client.decline)(ticket)
+
+    closed = run(close())
+    if closed.match_id:
+        raise Failure(f"That offer has already led to match {closed.match_id}.")
+    emit(ticket_json(closed)) if as_json else say(f"The offer {closed.id} is {closed.status}.")
+
+
+def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
+    from ginrummy_cli.text.club import match_json, ticket_json
+
+    for ticket in (*inbox.challenges, *inbox.tickets, *queue):
+        emit(ticket_json(ticket) | {"yours": ticket in inbox.tickets})
+    for match in (*inbox.matches, *live):
+        emit(match_json(match) | {"kind": "match", "yours": match in inbox.matches})
+
+
+def _say(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
+    from ginrummy_cli.text.club import columns, rating_phrase, short_terms
+
+    def offered(ticket: "Ticket") -> tuple[str, ...]:
+        owner = ticket.owner
+        return ticket.id, owner.label, rating_phrase(owner.rating), short_terms(ticket.terms)
+
+    def own(ticket: "Ticket") -> tuple[str, ...]:
+        to = f" to {ticket.challenged.label}" if ticket.challenged else ""
+        return ticket.id, ticket.kind + to, short_terms(ticket.terms)
+
+    def playing(match: "Match") -> tuple[str, ...]:
+        return match.id, " against ".join(match.labels), short_terms(match.terms)
+
+    sections = {
+        "Challenges to you (ginrummy accept ID, or decline ID)": map(offered, inbox.challenges),
+        "Your matches (ginrummy resume ID)": map(playing, inbox.matches),
+        "Your offers (ginrummy decline ID withdraws one)": map(own, inbox.tickets),
+        "Open tickets (ginrummy accept ID)": map(offered, queue),
+        "Live matches (ginrummy watch ID)": map(playing, live),
+    }
+    blocks = [
+        "\n".join([f"{title}:", *lines])
+        for title, rows in sections.items()
+        if (lines := columns(list(rows), indent="  "))
+    ]
+    say("\n\n".join(blocks) or "Nobody is waiting or playing. Start with `ginrummy play`.")

@@ -1,0 +1,95 @@
+"""`ginrummy login`: choosing a server and a name, and looking after the name's token."""
+
+import math
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import Failure, WrongUsage, emit, say, warn
+
+if TYPE_CHECKING:
+    from ginrummy_cli.session import Session
+
+
+def login(
+    player: Annotated[str, typer.Argument(metavar="[NAME]", help="Default: as before.")] = "",
+    token: Annotated[
+        str | None,
+        typer.Option(
+            "--token", metavar="TOKEN", help="One from another machine; - reads it unseen."
+        ),
+    ] = None,
+    show_token: Annotated[
+        bool, typer.Option("--show-token", help="Print the token, for another machine.")
+    ] = False,
+    new_token: Annotated[
+        bool, typer.Option("--new-token", help="Replace the token; the old one stops working.")
+    ] = False,
+    invitation: Annotated[
+        str, typer.Option(metavar="CODE", help="For a server that registers by invitation.")
+    ] = "",
+    bot: Annotated[bool, typer.Option("--bot", help="Register it as a bot's account.")] = False,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Register or sign in, and remember the server and the name."""
+    from ginrummy_cli.session import BRIEF_SECONDS, opened, remember, run
+    from ginrummy_cli.text.club import player_json
+
+    if token == "-":
+        token = _unseen_token()
+
+    async def log_in() -> None:
+        # A new token whose answer is given up on is lost, and the old one with it.
+        patience = math.inf if new_token else BRIEF_SECONDS
+        async with opened(flags.Place(server, player or name, ca), patience=patience) as session:
+            if session.is_private and (token is not None or show_token or new_token):
+                raise WrongUsage("Private play needs no token; name a server with --server.")
+            if token is not None:
+                await _adopt(session, token, check_name=bool(player or name))
+            is_new = await session.recognise() is None
+            me = await session.sign_in(bot, invitation)
+            if bot and not me.is_bot:
+                raise Failure(f"{me.name} is a person's account; give the bot another name.")
+            if is_new and not as_json:
+                warn(f"Registered the new name {me.name}.")
+            session.keyring.set_usual_name(me.name)
+            remember(session.place)
+            if new_token:
+                old = session.client.token
+                session.keyring.keep(me.name, await session.client.replace_token(), old)
+            shown = {"token": session.client.token} if show_token else {}
+            if as_json:
+                emit(player_json(me) | {"server": session.server} | shown)
+            elif show_token:
+                say(session.client.token)
+            else:
+                where = "on this machine" if session.is_private else f"at {session.server}"
+                renewed = " Your old token no longer works." if new_token else ""
+                say(f"You are {me.label} {where}.{renewed}")
+
+    run(log_in())
+
+
+async def _adopt(session: "Session", token: str, check_name: bool) -> None:
+    from ginrummy_wire.names import name_key
+
+    if not token.strip():
+        raise Failure("The token is empty; `ginrummy login --show-token` prints one.")
+    session.client.token = token
+    owner = await session.client.account()
+    if check_name and name_key(owner.name) != name_key(session.name):
+        raise Failure(f"That token belongs to {owner.label}, not to {session.name}.")
+    session.keyring.keep(owner.name, session.client.token)
+    session.player = owner
+
+
+def _unseen_token() -> str:
+    import getpass
+
+    return getpass.getpass("Token: ") if sys.stdin.isatty() else sys.stdin.readline(1000)

@@ -1,0 +1,90 @@
+"""`ginrummy melds`: the best melds of some cards."""
+
+import io
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import Failure, emit, say, warn
+
+if TYPE_CHECKING:
+    from ginrummy_rules import Rules
+
+LONGEST_LINE = 1000
+
+
+def melds(
+    cards: Annotated[
+        list[str],
+        typer.Argument(metavar="CARDS|-", help="Like 4h 5h 6h; - reads one hand a line."),
+    ],
+    preset: flags.Preset = None,
+    changes: flags.Changes = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Find the best melds and deadwood; with one card too many, the best discard."""
+    from ginrummy_rules import RulesError
+
+    rules = flags.chosen_rules(preset, changes)
+    if cards != ["-"]:
+        return _answer(" ".join(cards), rules, as_json)
+    failed = False
+    for number, line in _hands_from_input():
+        try:
+            _answer(line, rules, as_json, number)
+        except (RulesError, Failure) as error:
+            warn(f"Line {number}: {error}")
+            failed = True
+    raise typer.Exit(failed)
+
+
+def _answer(text: str, rules: "Rules", as_json: bool, line: int | None = None) -> None:
+    from ginrummy_cli.text.showdown import arrangement_json, arrangement_lines
+    from ginrummy_rules.arranging import arrange, best_discard
+    from ginrummy_rules.cards import held_of
+    from ginrummy_rules.dealing import check_in_pack
+    from ginrummy_rules.legality import has_big_gin
+    from ginrummy_rules.notation import parse_cards
+
+    if len(text) > LONGEST_LINE:
+        raise Failure(f"A hand is at most {LONGEST_LINE:,} characters long.")
+    cards = parse_cards(text.replace("/", " "))
+    if not cards:
+        raise Failure("Name some cards, like 4h 5h 6h.")
+    if len(cards) > rules.hand_size + 1:
+        hint = " Add --set hand_size=13 for larger hands." if rules.hand_size < 13 else ""
+        raise Failure(
+            f"That is {len(cards)} cards, but a hand is {rules.hand_size}, "
+            f"or {rules.hand_size + 1} after the draw.{hint}"
+        )
+    check_in_pack(cards, rules)
+    discard, big_gin = None, False
+    if len(cards) > rules.hand_size:
+        discard, best = best_discard(held_of(cards), rules)
+        big_gin = has_big_gin(held_of(cards), rules)
+    else:
+        best = arrange(cards, rules)
+    if as_json:
+        extras = {"discard": discard and str(discard), "big_gin": big_gin, "line": line}
+        return emit(arrangement_json(best) | {key: v for key, v in extras.items() if v})
+    lines = [f"  Discard:  {discard}"] if discard else []
+    lines += arrangement_lines(best.melds, best.loose, rules)
+    if big_gin:
+        lines.append("  Every card melds, so you could declare big gin and not discard.")
+    return say(*([f"Line {line}:", *lines] if line else [each[2:] for each in lines]))
+
+
+def _hands_from_input() -> Iterator[tuple[int, str]]:
+    """Numbered lines as they arrive, less blank ones and comments."""
+    from ginrummy_rules.record.document import marked_encoding
+
+    stream = sys.stdin.buffer
+    start = stream.peek(4) if isinstance(stream, io.BufferedReader) else b""
+    text = io.TextIOWrapper(stream, marked_encoding(start) or "utf-8", errors="replace")
+    for number, line in enumerate(text, 1):
+        if hand := line.partition("#")[0].strip('\ufeff" \t\n'):
+            yield number, hand

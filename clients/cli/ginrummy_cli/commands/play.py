@@ -1,0 +1,136 @@
+"""`ginrummy play`, and the other ways to a table: `resume`, `accept` and `watch`."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import WrongUsage
+
+if TYPE_CHECKING:
+    from ginrummy_client import Clock
+
+Autoplay = Annotated[
+    str | None,
+    typer.Option(metavar="LEVEL", help="A bot plays your seat: a level, or module:function."),
+]
+
+
+def play(
+    bot: Annotated[
+        str | None,
+        typer.Option(metavar="LEVEL", help="Play a house bot: easy, medium (default) or hard."),
+    ] = None,
+    queue: Annotated[bool, typer.Option("--queue", help="Play whoever wants the same.")] = False,
+    challenge: Annotated[str | None, typer.Option(metavar="NAME", help="Play them.")] = None,
+    invite: Annotated[bool, typer.Option("--invite", help="Get a code for a friend.")] = False,
+    join: Annotated[str | None, typer.Option(metavar="CODE", help="Take an invite.")] = None,
+    preset: flags.Preset = None,
+    changes: flags.Changes = None,
+    clock: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MOVE[+RESERVE]",
+            help="Seconds a move and in reserve, or none. Default: 60+180; none against the house.",
+        ),
+    ] = None,
+    rated: Annotated[bool, typer.Option("--rated", help="Count for the rating.")] = False,
+    autoplay: Autoplay = None,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Play a match, against a house bot or a person."""
+    from ginrummy_bots.levels import LEVELS
+    from ginrummy_cli.seating import sit_down
+    from ginrummy_cli.wishes import Wish
+    from ginrummy_client import Terms
+    from ginrummy_rules.errors import quoted
+
+    if sum(way not in (None, False) for way in (bot, queue, challenge, invite, join)) > 1:
+        raise WrongUsage("Choose one of --bot, --queue, --challenge, --invite and --join.")
+    if rated and autoplay:
+        raise WrongUsage("A match played with --autoplay is never rated; leave out --rated.")
+    if join is not None and (preset or changes or clock or rated):
+        raise WrongUsage("An invite brings its own rules, clock and rating; give only --join CODE.")
+    terms = Terms(flags.chosen_rules(preset, changes), _read_clock(clock), rated)
+    if join is not None:
+        wish = Wish("join", join)
+    elif queue or invite:
+        wish = Wish("queue" if queue else "invite", terms=terms)
+    elif challenge is not None:
+        wish = Wish("challenge", challenge, terms)
+    elif (level := (bot or "medium").strip().lower()) not in LEVELS:
+        raise WrongUsage(f"There is no house bot {quoted(level)}; choose {', '.join(LEVELS)}.")
+    elif rated:
+        raise WrongUsage("A match against a house bot is never rated; try --queue --rated.")
+    else:
+        wish = Wish("challenge", level, terms)
+    sit_down(wish, flags.Place(server, name, ca), plain, as_json, autoplay)
+
+
+def resume(
+    match: Annotated[
+        str, typer.Argument(metavar="[ID]", help="Default: your latest unfinished match.")
+    ] = "",
+    autoplay: Autoplay = None,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Go back to an unfinished match."""
+    from ginrummy_cli.seating import sit_down
+    from ginrummy_cli.wishes import Wish
+
+    sit_down(Wish("resume", match), flags.Place(server, name, ca), plain, as_json, autoplay)
+
+
+def accept(
+    ticket: flags.TicketId,
+    autoplay: Autoplay = None,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Take a challenge or an open ticket, and play."""
+    from ginrummy_cli.seating import sit_down
+    from ginrummy_cli.wishes import Wish
+
+    sit_down(Wish("accept", ticket), flags.Place(server, name, ca), plain, as_json, autoplay)
+
+
+def watch(
+    match: Annotated[str, typer.Argument(metavar="ID", help="`ginrummy lobby` lists them.")],
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Follow a live match, seeing only what is public."""
+    from ginrummy_cli.seating import sit_down
+    from ginrummy_cli.wishes import Wish
+
+    sit_down(Wish("watch", match), flags.Place(server, name, ca), plain, as_json)
+
+
+def _read_clock(text: str | None) -> "Clock | None":
+    from ginrummy_client import Clock
+    from ginrummy_rules.errors import quoted
+
+    if text is None:
+        return None
+    if text.strip().lower() in ("none", "off", "untimed"):
+        return Clock()
+    found = re.fullmatch(r"\s*(\d{1,9})s?\s*(?:\+\s*(\d{1,9})s?\s*)?", text)
+    clock = Clock(int(found[1]), int(found[2] or 0)) if found else Clock()
+    if not clock.move_seconds:
+        raise WrongUsage(f"--clock takes seconds, as in 30 or 60+180, or none; not {quoted(text)}.")
+    return clock

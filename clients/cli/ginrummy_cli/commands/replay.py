@@ -1,0 +1,132 @@
+"""`ginrummy replay`: a match told hand by hand."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import Failure, emit, say, wants_screen, warn
+
+if TYPE_CHECKING:
+    from ginrummy_cli.sources import Source
+
+Matches = Annotated[
+    list[str],
+    typer.Argument(metavar="ID|FILE...", help="A match's id, `last`, or records' files."),
+]
+SeatSeen = Annotated[
+    int | None, typer.Option(min=1, max=2, metavar="N", help="Show only what this seat saw.")
+]
+OneGame = Annotated[int | None, typer.Option(min=1, metavar="N", help="Tell only this game.")]
+OneHand = Annotated[int | None, typer.Option(min=1, metavar="N", help="Tell only this hand.")]
+
+
+def replay(
+    matches: Matches,
+    seat: SeatSeen = None,
+    game: OneGame = None,
+    hand: OneHand = None,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Step through a match, with every showdown and the score sheet."""
+    from ginrummy_cli.sources import load_match
+    from ginrummy_rules import RulesError
+
+    failed, on_screen = False, wants_screen(plain, as_json) and len(matches) == 1
+    for place, argument in enumerate(matches):
+        try:
+            source = load_match(argument, server, name, ca)
+            _check_narrowing(source, argument, game, hand)
+        except (Failure, RulesError) as error:
+            if len(matches) == 1:
+                raise
+            warn(error)
+            failed = True
+            continue
+        if as_json:
+            emit(_json(source))
+            continue
+        if len(matches) > 1:
+            say(*[""] * (place > 0), f"== {argument} ==")
+        if not (on_screen and _view(source, seat, game, hand)):
+            for page in _pages(source, seat, game, hand):
+                say(*page)
+    raise typer.Exit(failed)
+
+
+def _json(source: "Source") -> dict[str, Any]:
+    from ginrummy_cli.text.sheet import sheet_json
+
+    if source.match:
+        from ginrummy_cli.text.club import match_json
+
+        return match_json(source.match)
+    return sheet_json(source.sheet, source.record.id, source.record.players) | {"file": source.file}
+
+
+def _check_narrowing(source: "Source", argument: str, game: int | None, hand: int | None) -> None:
+    from ginrummy_cli.text.phrases import counted
+    from ginrummy_rules.game import by_hand
+
+    games = source.games
+    if game and game > len(games):
+        raise Failure(f"{argument} has {counted(len(games), 'game')}, so there is no game {game}.")
+    if hand:
+        most = max(map(len, map(by_hand, [games[game - 1]] if game else games)), default=0)
+        if hand > most:
+            which = f"Game {game or 1}" if game or len(games) == 1 else "The longest game"
+            raise Failure(
+                f"{which} of {argument} has {counted(most, 'hand')}, so there is no hand {hand}."
+            )
+
+
+def _pages(
+    source: "Source", seat: int | None, game: int | None, hand: int | None
+) -> Iterator[list[str]]:
+    """A page for each hand, and last the score sheet."""
+    from ginrummy_cli.text.sheet import game_sheet_lines, sheet_lines
+    from ginrummy_cli.text.story import chapters, heading_lines
+
+    record, sheet = replace(source.record, players=source.names), source.sheet
+    opening = heading_lines(record, seat)
+    for number, events in enumerate(source.games, 1):
+        if game not in (None, number):
+            continue
+        for chapter in chapters(events, record.players, seat):
+            if hand is None and chapter.hand == 0:
+                opening += ["", *chapter.lines]
+            elif hand in (None, chapter.hand):
+                yield [*opening, "", *([f"Game {number}."] if hand else []), *chapter.lines]
+                opening = []
+    if hand is None and game is None:
+        yield [*opening, "", *sheet_lines(sheet, record.rules, record.players)]
+    elif hand is None and game and game <= len(sheet.games):
+        lines = game_sheet_lines(sheet.games[game - 1], game, record.rules, record.players)
+        yield [*opening, "", *lines]
+    elif opening:
+        yield opening
+
+
+def _view(source: "Source", seat: int | None, game: int | None, hand: int | None) -> bool:
+    """Opens the viewer, unless the match has nothing to step through."""
+    import asyncio
+
+    from ginrummy_cli.screens.frame import Frame
+    from ginrummy_cli.screens.reel import Reel
+    from ginrummy_cli.screens.replay import Viewer
+
+    def viewer() -> Viewer:
+        opened = Viewer(source, seat)
+        opened.reel.open_at(game, hand)
+        return opened
+
+    if not Reel(source.games).moments:
+        return False
+    asyncio.run(Frame(viewer).spend())
+    return True

@@ -1,0 +1,109 @@
+"""`ginrummy verify`: were the deals fair?"""
+
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import Failure, emit, say
+
+if TYPE_CHECKING:
+    from ginrummy_cli.sources import Source
+
+Status = Literal["mismatch", "nothing_to_verify", "verified", "not_dealt"]
+
+
+class Checked(NamedTuple):
+    game: int
+    status: Status
+    hands: int
+    fault: str | None
+    remembered: bool  # Whether this machine saw the commitment when the game began.
+
+
+def verify(
+    match: Annotated[
+        str, typer.Argument(metavar="ID|FILE", help="A match's id, `last`, or a record's file.")
+    ],
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Check every deal of a match against the secret that its server committed to."""
+    from ginrummy_cli.sources import load_match
+    from ginrummy_cli.text.phrases import wrapped
+
+    source = load_match(match, server, name, ca)
+    games = [_check(source, number) for number in range(1, len(source.record.games) + 1)]
+    status = _status(games)
+    if as_json:
+        each = [game._asdict() for game in games]
+        emit({"id": source.record.id, "status": status, "games": each})
+    else:
+        for sentence in [*map(_sentence, games), *_caveats(source, games, status)]:
+            say(*wrapped(sentence, indent="  "))
+    if status != "verified":
+        raise Failure(_failure(match, source, games))
+
+
+def _check(source: "Source", number: int) -> Checked:
+    from ginrummy_rules.game import by_hand
+    from ginrummy_rules.verification import verify_game
+
+    events = source.record.games[number - 1]
+    if source.match:
+        from ginrummy_client.deals import check_deals
+
+        check = check_deals(source.match, number, events)
+        hands, fault, remembered = check.hands, check.fault, check.remembered and not check.doubt
+    else:
+        (hands, fault), remembered = verify_game(events), False
+    status: Status = "mismatch" if fault else "verified"
+    if not (fault or hands):
+        status = "nothing_to_verify" if by_hand(events) else "not_dealt"
+    return Checked(number, status, hands, fault, remembered)
+
+
+def _status(games: list[Checked]) -> Status:
+    order: tuple[Status, ...] = ("mismatch", "nothing_to_verify", "verified")
+    found = {game.status for game in games}
+    return next((status for status in order if status in found), "nothing_to_verify")
+
+
+def _sentence(game: Checked) -> str:
+    from ginrummy_cli.text.phrases import counted
+
+    findings = {
+        "mismatch": f"MISMATCH. {game.fault}",
+        "nothing_to_verify": "nothing to verify, as it has no commitment and secret.",
+        "verified": f"verified. The secret matches the commitment, and gives the cards of "
+        f"{counted(game.hands, 'hand')}.",
+        "not_dealt": "no cards were dealt.",
+    }
+    return f"Game {game.game}: {findings[game.status]}"
+
+
+def _caveats(source: "Source", games: list[Checked], status: Status) -> list[str]:
+    if status != "verified":
+        return []
+    if all(game.remembered for game in games if game.hands):
+        return ["Each commitment is the one that this machine saw before the deal."]
+    return [
+        "This machine did not see every commitment before the deal, so this shows that the match "
+        "agrees with the commitments that came with it."
+    ]
+
+
+def _failure(match: str, source: "Source", games: list[Checked]) -> str:
+    if unfair := next((game for game in games if game.fault), None):
+        return f"The deals of {match} do NOT check out. Game {unfair.game}: {unfair.fault}"
+    unproven = next((game for game in games if game.status == "nothing_to_verify"), None)
+    if unproven is None:
+        return f"There is nothing to verify in {match}: no game with a deal has ended."
+    where = f"game {unproven.game} of {match}" if any(game.hands for game in games) else match
+    return (
+        f"There is nothing to verify in {where}: only a game dealt by a server has a commitment "
+        "and a secret."
+    )

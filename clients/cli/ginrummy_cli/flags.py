@@ -1,0 +1,99 @@
+"""The flags that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from ginrummy_cli.output import WrongUsage
+
+if TYPE_CHECKING:
+    from ginrummy_rules import Rules
+
+Preset = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="PRESET", help="A preset; `ginrummy rules` lists them."),
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="OPTION=VALUE", help="Change one rule. Repeatable."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Machine output only, one object a line.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, max=256, metavar="N", help="How many cores to use; all by default."),
+]
+Plain = Annotated[
+    bool, typer.Option("--plain", help="Line by line; the default when not at a terminal.")
+]
+Server = Annotated[
+    str | None,
+    typer.Option(
+        "--server",
+        metavar="HOST:PORT",
+        envvar="GINRUMMY_SERVER",
+        help="The matchmaker (tls://HOST:PORT for TLS), or `local` to play on this machine.",
+    ),
+]
+Name = Annotated[
+    str | None,
+    typer.Option(
+        "--name",
+        metavar="NAME",
+        envvar="GINRUMMY_NAME",
+        help="Who you are. A free name is registered on first use.",
+    ),
+]
+Authority = Annotated[
+    Path | None,
+    typer.Option(
+        "--ca", metavar="FILE", envvar="GINRUMMY_CA", help="For TLS: a private authority to trust."
+    ),
+]
+Store = Annotated[
+    str | None,
+    typer.Option(
+        "--store",
+        metavar="redis://...|PATH",
+        envvar="GINRUMMY_STORE",
+        help="Where games are kept. Default: the embedded store.",
+    ),
+]
+Engines = Annotated[
+    str | None,
+    typer.Option(
+        "--engine",
+        metavar="ADDRESSES",
+        envvar="GINRUMMY_ENGINE",
+        help="Where a separate part reaches the engines.",
+    ),
+]
+Limit = Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")]
+TicketId = Annotated[str, typer.Argument(metavar="ID", help="`ginrummy lobby` lists them.")]
+
+
+class Place(NamedTuple):
+    """Where to play, and as whom, so far as the flags say."""
+
+    server: str | None = None
+    name: str | None = None
+    ca: Path | None = None
+
+
+def chosen_rules(name: str | None, changes: list[str] | None, default: str = "house") -> "Rules":
+    """The rules that --rules and --set name."""
+    from ginrummy_rules import Malformed, preset
+    from ginrummy_rules.errors import quoted
+
+    options = {}
+    for change in changes or []:
+        option, equals, given = change.partition("=")
+        if not equals:
+            raise WrongUsage(
+                f"--set takes OPTION=VALUE, as in game_target=50, not {quoted(change)}."
+            )
+        options[option] = given
+    try:
+        return preset(name or default, **options)
+    except Malformed as error:
+        raise WrongUsage(error.message) from None

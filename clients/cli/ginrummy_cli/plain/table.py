@@ -1,0 +1,183 @@
+"""At the table, line by line: news comes in from one side, and typed lines from the other."""
+
+import asyncio
+import sys
+from typing import Any
+
+from ginrummy_cli.output import warn
+from ginrummy_cli.plain.keyboard import Keyboard
+from ginrummy_cli.plain.teller import LineTeller, Teller
+from ginrummy_cli.plain.typed import HELP, Request, understand
+from ginrummy_cli.text.hints import NO_HINTS, hint_for
+from ginrummy_cli.text.narration import score_lines
+from ginrummy_cli.text.phrases import wrapped
+from ginrummy_cli.text.rulebook import explanation_lines
+from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Sitting, Update
+from ginrummy_client.runner import Bot, answer
+from ginrummy_rules import Resign, RulesError
+from ginrummy_rules.cards import spell
+from ginrummy_rules.legality import check_turn
+from ginrummy_rules.presets import nearest_preset
+from ginrummy_rules.seats import other
+
+_WARNINGS_AT_SECONDS = (60, 30, 10, 5)
+_BELL_AFTER_SECONDS = 5
+
+
+class PlainTable:
+    def __init__(self, sitting: Sitting, teller: Teller, keyboard: Keyboard) -> None:
+        self._sitting, self._teller, self._keyboard = sitting, teller, keyboard
+        self._update: Update | None = None
+        self._awaiting_answer = self._confirming = False
+        self._timers: list[asyncio.TimerHandle] = []
+        self._last_line_time = asyncio.get_running_loop().time()
+        self.unfair = False
+
+    async def follow(self, bot: Bot | None) -> None:
+        """Tells the match to its end, with a bot in the seat if there is one."""
+        async for news in self._sitting:
+            self._tell(news)
+            if bot:
+                await answer(self._sitting, news, bot)
+
+    async def play(self) -> None:
+        """Returns at the match's end, or when the player leaves."""
+        feed = aiter(self._sitting)
+        coming = asyncio.ensure_future(anext(feed, None))
+        try:
+            while True:
+                typed = self._keyboard.peek()
+                if coming.done():
+                    if (news := coming.result()) is None:
+                        return
+                    self._tell(news)
+                    self._react(news)
+                    coming = asyncio.ensure_future(anext(feed, None))
+                elif typed.done() and self._is_ready_for(typed.result()):
+                    if not await self._obey(await self._keyboard.line()):
+                        return
+                elif typed.done():
+                    await asyncio.wait([coming])
+                else:
+                    either: list[asyncio.Future[Any]] = [coming, typed]
+                    await asyncio.wait(either, return_when="FIRST_COMPLETED")
+        finally:
+            self._count_down(None)
+            coming.cancel()
+            await asyncio.wait([coming])
+
+    def _tell(self, news: News) -> None:
+        if isinstance(news, Update):
+            self._teller.update(news)
+        elif isinstance(news, DealCheck):
+            self.unfair |= news.fault is not None
+            self._teller.deal_check(news)
+        elif isinstance(news, Match):
+            self._teller.standing(news)
+
+    def _react(self, news: News) -> None:
+        if isinstance(news, Update):
+            self._update, self._awaiting_answer = news, False
+            self._count_down(news.clocks)
+            if news.choices:
+                self._teller.position(news)
+                waited = asyncio.get_running_loop().time() - self._last_line_time
+                self._prompt(bell=waited > _BELL_AFTER_SECONDS)
+        elif isinstance(news, Clocks):
+            self._count_down(news)
+        elif isinstance(news, MoveRefused):
+            self._awaiting_answer = False
+            warn(news.message)
+            self._prompt()
+
+    def _is_ready_for(self, line: str | None) -> bool:
+        """Lines that a script sends ahead wait for their turn, where it is sure to come soon."""
+        update, seat = self._update, self._sitting.seat
+        if self._keyboard.is_terminal and line in (None, "quit"):
+            return True
+        if update is None or update.last or self._awaiting_answer or not seat:
+            return False
+        if update.choices or self._keyboard.is_terminal:
+            return True
+        if self._sitting.match.players.of(other(seat)).kind == "house_bot":
+            return False
+        table = update.view.table
+        return table.phase != "joining" or (line is None and table.setting.joined.of(seat))
+
+    async def _obey(self, line: str | None) -> bool:
+        """Acts on a line, and says whether the player stays."""
+        self._last_line_time = asyncio.get_running_loop().time()
+        if line is None or self._update is None:
+            return False
+        if self._confirming:
+            await self._confirm_resigning(line)
+            return True
+        try:
+            meant = understand(line, self._update.view)
+            if isinstance(meant, str):
+                return self._grant(meant, self._update)
+            if isinstance(meant, Resign):
+                return self._grant("resign", self._update)
+            check_turn(self._update.view, meant)
+        except RulesError as error:
+            warn(error)
+            self._prompt()
+        else:
+            self._awaiting_answer = True
+            await self._sitting.move(meant, self._update)
+        return True
+
+    def _grant(self, request: Request, update: Update) -> bool:
+        teller, table = self._teller, update.view.table
+        match request:
+            case "quit":
+                return False
+            case "look":
+                teller.position(update)
+            case "help":
+                teller.aside(HELP)
+            case "pile":
+                teller.aside(*wrapped(f"Discards, top last: {spell(table.pile) or 'none'}."))
+            case "score":
+                teller.aside(*score_lines(table, *teller.voice))
+            case "rules":
+                teller.aside(*explanation_lines(table.rules, nearest_preset(table.rules)[0]))
+            case "hint" if self._sitting.match.terms.rated:
+                teller.aside(NO_HINTS)
+            case "hint":
+                teller.aside(hint_for(update.view)[1] if update.choices else "It is not your turn.")
+            case "resign":
+                self._confirming = True
+                teller.aside("Resign, and lose the match? Type yes or no.")
+        self._prompt()
+        return True
+
+    async def _confirm_resigning(self, line: str) -> None:
+        self._confirming = False
+        if line.lower() in ("y", "yes"):
+            self._awaiting_answer = True
+            await self._sitting.move(Resign())
+        else:
+            self._teller.aside("You play on.")
+            self._prompt()
+
+    def _prompt(self, bell: bool = False) -> None:
+        at_terminal = self._keyboard.is_terminal and sys.stdout.isatty()
+        wants_line = self._confirming or (self._update and self._update.choices)
+        if at_terminal and wants_line and isinstance(self._teller, LineTeller):
+            print("\a> " if bell else "> ", end="", flush=True)
+
+    def _count_down(self, clocks: Clocks | None) -> None:
+        while self._timers:
+            self._timers.pop().cancel()
+        if clocks and clocks.left and self._update and self._update.choices:
+            later = asyncio.get_running_loop().call_later
+            self._timers = [
+                later(clocks.left - seconds, self._warn_of_time, seconds)
+                for seconds in _WARNINGS_AT_SECONDS
+                if seconds < clocks.left
+            ]
+
+    def _warn_of_time(self, seconds: int) -> None:
+        self._teller.aside(f"{seconds} seconds left, or you forfeit.")
+        self._prompt(bell=True)

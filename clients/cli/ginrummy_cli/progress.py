@@ -1,0 +1,34 @@
+"""A progress bar on standard error, for the commands that keep every core busy."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from ginrummy_bots.workers import WorkerLost
+from ginrummy_cli.output import Failure
+
+
+@contextmanager
+def progress_bar(
+    doing: str, total: int | None = None, hidden: bool = False
+) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function of the work done and the work in all. Only a terminal is shown the bar."""
+    bar = Progress(
+        doing,
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=hidden or not sys.stderr.isatty(),
+    )
+    task = bar.add_task(doing, total=total)
+    try:
+        with bar:
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+    except WorkerLost as error:
+        raise Failure(f"{error} It crashed, was killed, or ran out of memory.") from None

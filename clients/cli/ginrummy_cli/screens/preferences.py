@@ -1,0 +1,51 @@
+"""What a player has chosen on the screens, kept from one evening to the next."""
+
+import contextlib
+import os
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ginrummy_cli.output import WrongUsage
+from ginrummy_client import ClientError
+from ginrummy_client.home import home, read_note, write_note
+from ginrummy_rules import Malformed, Rules
+from ginrummy_rules.errors import quoted
+
+Order = Literal["melds", "rank", "suit"]
+ORDERS: tuple[Order, ...] = ("melds", "rank", "suit")
+_THEMES = ("dark", "light")
+
+
+@dataclass
+class Preferences:
+    theme: str = ""  # Empty to follow the terminal.
+    order: Order = "melds"
+    seen: bool = False
+    rules: Rules = field(default_factory=Rules)
+
+    @staticmethod
+    def load() -> "Preferences":
+        """A damaged file costs only the preferences, so it is passed over."""
+        with contextlib.suppress(ClientError, Malformed):
+            note = read_note(home() / "screens.json", theme=str, order=str, seen=bool, rules=dict)
+            if note and note["order"] in ORDERS:
+                rules = Rules().changed(note["rules"])
+                return Preferences(note["theme"], note["order"], note["seen"], rules)
+        return Preferences()
+
+    def save(self) -> None:
+        with contextlib.suppress(ClientError):
+            write_note(home() / "screens.json", vars(self) | {"rules": self.rules.as_dict()})
+
+    def opening_theme(self) -> str:
+        given = os.environ.get("GINRUMMY_THEME", "").strip().lower()
+        if given and given not in _THEMES:
+            raise WrongUsage(f"GINRUMMY_THEME must be dark or light, not {quoted(given)}.")
+        # Some terminals name their background here: 7 and 15 are the whites.
+        is_light = os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
+        return given or self.theme or ("light" if is_light else "dark")
+
+
+def wants_ascii() -> bool:
+    given = os.environ.get("GINRUMMY_ASCII", "").strip().lower()
+    return given not in ("", "0", "false", "no", "off")

@@ -1,0 +1,186 @@
+"""Reaching a server, or starting a private one, and being someone on it."""
+
+import asyncio
+import getpass
+import logging
+import os
+import signal
+import threading
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ginrummy_cli.flags import Place
+from ginrummy_cli.output import Failure, WrongUsage
+from ginrummy_client import Client, ClientError, Match, Player, Refused, Unreachable
+from ginrummy_client.home import home, read_note, write_note
+from ginrummy_client.keyring import LOCAL, Keyring
+from ginrummy_rules import Malformed
+from ginrummy_wire.transport import Address
+
+if TYPE_CHECKING:
+    from ginrummy_host.host import Host
+
+T = TypeVar("T")
+
+BRIEF_SECONDS = 3.0  # For a command that asks one thing.
+
+
+class Session:
+    """A client, and whom it speaks for."""
+
+    def __init__(self, client: Client, place: Place, host: "Host | None") -> None:
+        self.client, self.place, self._host = client, place, host
+        self.server = place.server or LOCAL
+        self.keyring = Keyring(self.server)
+        self.name = place.name or self.keyring.usual_name() or _user_name()
+        self.player: Player | None = None
+
+    @property
+    def is_private(self) -> bool:
+        return self._host is not None
+
+    @property
+    def where(self) -> str:
+        """For saying that something was not found."""
+        return "on this machine (--server looks elsewhere)" if self._host else f"at {self.server}"
+
+    async def recognise(self) -> Player | None:
+        """Signs in if this user has an account here, without making one."""
+        if self.player:
+            return self.player
+        if self._host:
+            self.client.token = self._host.token_for(self.name)
+            try:
+                self.player = await self.client.account()
+            except Refused as refusal:
+                self.client.token = ""
+                if refusal.reason != "BAD_TOKEN":
+                    raise
+        elif token := os.environ.get("GINRUMMY_TOKEN"):
+            self.client.token = token
+            self.player = await self.client.account()
+        else:
+            self.player = await self.keyring.recognise(self.client, self.name)
+        self.name = self.player.name if self.player else self.name
+        return self.player
+
+    async def sign_in(self, bot: bool = False, invitation: str = "") -> Player:
+        """Signs in, registering the name on its first use."""
+        self.player = await self.recognise() or await self.keyring.sign_in(
+            self.client, self.name, bot=bot, invitation=invitation
+        )
+        self.name = self.player.name
+        return self.player
+
+    async def own_matches(self, limit: int) -> list[Match]:
+        await self.recognise()
+        try:
+            return await self.client.history(self.name, limit)
+        except Refused as refusal:
+            if refusal.reason != "NO_SUCH_PLAYER":
+                raise
+            return []
+
+    async def match_id(self, argument: str) -> str:
+        """An id as given, or for `last` that of this user's latest match."""
+        if argument.strip().lower() != "last":
+            return argument
+        for match in await self.own_matches(1):
+            return match.id
+        raise Failure(f"{self.name} has played no match {self.where}.")
+
+
+@asynccontextmanager
+async def opened(
+    place: Place, *, house_bots: bool = False, patience: float = BRIEF_SECONDS
+) -> AsyncIterator[Session]:
+    was_given, place = bool(place.server), resolved(place)
+    opening = _private if place.server == LOCAL else _remote
+    try:
+        async with opening(place, house_bots, patience) as session:
+            yield session
+    except (Unreachable, Refused) as error:
+        # Without the flag, people may not know which server was asked.
+        unknown = isinstance(error, Refused) and error.reason.startswith("NO_SUCH")
+        if was_given:
+            raise
+        if unknown and place.server == LOCAL:
+            raise Failure(f"{str(error).rstrip('.')} {session.where}.") from None
+        if isinstance(error, Unreachable) and place.server != LOCAL:
+            way_out = "you logged in there, and --server local plays on this machine"
+            raise Failure(f"{str(error).rstrip('.')}; {way_out}.") from None
+        raise
+
+
+@asynccontextmanager
+async def _remote(place: Place, _: bool, patience: float) -> AsyncIterator[Session]:
+    async with Client(place.server or "", ca=place.ca, patience=patience) as client:
+        yield Session(client, place, None)
+
+
+@asynccontextmanager
+async def _private(place: Place, house_bots: bool, patience: float) -> AsyncIterator[Session]:
+    from ginrummy_host.host import hosting, private_settings
+    from ginrummy_service.store.contract import StoreError
+
+    # The private server's log would land in the middle of the table.
+    logging.getLogger("ginrummy").disabled = True
+    try:
+        async with (
+            hosting(private_settings(embedded_store(), house_bots)) as host,
+            Client(str(host.address), patience=patience) as client,
+        ):
+            yield Session(client, place, host)
+    except StoreError as error:
+        raise Failure(error) from None
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    async def stoppable() -> T:
+        # Ended like Ctrl-C, a command withdraws its ticket and says how to resume.
+        task = asyncio.current_task()
+        assert task
+        if threading.current_thread() is threading.main_thread():
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        return await work
+
+    try:
+        return asyncio.run(stoppable())
+    except asyncio.CancelledError:
+        raise SystemExit(128 + signal.SIGTERM) from None
+    except ClientError as error:
+        raise Failure(error) from None
+    except UnicodeEncodeError:
+        raise WrongUsage("A name or an id that was given is not valid UTF-8 text.") from None
+
+
+def resolved(place: Place) -> Place:
+    """The place with its server filled in: as given, as remembered by `login`, or local."""
+    login = read_note(home() / "login.json", server=str) or {"server": LOCAL}
+    server = (place.server or "").strip() or login["server"]
+    if server.lower() == LOCAL:
+        return place._replace(server=LOCAL)
+    try:
+        server = ",".join(map(str, Address.parse_all(server)))
+    except Malformed as error:
+        raise WrongUsage(error.message) from None
+    remembered_ca = login.get("ca") if server == login["server"] else None
+    return Place(server, place.name, place.ca or (Path(remembered_ca) if remembered_ca else None))
+
+
+def remember(place: Place) -> None:
+    ca = str(place.ca.expanduser().resolve()) if place.ca else None
+    write_note(home() / "login.json", {"server": place.server, "ca": ca})
+
+
+def embedded_store() -> str:
+    return str(home() / "ginrummy.db")
+
+
+def _user_name() -> str:
+    try:
+        return getpass.getuser()[:32]
+    except (KeyError, OSError):
+        return "player"

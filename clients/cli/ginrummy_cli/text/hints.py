@@ -1,0 +1,25 @@
+"""What the strongest bot would do."""
+
+from ginrummy_bots import bot_named
+from ginrummy_rules import BigGin, Draw, Knock, Move, Show, Take, View
+from ginrummy_rules.move_words import spell_move
+
+NO_HINTS = "There are no hints in a rated match."
+
+
+def hint_for(view: View) -> tuple[Move, str]:
+    move = bot_named("hard")(view)
+    match move:
+        case Draw():
+            words = "draw from the stock"
+        case Take():
+            words = f"take {view.table.pile[-1]}"
+        case Knock(card):
+            words = f"knock, discarding {card}"
+        case BigGin():
+            words = "go big gin"
+        case Show():
+            words = "show the best defence"
+        case _:
+            words = spell_move(move)
+    return move, f"Hint: the hard bot would {words}."

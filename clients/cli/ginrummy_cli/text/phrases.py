@@ -1,0 +1,76 @@
+"""Names, verbs and endings, worded the same way wherever they are told."""
+
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from ginrummy_cli.output import as_text
+from ginrummy_rules.decide import MOST_HANDS
+from ginrummy_rules.events import Ending
+from ginrummy_rules.seats import Pair, Seat
+
+WIDTH = 80
+_LONGEST_NAME = 40
+
+
+class Voice(NamedTuple):
+    """Speaks of the seats by name, and to one of them as "you"."""
+
+    names: Pair[str]
+    you: Seat | None = None
+
+    def name(self, seat: Seat) -> str:
+        return "You" if seat == self.you else shown_name(self.names.of(seat))
+
+    def does(self, seat: Seat, verb: str) -> str:
+        """`You pass`, or `south passes`."""
+        ending = "" if seat == self.you else "es" if verb.endswith(("s", "o", "ch")) else "s"
+        return f"{self.name(seat)} {verb}{ending}"
+
+    def each(self, values: Pair[int]) -> str:
+        """`You 19, south 0`."""
+        return f"{self.name(1)} {values.first}, {self.name(2)} {values.second}"
+
+
+def shown_name(name: str) -> str:
+    text = as_text(name[: 4 * _LONGEST_NAME])
+    if cell_len(text) <= _LONGEST_NAME:
+        return text
+    return set_cell_size(text, _LONGEST_NAME - 3).rstrip() + "..."
+
+
+def ending_sentence(ending: Ending, voice: Voice) -> str:
+    cause, seat = ending
+    if seat is None:
+        why = {
+            "resigned": "a player left before the first deal",
+            "absent": "not everyone joined the game",
+            "hand_limit": f"the game reached {MOST_HANDS:,} hands",
+            "host": "the host stopped it",
+        }
+        return f"The match is aborted: {why.get(cause, 'time ran out')}."
+    if cause == "target":
+        return f"{voice.does(seat, 'reach')} the target, which ends the game."
+    how = {
+        "resigned": "by resigning",
+        "timeout": "by running out of time",
+        "absent": "by not joining the game",
+        "host": "by the host's ruling",
+    }
+    return f"{voice.does(seat, 'forfeit')} {how[cause]}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def wrapped(text: str, indent: str = "") -> list[str]:
+    """Lines that fit the width, counting a wide character as two. Later ones are indented."""
+    first, *words = text.split(" ")
+    lines = [first]
+    for word in words:
+        if cell_len(lines[-1]) + 1 + cell_len(word) > WIDTH:
+            lines.append(indent + word)
+        else:
+            lines[-1] += f" {word}"
+    return lines

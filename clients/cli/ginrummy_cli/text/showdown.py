@@ -1,0 +1,96 @@
+"""The end of a hand: both players' cards, the lay-offs, and the arithmetic."""
+
+from typing import Any
+
+from ginrummy_cli.text.phrases import Voice, wrapped
+from ginrummy_rules.cards import Cards, spell, value
+from ginrummy_rules.events import Defended, Knocked
+from ginrummy_rules.melds import Arrangement, Melds
+from ginrummy_rules.move_words import spell_melds
+from ginrummy_rules.options import Rules
+from ginrummy_rules.score import HandScore
+from ginrummy_rules.seats import Pair, Seat
+from ginrummy_rules.showdown import Defence
+from ginrummy_rules.table import Showdown
+
+END_WORDS = {
+    "knock": "knock",
+    "gin": "gin",
+    "big_gin": "big gin",
+    "undercut": "undercut",
+    "push": "push",
+    "dead": "dead hand",
+}
+
+
+def showdown_lines(
+    showdown: Showdown, rules: Rules, names: Pair[str], you: Seat | None = None
+) -> list[str]:
+    """As much of a showdown as has been shown."""
+    voice, lines = Voice(names, you), []
+    if knock := showdown.knock:
+        lines += [f"{voice.does(knock.seat, 'show')}:"]
+        lines += arrangement_lines(knock.shown.melds, knock.shown.loose, rules)
+        if defended := showdown.defence:
+            lines += [f"{voice.does(defended.seat, 'show')}:"]
+            lines += _defence_lines(defended, knock, rules)
+    if showdown.score:
+        lines += wrapped(result_sentence(showdown, showdown.score, rules, voice))
+    return lines
+
+
+def arrangement_lines(melds: Melds, loose: Cards, rules: Rules) -> list[str]:
+    return [*_row("Melds", spell_melds(melds) or "none"), *_deadwood_lines(loose, rules)]
+
+
+def arrangement_json(cards: Arrangement | Defence) -> dict[str, Any]:
+    return {
+        "deadwood": cards.deadwood,
+        "melds": [list(map(str, meld)) for meld in cards.melds],
+        "loose": list(map(str, cards.loose)),
+    }
+
+
+def result_sentence(showdown: Showdown, score: HandScore, rules: Rules, voice: Voice) -> str:
+    """Who scores what, and why."""
+    if score.end == "dead":
+        return "The hand is dead: nobody scores."
+    if score.winner is None:
+        return "Push: equal deadwood, so nobody scores." if score.end else "Nobody scores."
+    heading = f"{END_WORDS[score.end].capitalize()}: " if score.end else ""
+    scores = f"{heading}{voice.does(score.winner, 'score')}"
+    if not (showdown.knock and showdown.defence):
+        return f"{scores} {sum(score.points)}."
+    knocker, defender = showdown.knock.shown.deadwood, showdown.defence.defence.deadwood
+    if score.end == "knock":
+        working = f"{defender} - {knocker}"
+    elif score.end == "undercut":
+        working = f"{rules.undercut_bonus} bonus + {knocker} - {defender}"
+    else:
+        bonus = rules.gin_bonus if score.end == "gin" else rules.big_gin_bonus
+        working = f"{bonus} bonus + {defender}"
+    if showdown.multiplier > 1:
+        working = f"({working}) x {showdown.multiplier} for the spade upcard"
+    return f"{scores} {working} = {sum(score.points)}."
+
+
+def _defence_lines(defended: Defended, knock: Knocked, rules: Rules) -> list[str]:
+    melds, layoffs, loose, _ = defended.defence
+    lines = _row("Melds", spell_melds(melds) or "none")
+    for index, meld in enumerate(knock.shown.melds):
+        if cards := [card for card, onto in layoffs if onto == index]:
+            lines += _row("Laid off", f"{spell(cards)} on {spell(meld)}")
+    return lines + _deadwood_lines(loose, rules)
+
+
+def _deadwood_lines(loose: Cards, rules: Rules) -> list[str]:
+    if not loose:
+        return _row("Deadwood", "none")
+    loose = tuple(sorted(loose, key=lambda card: card.rank))
+    values = [value(card, rules.joker_value) for card in loose]
+    working = f"{'+'.join(map(str, values))} = " if len(values) > 1 else ""
+    return _row("Deadwood", f"{spell(loose)} ({working}{sum(values)})")
+
+
+def _row(label: str, text: str) -> list[str]:
+    return wrapped(f"  {label + ':':<10}{text}", indent=" " * 12)

@@ -1,0 +1,50 @@
+"""What someone has asked to do, in terms that both the screens and the plain mode act on."""
+
+import shlex
+from typing import Literal, NamedTuple
+
+from ginrummy_cli.output import Failure
+from ginrummy_cli.session import Session, resolved
+from ginrummy_client import Terms, Ticket
+
+
+class Wish(NamedTuple):
+    kind: Literal["lobby", "queue", "challenge", "invite", "join", "accept", "resume", "watch"]
+    target: str = ""  # A name, a ticket, or a match; empty to resume the latest open match.
+    terms: Terms | None = None
+
+
+async def offer(session: Session, wish: Wish) -> Ticket:
+    """Makes the ticket for a wish to queue, challenge or invite."""
+    await session.sign_in()
+    if wish.kind == "challenge":
+        return await session.client.challenge(wish.target, wish.terms)
+    make = session.client.queue if wish.kind == "queue" else session.client.invite
+    return await make(wish.terms)
+
+
+async def match_to_resume(session: Session, argument: str) -> str:
+    if await session.recognise() is None:
+        if session.keyring.tokens(session.name) and not session.is_private:
+            await session.sign_in()  # Which says what is wrong with the token.
+        raise Failure(f"{session.name} has no match {session.where}.")
+    if argument:
+        return await session.match_id(argument)
+    inboxes = session.client.inbox()
+    matches = (await anext(inboxes)).matches
+    await inboxes.aclose()
+    if not matches:
+        raise Failure(f"{session.name} has no unfinished match {session.where}.")
+    return matches[-1].id
+
+
+def command_line(session: Session, *words: str, as_me: bool = True) -> str:
+    """A command to show, with the flags that it needs to reach the same place."""
+    place = session.place
+    flags = []
+    if not as_me or place.server != resolved(place._replace(server=None)).server:
+        flags += ["--server", session.server] if as_me or not session.is_private else []
+        flags += ["--ca", str(place.ca)] if place.ca and as_me else []
+    if as_me and session.name != session.keyring.usual_name():
+        flags += ["--name", session.name]
+    return shlex.join(["ginrummy", *words, *flags])
