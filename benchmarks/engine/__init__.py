@@ -1,0 +1,1 @@
+"""What a move costs, beside its peers, in one run. `make bench` runs it."""
