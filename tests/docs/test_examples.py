@@ -1,0 +1,95 @@
+"""The examples in the README and the guides are run as they are written."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.processes import ROOT, Process, wait_until
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+
+
+@pytest.fixture
+def server(users, tmp_path):
+    return users("host").serve("--store", tmp_path / "club.db").address
+
+
+def test_the_readmes_commands_print_what_it_shows(users, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    me = users("me")
+    examples = re.findall(
+        r"^\$ ginrummy (.*)\n([^$]*)", "".join(blocks("README.md", "console")), re.M
+    )
+    assert len(examples) > 3
+    for command, shown in examples:
+        pattern = re.escape(shown).replace(re.escape("..."), ".*")
+        assert re.fullmatch(pattern, me.run(*shlex.split(command)).stdout, re.S), command
+
+
+def test_the_python_client_plays_a_match(server):
+    (program,) = blocks("docs/python.md", "python")
+    printed = subprocess.check_output([sys.executable, "-c", program, server], text=True)
+    assert printed.startswith("The deals were fair.\nPair(")
+
+
+def test_the_example_bot_plays_in_the_arena_and_on_a_server(users, server, tmp_path):
+    example, me = ROOT / "examples/bot.py", users("me", GINRUMMY_SERVER=server)
+    assert len(example.read_text().splitlines()) <= 20
+    arena = me.run("arena", f"{example}:decide", "easy", "--games", 2, "--jobs", 1)
+    assert re.search(r"Games forfeited +0 +0", arena.stdout)
+    bot = Process([sys.executable, example, "robot", server], tmp_path, "bot", users("bot").env)
+    try:
+        bot.start()
+        wait_until(lambda: me.lines("lobby"), "the bot to queue")
+        words = ("--challenge", "robot", "--autoplay", "easy", "--set", "game_target=5")
+        (result,) = me.lines("play", *words)
+        assert (result["status"], result["bots"]) == ("finished", [False, True])
+        bot.says(f"Match {result['id']} finished")
+    finally:
+        bot.kill()
+
+
+@pytest.mark.outside
+def test_the_grpcurl_calls_play_a_match(server):
+    script, env = "".join(blocks("docs/api.md", "sh")), os.environ | {"SERVER": server}
+    env["no_proxy"] = "127.0.0.1"
+    printed = subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], env=env, text=True)
+    assert "STATUS_FINISHED" in printed
+    assert '"stock":["CARD_' in printed
+
+
+def test_the_guide_explains_every_reason_that_a_server_can_give():
+    sources = [*ROOT.glob("services/**/*.py"), *ROOT.glob("protos/ginrummy_wire/*.py")]
+    sources += ROOT.glob("rules/ginrummy_rules/*.py")
+    raising = r"(?:invalid|not_now|not_found|forbidden|unauthenticated|over_limit|try_again"
+    raising += r'|Malformed|IllegalMove|Refusal)\(\s*(?:[\w.]+,\s*)?"([A-Z_]+)"'
+    reasons = {each for path in sources for each in re.findall(raising, path.read_text())}
+    local = {
+        "BAD_ADDRESS",
+        "BAD_TLS",
+        "BAD_DEAL",
+        "BAD_SCORE",
+        "UNKNOWN_CARD",
+    }  # Flags and records.
+    assert len(reasons) > 40
+    assert (
+        reasons - local - set(re.findall(r"`(\w+)`", (ROOT / "docs/api.md").read_text())) == set()
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
