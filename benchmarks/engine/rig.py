@@ -8,33 +8,34 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import grpc
 import psutil
 
 from benchmarks.engine.scripts import Script
+from benchmarks.engine.wire import Connection, Stream
 from ginrummy.v1 import engine_pb2
 from ginrummy_service.signing import Signer
 from ginrummy_service.store import open_store
-from ginrummy_wire.transport import Address, open_channel
+from ginrummy_wire.transport import Address
 from tests.support.processes import ROOT, SECRET, Process, User, free_port
 from tests.support.redis_servers import DURABLE, RedisServer
 
 _STREAMS_A_CONNECTION = 100
+_UPDATE, _HEARTBEAT = 0x0A, 0x12
 
 
 class Table(NamedTuple):
     script: Script
-    streams: list[Any]
+    streams: list[Stream]
 
     async def move(self, number: int) -> float:
         """Makes a move and waits for both seats' updates. Gives the seconds to the mover's."""
         seat, request = self.script.moves[number]
-        mine, theirs = self.streams[seat - 1], self.streams[seat % len(self.streams)]
+        mine, theirs = self.streams[seat - 1], self.streams[2 - seat]
         started = time.perf_counter()
-        await mine.write(request)
-        await _update(mine)
+        mine.write(request)
+        await _update(mine, request)
         seconds = time.perf_counter() - started
-        await _update(theirs)
+        await _update(theirs, request)
         return seconds
 
     async def play(self) -> None:
@@ -42,11 +43,10 @@ class Table(NamedTuple):
             await self.move(number)
 
 
-async def _update(stream: Any) -> None:
-    # A message's first byte is its field's tag: 0x12 for the engine's heartbeat, 0x1a a refusal.
-    while (message := await stream.read())[0] == 0x12 and stream.is_engine:
-        pass
-    assert message[0] != 0x1A, engine_pb2.PlayResponse.FromString(message)
+async def _update(stream: Stream, request: bytes) -> None:
+    # The floor echoes the request. The first byte of the engine's answer says what it is.
+    while (message := await stream.read()) != request and message[0] != _UPDATE:
+        assert message[0] == _HEARTBEAT, engine_pb2.PlayResponse.FromString(message)
 
 
 class Rig(AsyncExitStack):
@@ -80,13 +80,17 @@ class Rig(AsyncExitStack):
     async def seat(self, stack: AsyncExitStack, server: Any, scripts: list[Script]) -> list[Table]:
         """Both seats of each game, on streams that have had their first update."""
         is_engine, tables = "serve" in server.command, []
+        host, port, _ = Address.parse(server.address)
         for start in range(0, len(scripts), _STREAMS_A_CONNECTION // 2):
-            channel = await stack.enter_async_context(open_channel(Address.parse(server.address)))
+            socket, link = await asyncio.get_running_loop().create_connection(
+                Connection, host, port
+            )
+            stack.callback(socket.close)
             some = scripts[start : start + _STREAMS_A_CONNECTION // 2]
-            tables += await asyncio.gather(*(self._table(channel, s, is_engine) for s in some))
+            tables += await asyncio.gather(*(self._table(link, s, is_engine) for s in some))
         return tables
 
-    async def _table(self, channel: grpc.aio.Channel, script: Script, is_engine: bool) -> Table:
+    async def _table(self, link: Connection, script: Script, is_engine: bool) -> Table:
         path, first = "/Floor/Play", script.game_id.encode()
         if is_engine:
             await script.store_dealt(self.store)
@@ -94,10 +98,10 @@ class Rig(AsyncExitStack):
             first = engine_pb2.PlayRequest(start={"game_id": script.game_id}).SerializeToString()
         streams = []
         for seat in (1, 2):
-            token = Signer(SECRET).seat_token(script.game_id, seat, self.store.now())
-            stream = channel.stream_stream(path)(metadata=(("authorization", f"Bearer {token}"),))
-            stream.is_engine = is_engine
-            await stream.write(first)
+            stream = link.open(
+                path, Signer(SECRET).seat_token(script.game_id, seat, self.store.now())
+            )
+            stream.write(first)
             await stream.read()
             streams.append(stream)
         return Table(script, streams)

@@ -25,7 +25,7 @@ def nesting(message: type[Message], name: str) -> Callable[[bytes], bytes]:
 def counting(message: type[Message], name: str) -> Callable[[int], bytes]:
     """A function that encodes a number, from 0 up, as the named field."""
     tag = _varint(message.DESCRIPTOR.fields_by_name[name].number << 3)
-    return lambda number: tag + _varint(number)
+    return lru_cache(4096)(lambda number: tag + _varint(number))
 
 
 _CONTINUED = [bytes([low | 128]) for low in range(128)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from ginrummy.v1 import cards_pb2, moves_pb2, score_pb2, view_pb2
-from ginrummy_rules import Card, Choice, Move, View
+from ginrummy_rules import Card, Choice, Move, Rules, View
 from ginrummy_rules.arranging import best_melds
 from ginrummy_rules.cards import CARD_BY_NUMBER, cards_of, held_of
 from ginrummy_rules.events import Played
@@ -33,8 +33,18 @@ _held_draws = nesting(view_pb2.Holding, "draws")
 _choice = nesting(view_pb2.Update, "choices")
 
 
-def setting_fields(setting: Setting) -> bytes:
-    """The part of a view that changes only between hands."""
+def hand_fields(table: Table) -> bytes:
+    """The part of a view that a play within the hand only adds its `history_field` to."""
+    plays = b"".join(map(history_field, table.history))
+    return _rules_field(table.rules) + _setting_fields(table.setting) + plays
+
+
+@cache
+def history_field(play: Played) -> bytes:
+    return view_pb2.View(history=[events.write_played(play)]).SerializeToString()
+
+
+def _setting_fields(setting: Setting) -> bytes:
     hand = setting.hand
     return view_pb2.View(
         hand=view_pb2.Hand(
@@ -49,7 +59,6 @@ def setting_fields(setting: Setting) -> bytes:
         columns=[score_pb2.Column(points=p, boxes=b) for p, b in setting.score.columns],
         game_id=setting.game_id,
         game_number=setting.number,
-        rules=write_rules(setting.rules),
         commitment=setting.commitment,
         joined=setting.joined,
         draw_for_deal=events.write_draws(setting.draw_for_deal),
@@ -59,11 +68,10 @@ def setting_fields(setting: Setting) -> bytes:
     ).SerializeToString()
 
 
-def table_fields(table: Table) -> bytes:
+def turn_fields(table: Table) -> bytes:
     """The public part of a view that changes with each move."""
-    _, phase, turn, stock_count, pile, history = table
-    plays = b"".join(map(_history_field, history))
-    return _turn_fields(phase, turn, stock_count) + _pile(bytes(pile)) + plays
+    _, phase, turn, stock_count, pile, _ = table
+    return _turn_fields(phase, turn, stock_count) + _pile(bytes(pile))
 
 
 def seat_fields(view: View) -> bytes:
@@ -97,6 +105,11 @@ def _holding_message(view: View) -> bytes:
     )
 
 
+@lru_cache(256)
+def _rules_field(rules: Rules) -> bytes:
+    return view_pb2.View(rules=write_rules(rules)).SerializeToString()
+
+
 @cache
 def _seat_field(seat: Seat) -> bytes:
     return view_pb2.View(seat=seat).SerializeToString()
@@ -108,11 +121,6 @@ def _turn_fields(phase: Phase, turn: Seat | None, stock_count: int) -> bytes:
         phase=number(view_pb2.Phase, phase), turn=turn or 0, stock_count=stock_count
     )
     return message.SerializeToString()
-
-
-@cache
-def _history_field(play: Played) -> bytes:
-    return view_pb2.View(history=[events.write_played(play)]).SerializeToString()
 
 
 @cache

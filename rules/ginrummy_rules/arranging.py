@@ -3,21 +3,13 @@
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
-from ginrummy_rules.cards import (
-    JOKER,
-    Card,
-    Held,
-    card_of,
-    cards_of,
-    held_of,
-    value,
-)
+from ginrummy_rules.cards import JOKER, Card, Held, card_of, cards_of, held_of
 from ginrummy_rules.dealing import check_in_pack
 from ginrummy_rules.errors import Malformed
 from ginrummy_rules.melds import Arrangement, Meld, Melds, is_set, naturals, run_span
 from ginrummy_rules.options import Rules
 from ginrummy_rules.search import Pieces, Search
-from ginrummy_rules.tables import has_one_best_way, plain_deadwood, plain_melds
+from ginrummy_rules.tables import only_best_melds, plain_deadwood, plain_leaves, plain_melds
 
 _HOUSE = Rules()
 MOST_ARRANGED = 20  # More than any hand; past this the search grows slow.
@@ -62,21 +54,10 @@ def arrangement(held: Held, deadwood: int, melds: Melds) -> Arrangement:
 
 def after_each_discard(held: Held, rules: Rules) -> dict[Card, tuple[int, Melds]]:
     """For each card held, in pack order, the least deadwood and best melds without it."""
-    if not _is_plain(held, rules):
-        search = Search(held, rules).allow_melds()
-        return {card: _as_melds(search.best(held - (1 << card))) for card in cards_of(held)}
-    deadwood, melds = plain_melds(held)
-    melded = sum(melds, ())
-    # Throwing a loose card leaves the same melds best, so only melded cards need solving.
-    return {
-        card: plain_melds(held - (1 << card))
-        if card in melded
-        else (deadwood - _PLAIN_VALUES[card], melds)
-        for card in cards_of(held)
-    }
-
-
-_PLAIN_VALUES = [value(Card(number), 0) for number in range(JOKER)]
+    if _is_plain(held, rules):
+        return plain_leaves(held)
+    search = Search(held, rules).allow_melds()
+    return {card: _as_melds(search.best(held - (1 << card))) for card in cards_of(held)}
 
 
 def best_discard(held: Held, rules: Rules) -> tuple[Card, Arrangement]:
@@ -97,9 +78,8 @@ class KnockMelds:
 
     def melds_without(self, card: Card | None) -> tuple[int, Melds]:
         held = self._held - (1 << card if card else 0)
-        if _is_plain(held, self._rules) and has_one_best_way(held):
-            deadwood, melds = plain_melds(held)
-            return deadwood, tuple(sorted(melds, key=lambda meld: (meld[0].rank, meld[0])))
+        if _is_plain(held, self._rules) and (only := only_best_melds(held)):
+            return only
         return _as_melds(self._search.safest(held, self._exposure))
 
     @cached_property

@@ -45,11 +45,11 @@ def create(game_id: str, rules: Rules, secret: bytes = b"", number: int = 1) -> 
 
 def decide(game: Game, command: Command) -> list[Event]:
     """The events that a command causes, or a `RulesError`. A repeated join or resign has none."""
+    if isinstance(command, Play):
+        return _play(game, *command)
+    if game.is_over:
+        raise IllegalMove("GAME_OVER", "The game is over.")
     match command:
-        case Play(seat, move):
-            return _play(game, seat, move)
-        case _ if game.is_over:
-            raise IllegalMove("GAME_OVER", "The game is over.")
         case Timeout():
             return _timeout(game)
         case Halt():
@@ -72,9 +72,9 @@ def _play(game: Game, seat: Seat, move: Move) -> list[Event]:
     table, view = game.table, game.view(seat)
     check_turn(view, move)
     match move:
-        case Discard(card):
-            check_discard(view, card)
-            discarded = Played(seat, "discard", card)
+        case Discard():
+            check_discard(view, move.card)
+            discarded = Played(seat, "discard", move.card)
             return [discarded, *_dead_hand(game)] if _is_last_turn(game) else [discarded]
         case Draw():
             if not (stock := game.stock):

@@ -33,6 +33,7 @@ _PHASES: dict[Phase, tuple[tuple[type[Move], ...], str]] = {
     "defence": ((Show,), "Your opponent has knocked, so show your melds."),
 }
 _DISCARDS = {card: Discard(card) for card in (*NATURALS, JOKER)}
+_KNOCKS = {card: Knock(card) for card in _DISCARDS}
 
 
 def legal_moves(view: View) -> list[Move]:
@@ -71,17 +72,17 @@ def _ways_to_end_turn(view: View) -> list[Choice]:
     leaves = after_each_discard(held, rules)
     if taken := table.just_taken:
         del leaves[taken]
-    ranked = sorted(leaves, key=lambda card: leaves[card][0])
+    ranked = sorted([(deadwood, card, melds) for card, (deadwood, melds) in leaves.items()])
     ways = []
     if has_big_gin(held, rules):
         ways.append(Choice(BigGin(), 0, knock_for(view, BigGin()).melds))
-    if leaves[ranked[0]][0] <= limit:
+    if ranked[0][0] <= limit:
         knocks = KnockMelds(held, table.pile, rules)
-        for card in ranked:
-            if leaves[card][0] <= limit:
-                ways.append(Choice(Knock(card), *knocks.melds_without(card)))
+        for deadwood, card, _ in ranked:
+            if deadwood <= limit:
+                ways.append(Choice(_KNOCKS[card], *knocks.melds_without(card)))
     if table.phase == "discard":
-        ways += [Choice(_DISCARDS[card], *leaves[card]) for card in ranked]
+        ways += [Choice(_DISCARDS[card], deadwood, melds) for deadwood, card, melds in ranked]
     return ways
 
 

@@ -15,7 +15,9 @@ from ginrummy_rules.events import (
     Played,
     Revealed,
 )
-from ginrummy_rules.seats import Pair, Seat
+from ginrummy_rules.seats import SEATS, Pair, Seat
+
+_UNSEEN_DRAWS = {seat: Played(seat, "draw") for seat in SEATS}
 
 
 def project(event: Event, viewer: Seat | None) -> Event:
@@ -24,11 +26,11 @@ def project(event: Event, viewer: Seat | None) -> Event:
     An event that holds a secret is built anew from its visible parts, so a field added later
     stays hidden until it is named here.
     """
+    if isinstance(event, Played):  # Most events are, and `match` is slow.
+        return (
+            _UNSEEN_DRAWS[event.seat] if event.action == "draw" and event.seat != viewer else event
+        )
     match event:
-        case Played():
-            if event.action == "draw" and event.seat != viewer:
-                return Played(event.seat, "draw")
-            return event
         case Dealt():
             hands = Pair(
                 event.hands.first if viewer == 1 else (), event.hands.second if viewer == 2 else ()

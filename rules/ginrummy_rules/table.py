@@ -118,10 +118,10 @@ class Table(NamedTuple):
 
 def advance(table: Table, event: Event) -> Table:
     """The table after an event, which must be projected for a spectator."""
+    if isinstance(event, Played):
+        return _after_play(table, event)
     setting = table.setting
     match event:
-        case Played():
-            return _after_play(table, event)
         case Created():
             return Table.opened(event)
         case Joined():

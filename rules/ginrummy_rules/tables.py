@@ -5,11 +5,18 @@ four times can form a set, and only those ranks need a choice.
 """
 
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-from ginrummy_rules.cards import SUIT_BITS, Held, cards_of
+from ginrummy_rules.cards import NATURALS, SUIT_BITS, Card, Held, cards_of, value
 from ginrummy_rules.melds import Melds
 
 _Way = tuple[int, int, int, int, int]
+
+
+class _Best(NamedTuple):
+    melded: int  # What the cards in melds count.
+    melds: Melds
+    is_alone: bool  # No other choice of sets is as good.
 
 
 def _in_runs(suit: int) -> int:
@@ -25,6 +32,7 @@ def _suit_values() -> list[int]:
 
 
 _VALUES = _suit_values()
+_CARD_VALUES = [0, *(value(card, 0) for card in NATURALS)]
 _IN_RUNS = [_in_runs(suit) for suit in range(SUIT_BITS + 1)]
 _RUN_DEADWOOD = [_VALUES[suit ^ melded] for suit, melded in enumerate(_IN_RUNS)]
 _ALL_ACES = 1 << 1 | 1 << 14 | 1 << 27 | 1 << 40
@@ -43,28 +51,59 @@ def plain_deadwood(held: Held) -> int:
 
 def plain_melds(held: Held) -> tuple[int, Melds]:
     """The least deadwood, and melds that leave it."""
+    worth, core = _worth_and_core(held)
+    melded, melds, _ = _best(core)
+    return worth - melded, melds
+
+
+def plain_leaves(held: Held) -> dict[Card, tuple[int, Melds]]:
+    """For each card held, in pack order, the least deadwood and best melds without it."""
+    worth, core = _worth_and_core(held)
+    whole, broken = _best(core), _best_without_each(core)
+    leaves = {}
+    for card in cards_of(held):
+        melded, melds, _ = broken.get(card, whole)
+        leaves[card] = worth - _CARD_VALUES[card] - melded, melds
+    return leaves
+
+
+def only_best_melds(held: Held) -> tuple[int, Melds] | None:
+    """As `plain_melds`, lowest first; None if another choice of sets leaves as little."""
+    worth, core = _worth_and_core(held)
+    melded, melds, is_alone = _best(core)
+    return (worth - melded, _lowest_first(melds)) if is_alone else None
+
+
+@lru_cache(4096)
+def _lowest_first(melds: Melds) -> Melds:
+    return tuple(sorted(melds, key=lambda meld: (meld[0].rank, meld[0])))
+
+
+def _worth_and_core(held: Held) -> tuple[int, Held]:
+    """What all the cards count, and those of them that some meld could hold.
+
+    Only these decide the melds, and they seldom change from turn to turn, so answers are cached.
+    """
     c, d, h, s = held >> 1 & 0x1FFF, held >> 14 & 0x1FFF, held >> 27 & 0x1FFF, held >> 40
-    ranks = c & d & (h | s) | h & s & (c | d)
-    if not ranks:
-        deadwood = _RUN_DEADWOOD[c] + _RUN_DEADWOOD[d] + _RUN_DEADWOOD[h] + _RUN_DEADWOOD[s]
-        return deadwood, _runs(c << 1) + _runs(d << 14) + _runs(h << 27) + _runs(s << 40)
-    if ranks & (_IN_RUNS[c] | _IN_RUNS[d] | _IN_RUNS[h] | _IN_RUNS[s]):
-        deadwood, c, d, h, s = min(_ways_with_sets(c, d, h, s, ranks))
-    else:
-        c, d, h, s = c & ~ranks, d & ~ranks, h & ~ranks, s & ~ranks
-        deadwood = _RUN_DEADWOOD[c] + _RUN_DEADWOOD[d] + _RUN_DEADWOOD[h] + _RUN_DEADWOOD[s]
+    in_sets = (c & d & (h | s) | h & s & (c | d)) * _ALL_ACES & held
+    in_runs = _IN_RUNS[c] << 1 | _IN_RUNS[d] << 14 | _IN_RUNS[h] << 27 | _IN_RUNS[s] << 40
+    return _VALUES[c] + _VALUES[d] + _VALUES[h] + _VALUES[s], in_sets | in_runs
+
+
+@lru_cache(32_768)
+def _best(core: Held) -> _Best:
+    c, d, h, s = core >> 1 & 0x1FFF, core >> 14 & 0x1FFF, core >> 27 & 0x1FFF, core >> 40
+    worth = _VALUES[c] + _VALUES[d] + _VALUES[h] + _VALUES[s]
+    best, *others = sorted(_ways_with_sets(c, d, h, s, c & d & (h | s) | h & s & (c | d)))
+    deadwood, c, d, h, s = best
     c, d, h, s = c << 1, d << 14, h << 27, s << 40
-    return deadwood, _runs(c) + _runs(d) + _runs(h) + _runs(s) + _sets(held - (c | d | h | s))
+    melds = _runs(c) + _runs(d) + _runs(h) + _runs(s) + _sets(core - (c | d | h | s))
+    return _Best(worth - deadwood, melds, not others or others[0][0] > deadwood)
 
 
-def has_one_best_way(held: Held) -> bool:
-    """Whether only one choice of sets leaves the least deadwood."""
-    c, d, h, s = held >> 1 & 0x1FFF, held >> 14 & 0x1FFF, held >> 27 & 0x1FFF, held >> 40
-    ranks = c & d & (h | s) | h & s & (c | d)
-    if not ranks & (_IN_RUNS[c] | _IN_RUNS[d] | _IN_RUNS[h] | _IN_RUNS[s]):
-        return True
-    deadwoods = [way[0] for way in _ways_with_sets(c, d, h, s, ranks)]
-    return deadwoods.count(min(deadwoods)) == 1
+@lru_cache(16_384)
+def _best_without_each(core: Held) -> dict[Card, _Best]:
+    return {card: _best(_worth_and_core(core - (1 << card))[1]) for card in cards_of(core)}
 
 
 def _ways_with_sets(c: int, d: int, h: int, s: int, ranks: int) -> list[_Way]:

@@ -47,14 +47,13 @@ class View(NamedTuple):
 def hold(holding: Holding, seat: Seat, event: Event) -> Holding:
     """A seat's cards after an event, which must be projected for that seat."""
     held, draws = holding
-    match event:
-        case Played(player, action, card) if player == seat and card:
-            if action == "discard":
-                return Holding(held - (1 << card), draws)
-            return Holding(held + (1 << card), (*draws, card) if action == "draw" else draws)
-        case Knocked(player, card) if player == seat and card:
-            return Holding(held - (1 << card), draws)
-        case Dealt():
-            return Holding(held_of(event.hands.of(seat)))
-        case _:
+    if isinstance(event, Played):
+        player, action, card = event
+        if player != seat or not card:
             return holding
+        if action == "discard":
+            return Holding(held - (1 << card), draws)
+        return Holding(held + (1 << card), (*draws, card) if action == "draw" else draws)
+    if isinstance(event, Knocked) and event.seat == seat and event.discard:
+        return Holding(held - (1 << event.discard), draws)
+    return Holding(held_of(event.hands.of(seat))) if isinstance(event, Dealt) else holding

@@ -18,42 +18,44 @@ class Clock(NamedTuple):
 class Timing(NamedTuple):
     clock: Clock
     reserves: Pair[int]
-    started: int  # When the wait for the next move began. During reading time, still to come.
+    waits_from: int  # For the next move. During reading time, still to come.
+    allowance: int | None  # Before a forfeit; None if the game is over or waits for ever.
 
     @staticmethod
-    def starting(clock: Clock, now: int) -> "Timing":
-        reserve = clock.reserve_seconds * 1000
-        return Timing(clock, Pair(reserve, reserve), now + READING_MS)
+    def starting(clock: Clock, now: int, table: Table) -> "Timing":
+        reserves = Pair(clock.reserve_seconds * 1000, clock.reserve_seconds * 1000)
+        return Timing(clock, reserves, now + READING_MS, _allowance(clock, reserves, table))
 
     def after(self, now: int, actor: Seat, spent: int, before: Table, table: Table) -> "Timing":
-        clock, reserves, started = self
+        clock, reserves, waits_from, _ = self
         if spent:
             reserves = reserves.put(actor, reserves.of(actor) - spent)
-        if table.setting is before.setting or table.phase == "joining":
-            return Timing(clock, reserves, now if now > started and table.turn else started)
-        showdown_to_read = table.setting.showdown is not None
-        return Timing(clock, reserves, now + READING_MS if showdown_to_read else now)
+        if table.setting is not before.setting and table.phase != "joining":
+            waits_from = now + READING_MS if table.setting.showdown else now
+        elif now > waits_from and table.turn:
+            waits_from = now
+        return Timing(clock, reserves, waits_from, _allowance(clock, reserves, table))
 
-    def allowance(self, table: Table) -> int | None:
-        """How long the game waits before a forfeit; None if it is over or waits for ever."""
-        move_seconds, reserve_seconds, private_play = self.clock
-        if table.phase == "over":
-            return None
-        if not move_seconds:
-            return None if private_play else IDLE_MS
-        if table.turn:
-            return move_seconds * 1000 + self.reserves[table.turn - 1]
-        # Missing the first game only aborts, so there is no need to keep the other waiting long.
-        return (move_seconds + (reserve_seconds if table.setting.number > 1 else 0)) * 1000
-
-    def deadline(self, table: Table, up_since: int) -> int | None:
+    def deadline(self, up_since: int) -> int | None:
         """After an outage, the player has a whole allowance again."""
-        allowance = self.allowance(table)
-        return None if allowance is None else max(self.started, up_since) + allowance
+        _, _, waits_from, allowance = self
+        return None if allowance is None else max(waits_from, up_since) + allowance
 
     def spent(self, seat: Seat, now: int, up_since: int) -> int:
         """What a move made now takes from the seat's reserve."""
         if not self.clock.move_seconds:
             return 0
-        over = now - max(self.started, up_since) - self.clock.move_seconds * 1000
+        over = now - max(self.waits_from, up_since) - self.clock.move_seconds * 1000
         return min(over, self.reserves[seat - 1]) if over > 0 else 0
+
+
+def _allowance(clock: Clock, reserves: Pair[int], table: Table) -> int | None:
+    move_seconds, reserve_seconds, private_play = clock
+    if table.phase == "over":
+        return None
+    if not move_seconds:
+        return None if private_play else IDLE_MS
+    if table.turn:
+        return move_seconds * 1000 + reserves[table.turn - 1]
+    # Missing the first game only aborts, so there is no need to keep the other waiting long.
+    return (move_seconds + (reserve_seconds if table.setting.number > 1 else 0)) * 1000

@@ -29,9 +29,11 @@ from ginrummy_rules.options import spell_value
 from ginrummy_rules.score import HandScore
 from ginrummy_rules.seats import Pair
 from ginrummy_rules.showdown import Defence, LayOff
-from ginrummy_wire.fields import counting
 
 FORMAT = 1
+
+_TIME_TAG = stored.Entry(time_ms=1).SerializeToString()[:1]
+_LONGEST_PLAY = 18  # In bytes, if it spent no reserve.
 
 _FIELDS: dict[Action, str] = {
     "pass": "passed",
@@ -59,13 +61,20 @@ class Step(NamedTuple):
 def encode(step: Step) -> bytes:
     time_ms, actor, events, spent, clock = step
     # Encoded fields can simply be joined, which lets the common ones be encoded only once.
-    encoded = _heading_fields(actor, spent, clock) + _time_field(time_ms)
+    encoded = _TIME_TAG + time_ms.to_bytes(8, "little") + _heading_fields(actor, spent, clock)
     for event in events:
         encoded += _play_field(event) if isinstance(event, Played) else _event_field(event)
     return encoded
 
 
 def decode(body: bytes) -> Step:
+    if 9 < len(body) <= _LONGEST_PLAY and body.startswith(_TIME_TAG):
+        _, actor, events, spent, clock = _read_play_entry(body[9:])
+        return Step(int.from_bytes(body[1:9], "little"), actor, events, spent, clock)
+    return _read_entry(body)
+
+
+def _read_entry(body: bytes) -> Step:
     try:
         entry = stored.Entry.FromString(body)
         if entry.format > FORMAT:
@@ -74,13 +83,14 @@ def decode(body: bytes) -> Step:
         if entry.HasField("clock"):
             kept = entry.clock
             clock = Clock(kept.move_seconds, kept.reserve_seconds, kept.private_play)
-        events = list(map(_read_event, entry.events))
+        events = tuple(map(_read_event, entry.events))
     except (DecodeError, KeyError, TypeError, ValueError):
         raise Unreadable("is not an entry that this version knows") from None
     return Step(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock)
 
 
-_time_field = counting(stored.Entry, "time_ms")
+# But for their times, most entries are the same few hundred plays.
+_read_play_entry = lru_cache(1024)(_read_entry)
 
 
 @lru_cache(64)
@@ -174,7 +184,7 @@ def _read_event(message: stored.Event) -> Event:
         return _read_play(kind, event)
     match event:
         case stored.Created():
-            rules = Rules().changed(event.rules)
+            rules = _read_rules(frozenset(event.rules.items()))
             return Created(event.game_id, event.number, rules, event.commitment, event.secret)
         case stored.Joined():
             return Joined(event.seat, event.contribution)
@@ -206,7 +216,11 @@ def _read_event(message: stored.Event) -> Event:
             return Revealed(event.secret, Pair(*event.contributions))
 
 
-@cache
+@lru_cache(256)
+def _read_rules(options: frozenset[tuple[str, str]]) -> Rules:
+    return Rules().changed(dict(options))
+
+
 def _read_play(field: str, packed: int) -> Played:
     number, seat = divmod(packed, 4)
     return Played(seat, _ACTIONS[field], CARD_BY_NUMBER[number] if number else None)

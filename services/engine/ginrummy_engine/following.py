@@ -6,15 +6,18 @@ from itertools import chain, pairwise
 from ginrummy.v1 import engine_pb2
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import Position, stream_of
-from ginrummy_engine.updates import clocks_of, encoded_update
+from ginrummy_engine.updates import clocks_fields, encoded_update
 from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import shutting_down, try_again
 from ginrummy_service.store.bells import Wake
 from ginrummy_service.store.contract import Conflict
-from ginrummy_wire.fields import nesting
+from ginrummy_wire.fields import counting, nesting
 
 # PlayResponse and WatchGameResponse number these fields alike.
 _update = nesting(engine_pb2.PlayResponse, "update")
+_heartbeat = nesting(engine_pb2.PlayResponse, "heartbeat")
+_version = counting(engine_pb2.Heartbeat, "version")
+_clocks = nesting(engine_pb2.Heartbeat, "clocks")
 
 
 class Follower:
@@ -78,6 +81,5 @@ class Follower:
     async def _send_heartbeat(self) -> None:
         assert self._sent
         now = self._games.store.now()
-        clocks = clocks_of(self._sent, now, self._games.heartbeat.up_since(now))
-        heartbeat = engine_pb2.Heartbeat(version=self._sent.tip.version, clocks=clocks)
-        await self._write(engine_pb2.PlayResponse(heartbeat=heartbeat).SerializeToString())
+        clocks = clocks_fields(self._sent.timing, now, self._games.heartbeat.up_since(now))
+        await self._write(_heartbeat(_version(self._sent.tip.version) + _clocks(clocks)))

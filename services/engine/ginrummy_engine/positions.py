@@ -3,7 +3,8 @@
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 
 from ginrummy_engine.clocks import Timing
 from ginrummy_engine.entries import Step, Unreadable, decode
@@ -17,7 +18,9 @@ from ginrummy_service.store.contract import Damaged, Entry, Listing, Tip
 # Fixed for ever: a game's tag is part of its stored name.
 TAGS = [f"{{g{shard:02}}}" for shard in range(64)]
 _GAME_ID = re.compile(r"[a-z0-9-]{1,40}")
-_UNKNOWN: Pair[bytes | None] = Pair(None, None)
+_UNKNOWN = Pair(b"", b"")
+# A long deadline is listed up to this much early, so that most moves leave the index alone.
+_COARSE_SECONDS = 16
 
 
 def checked_id(text: str) -> str:
@@ -44,46 +47,50 @@ class Position:
     game: Game
     timing: Timing
     # Parts of an update, encoded when first needed, and handed on while they stay true.
-    setting_fields: bytes | None = None
-    seat_fields: Pair[bytes | None] = _UNKNOWN
-    public_fields: tuple[bytes, bytes] | None = None
-    prepared: Mapping[object, bytes] = field(default_factory=dict)  # By viewer.
-    _listings: tuple[Listing, ...] | None = None
+    earlier_hand_fields: bytes = b""
+    hand_fields: bytes = b""
+    seat_fields: Pair[bytes] = _UNKNOWN
+    prepared: Mapping[object, bytes] | None = None  # By viewer.
 
     @staticmethod
     def first(stream: str, tip: Tip, step: Step) -> "Position":
         created = step.events[0] if step.events else None
         if not isinstance(created, Created) or step.clock is None:
             raise Unreadable("does not start a game")
-        timing = Timing.starting(step.clock, step.time_ms)
-        return Position(stream, tip, None, step, Game.opened(created), timing)
+        game = Game.opened(created)
+        timing = Timing.starting(step.clock, step.time_ms, game.table)
+        return Position(stream, tip, None, step, game, timing)
 
     def after(self, tip: Tip, step: Step) -> "Position":
+        time_ms, actor, events, spent, _ = step
         game = self.game
-        for event in step.events:
+        for event in events:
             game = evolve(game, event)
         before, table = self.game.table, game.table
-        timing = self.timing.after(step.time_ms, step.actor, step.reserve_spent_ms, before, table)
+        timing = self.timing.after(time_ms, actor, spent, before, table)
         position = Position(self.stream, tip, self.tip, step, game, timing)
-        if self.setting_fields and table.setting is before.setting:
-            # This was a play within a hand, which changes only its own player's cards.
-            position.setting_fields = self.setting_fields
-            position.seat_fields = self.seat_fields.put(step.actor, None)
+        if self.hand_fields and table.setting is before.setting:
+            # This was one play within a hand, which changes only its own player's cards.
+            position.earlier_hand_fields = self.hand_fields
+            position.seat_fields = self.seat_fields.put(actor, b"")
         return position
 
     def listings(self) -> tuple[Listing, ...]:
         """The game's place in the index of deadlines: second, allowance, id."""
-        if self._listings is None:
-            self._listings = self._deadline_listings()
-        return self._listings
-
-    def _deadline_listings(self) -> tuple[Listing, ...]:
-        allowance = self.timing.allowance(self.game.table)
+        _, _, waits_from, allowance = self.timing
         if allowance is None:
             return ()
-        second = (self.timing.started + allowance) // 1000
-        member = f"{second:011} {allowance // 1000} {self.game.seed.game_id}"
-        return (Listing(due_index(self.stream[:5]), member),)
+        second, seconds = (waits_from + allowance) // 1000, allowance // 1000
+        if seconds >= 4 * _COARSE_SECONDS:
+            second -= second % _COARSE_SECONDS
+            seconds -= seconds % _COARSE_SECONDS
+        return _due(self.stream, second, seconds)
+
+
+@lru_cache(32_768)
+def _due(stream: str, second: int, seconds: int) -> tuple[Listing, ...]:
+    tag, game_id = stream.split("game:", 1)
+    return (Listing(due_index(tag), f"{second:011} {seconds} {game_id}"),)
 
 
 def positions(stream: str, entries: Iterable[Entry], start: Position | None) -> Iterator[Position]:

@@ -34,11 +34,10 @@ async def _time_out(games: Games, game_id: str) -> None:
     position = await games.latest(game_id)
     if games.private and not position.timing.clock.private_play:
         return  # Its players cannot reach this replica, so their server may be down.
-    table = position.game.table
     matchmaker_since = 0
-    if table.phase == "joining":
+    if position.game.table.phase == "joining":
         matchmaker_since = await games.store.alive_since(MATCHMAKER_PULSE) or games.store.now()
     now = games.store.now()
-    deadline = position.timing.deadline(table, max(games.heartbeat.up_since(now), matchmaker_since))
+    deadline = position.timing.deadline(max(games.heartbeat.up_since(now), matchmaker_since))
     if deadline is not None and deadline <= now:
         await games.time_out(game_id, position)

@@ -1,11 +1,13 @@
 """The one exit for everything that a client sees of a game."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Literal
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from ginrummy.v1 import view_pb2
+from ginrummy_engine.clocks import Timing
 from ginrummy_engine.positions import Position
 from ginrummy_rules import choices
 from ginrummy_rules.events import Event, Played
@@ -30,15 +32,18 @@ def encoded_update(
     position: Position, viewer: Viewer, now: int, up_since: int, superseded: bool = False
 ) -> bytes:
     """An Update, with its clocks as of `now`."""
-    prepared = position.prepared.get(viewer) or _all_but_clocks(position, viewer)
+    prepared = position.prepared
+    if prepared is None or viewer not in prepared:
+        prepared = _all_but_clocks(position, [viewer])
     if superseded:
-        return prepared + _clocks_field(position, position.step.time_ms, 0) + _SUPERSEDED
-    return prepared + _clocks_field(position, now, up_since)
+        clocks = clocks_fields(position.timing, position.step.time_ms, 0)
+        return prepared[viewer] + _clocks(clocks) + _SUPERSEDED
+    return prepared[viewer] + _clocks(clocks_fields(position.timing, now, up_since))
 
 
 def prepare_updates(position: Position) -> None:
     """Encodes each seat's update ahead of time."""
-    position.prepared = {seat: _all_but_clocks(position, seat) for seat in SEATS}
+    position.prepared = _all_but_clocks(position, SEATS)
 
 
 def encoded_events(position: Position, viewer: Viewer, superseded: bool) -> bytes:
@@ -46,19 +51,28 @@ def encoded_events(position: Position, viewer: Viewer, superseded: bool) -> byte
     return _head(position) + _events(position, viewer) + (_SUPERSEDED if superseded else b"")
 
 
-def clocks_of(position: Position, now: int, up_since: int) -> view_pb2.Clocks:
-    left_ms, reserves = _time_left(position, now, up_since)
-    return view_pb2.Clocks(left_ms=left_ms, reserve_ms=reserves)
+def clocks_fields(timing: Timing, now: int, up_since: int) -> bytes:
+    """A Clocks message."""
+    reserves = _reserves_field(timing.reserves) if timing.clock.move_seconds else b""
+    deadline = timing.deadline(up_since)
+    if deadline is None:
+        return reserves
+    # A store moved to a machine whose clock is far behind could overflow the field.
+    return _left(min(deadline - now, 2**32 - 1) if deadline > now else 0) + reserves
 
 
-def _all_but_clocks(position: Position, viewer: Viewer) -> bytes:
-    if position.setting_fields is None:
-        position.setting_fields = views.setting_fields(position.game.table.setting)
-    if position.public_fields is None:
-        position.public_fields = _head(position), views.table_fields(position.game.table)
-    head, table = position.public_fields
-    own, legal = _own_fields(position, viewer)
-    return head + _events(position, viewer) + _view(position.setting_fields + table + own) + legal
+def _all_but_clocks(position: Position, viewers: Iterable[Viewer]) -> dict[object, bytes]:
+    table = position.game.table
+    if earlier := position.earlier_hand_fields:
+        position.hand_fields = earlier + views.history_field(table.history[-1])
+    elif not position.hand_fields:
+        position.hand_fields = views.hand_fields(table)
+    head, public = _head(position), position.hand_fields + views.turn_fields(table)
+    updates: dict[object, bytes] = {}
+    for viewer in viewers:
+        own, legal = _own_fields(position, viewer)
+        updates[viewer] = head + _events(position, viewer) + _view(public + own) + legal
+    return updates
 
 
 def _own_fields(position: Position, viewer: Viewer) -> tuple[bytes, bytes]:
@@ -66,25 +80,14 @@ def _own_fields(position: Position, viewer: Viewer) -> tuple[bytes, bytes]:
     game = position.game
     if viewer is None or viewer == "open":
         return views.open_fields(game) if viewer else b"", b""
-    own = position.seat_fields.of(viewer)
-    if own is None:
-        own = views.seat_fields(game.view(viewer))
+    own, is_waiting = position.seat_fields[viewer - 1], game.table.turn not in (viewer, None)
+    if own and is_waiting:
+        return own, b""
+    view = game.view(viewer)
+    if not own:
+        own = views.seat_fields(view)
         position.seat_fields = position.seat_fields.put(viewer, own)
-    is_waiting = game.table.turn not in (viewer, None)
-    return own, b"" if is_waiting else views.choice_fields(choices(game.view(viewer)))
-
-
-def _time_left(position: Position, now: int, up_since: int) -> tuple[int | None, tuple[int, ...]]:
-    timing = position.timing
-    deadline = timing.deadline(position.game.table, up_since)
-    # A store moved to a machine whose clock is far behind could overflow the field.
-    left_ms = None if deadline is None else min(max(deadline - now, 0), 2**32 - 1)
-    return left_ms, timing.reserves if timing.clock.move_seconds else ()
-
-
-def _clocks_field(position: Position, now: int, up_since: int) -> bytes:
-    left_ms, reserves = _time_left(position, now, up_since)
-    return _clocks((b"" if left_ms is None else _left(left_ms)) + _reserves_field(reserves))
+    return own, b"" if is_waiting else views.choice_fields(choices(view))
 
 
 @lru_cache(4096)

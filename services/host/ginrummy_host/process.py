@@ -53,9 +53,9 @@ async def _serve(settings: Settings, metrics: Address | None, ready: Ready) -> N
     async with hosting(settings) as host:
         for warning in await host.store.warnings() if settings.listens else []:
             log.warning("%s", warning)
-        # Moves make little cyclic garbage, and a full collection pauses every game.
+        # A collection pauses every game, so the young ones are kept small and the full ones rare.
         gc.freeze()
-        gc.set_threshold(50_000, 20, 100)
+        gc.set_threshold(5_000, 1, 500)
         ready(host.address if settings.listens else None)
         await stop.wait()
         log.info("Draining.")

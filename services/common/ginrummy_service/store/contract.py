@@ -80,12 +80,8 @@ class Write(NamedTuple):
     counted: bool = False  # Whether `mark` can place this write.
 
 
-class Row(NamedTuple):
-    """An entry as stored, not yet checked."""
-
-    version: int
-    value: bytes  # The digest, then the body.
-    mark: int = 0
+# An entry as stored, not yet checked: its version, its digest and body together, and its mark.
+Row = tuple[int, bytes, int]
 
 
 class Store(ABC):
@@ -132,7 +128,7 @@ class Store(ABC):
         """
         rows = await self._rows(stream, max(after.version, 1))
         if after.version:
-            if not rows or (rows[0].version, rows[0].value[:DIGEST_BYTES]) != after:
+            if not rows or _claimed_tip(rows[0]) != after:
                 raise Conflict
             del rows[0]
         entries, tip = [], after
@@ -152,7 +148,7 @@ class Store(ABC):
         if not rows:
             return None
         version, value, _ = rows[0]
-        before = Tip(rows[1].version, rows[1].value[:DIGEST_BYTES]) if len(rows) > 1 else START
+        before = _claimed_tip(rows[1]) if len(rows) > 1 else START
         tip = before.after(stream, value[DIGEST_BYTES:])
         if (version, value[:DIGEST_BYTES]) != tip:
             raise Damaged(stream, version)
@@ -216,3 +212,8 @@ class Store(ABC):
     @abstractmethod
     async def _last_rows(self, stream: str, count: int) -> list[Row]:
         """Newest first."""
+
+
+def _claimed_tip(row: Row) -> Tip:
+    version, value, _ = row
+    return Tip(version, value[:DIGEST_BYTES])

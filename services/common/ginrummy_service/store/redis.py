@@ -174,6 +174,6 @@ async def _check_version(link: Link, name: str) -> None:
 
 def _as_rows(reply: list[Any]) -> list[Row]:
     return [
-        Row(int(id_.partition(b"-")[0]), fields[1], int(fields[3]) if len(fields) > 2 else 0)
+        (int(id_.partition(b"-")[0]), fields[1], int(fields[3]) if len(fields) > 2 else 0)
         for id_, fields in reply
     ]

@@ -152,11 +152,11 @@ class SqliteStore(Store):
 
     async def _rows(self, stream: str, first: int) -> list[Row]:
         query = f"{_ROWS} AND version >= ? ORDER BY version"
-        return list(map(Row._make, await self._run(self._all, query, stream, first)))
+        return await self._run(self._all, query, stream, first)
 
     async def _last_rows(self, stream: str, count: int) -> list[Row]:
         query = f"{_ROWS} ORDER BY version DESC LIMIT ?"
-        return list(map(Row._make, await self._run(self._all, query, stream, count)))
+        return await self._run(self._all, query, stream, count)
 
     async def members(
         self, index: str, *, limit: int, after: str = "", before: str = "", reverse: bool = False
