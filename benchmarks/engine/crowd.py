@@ -14,7 +14,7 @@ from benchmarks.engine.rig import Rig, Table
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import p99, ratio
 
-PACE_SECONDS, MOVES, ROUNDS = 5, 6, 2
+PACE_SECONDS, MOVES, ROUNDS = 5, 7, 3
 
 
 class Run(NamedTuple):
@@ -50,13 +50,20 @@ async def _run(rig: Rig, name: str, games: int) -> Run:
             await asyncio.sleep(due - time.perf_counter())
             # Counted from when the move was due, so that a stall cannot hide the moves it held up.
             late = max(time.perf_counter() - due, 0)
-            latencies.append(late + await table.move(number))
+            seconds = late + await table.move(number)
+            if number:  # Until its first move a game is idle, and gets heartbeats instead.
+                latencies.append(seconds)
 
     async with AsyncExitStack() as stack:
         tables = await rig.seat(stack, engine, scripts)
         gc.disable()  # The load's own pauses are not the server's.
-        before, start = rig.cpu_seconds(engine), time.perf_counter() + 0.5
-        await asyncio.gather(*(play(t, start + chance.uniform(0, PACE_SECONDS)) for t in tables))
+        start = time.perf_counter() + 0.5
+        playing = asyncio.gather(
+            *(play(t, start + chance.uniform(0, PACE_SECONDS)) for t in tables)
+        )
+        await asyncio.sleep(start + PACE_SECONDS - time.perf_counter())
+        before = rig.cpu_seconds(engine)
+        await playing
         spent = rig.cpu_seconds(engine) - before
         memory = psutil.Process(engine.popen.pid).memory_info().rss
         gc.enable()

@@ -53,9 +53,10 @@ async def _serve(settings: Settings, metrics: Address | None, ready: Ready) -> N
     async with hosting(settings) as host:
         for warning in await host.store.warnings() if settings.listens else []:
             log.warning("%s", warning)
-        # A collection pauses every game, so the young ones are kept small and the full ones rare.
+        # Even a young collection visits every game that has moved, and pauses them all. Moves make
+        # no cyclic garbage and gRPC five objects a call, so this is one pause in 100,000 calls.
         gc.freeze()
-        gc.set_threshold(5_000, 1, 500)
+        gc.set_threshold(500_000, 1, 1)
         ready(host.address if settings.listens else None)
         await stop.wait()
         log.info("Draining.")
