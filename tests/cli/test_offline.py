@@ -259,3 +259,10 @@ def test_the_examples_in_the_docs_print_what_they_show(ginrummy, page):
         assert re.fullmatch(".*".join(map(re.escape, shown.split("...\n"))), out + err, re.S), out
     for code in re.findall(r"```python\n(.*?)```", text, re.S):
         exec(code, {})
+
+
+@pytest.mark.parametrize("words", [["--help"], ["admin", "--help"]])
+def test_help_cuts_no_summary_short(users, words):
+    summaries = users("me").run(*words, COLUMNS="80").stdout.partition("Commands:")[2]
+    assert summaries.strip()
+    assert "..." not in summaries

@@ -3,12 +3,14 @@
 import pytest
 
 from ginrummy_client import Clock, Terms
-from ginrummy_engine.timekeeper import time_out_due_games
+from ginrummy_engine import stored_pb2
+from ginrummy_engine.timekeeper import Timekeeper
 from ginrummy_rules import Join, Resign, preset
 from ginrummy_rules.seats import other
 from ginrummy_service.heartbeat import pulse_name
 from tests.support.bare_game import BareGame
 from tests.support.club import Club
+from tests.support.entries import append
 
 TIMED = Terms(preset("house", knock_limit=0), Clock(600, 1800))
 DAY = 24 * 3600
@@ -34,7 +36,7 @@ def wait(club, monkeypatch):
             return 1
 
         monkeypatch.setattr(games.store, "alive_since", always)
-        await time_out_due_games(games)
+        await Timekeeper(games).sweep()
 
     return wait
 
@@ -129,3 +131,29 @@ async def test_private_play_on_a_served_store_does_not_run_the_servers_clocks(cl
     club.hosts.reverse()
     await wait(DAY)
     assert (await sheet(game)).status == "forfeited"
+
+
+async def test_a_deadline_that_is_listed_early_forfeits_nobody_early(club, wait):
+    game = await BareGame.made(club, TIMED)
+    await wait((await game.update()).clocks.left_ms // 1000 - 30)
+    games = club.hosts[0].games
+    position = await games.latest(game.id)
+    deadline = position.timing.deadline(up_since=0)
+    (listing,) = position.listings()
+    assert deadline - 16_000 < int(listing.member.split()[0]) * 1000 <= deadline
+    games.store.now = lambda: deadline - 1
+    await Timekeeper(games).sweep()
+    assert not (await games.latest(game.id)).game.is_over
+    games.store.now = lambda: deadline
+    await Timekeeper(games).sweep()
+    assert (await games.latest(game.id)).game.is_over
+
+
+async def test_a_game_from_a_newer_version_keeps_its_deadline_for_a_newer_replica(club, wait):
+    game = await BareGame.made(club, TIMED)
+    store, position = club.hosts[0].store, await club.hosts[0].games.latest(game.id)
+    newer = stored_pb2.Entry(format=99).SerializeToString()
+    await append(store, position.stream, newer, after=position.tip)
+    await wait(3000)
+    (listing,) = position.listings()
+    assert await store.members(listing.index_name, limit=9) == [listing.member]

@@ -1,5 +1,7 @@
 """A damaged entry costs its own game, which is refused by name, and no other."""
 
+from dataclasses import replace
+
 import pytest
 
 from ginrummy.v1 import engine_pb2
@@ -7,9 +9,13 @@ from ginrummy_client import Refused
 from ginrummy_engine import stored_pb2
 from ginrummy_engine.positions import stream_of
 from ginrummy_host.audit import audit
+from ginrummy_matchmaker import stored_pb2 as club_stored
 from ginrummy_matchmaker.match import Match
+from ginrummy_matchmaker.names import player_id
+from ginrummy_matchmaker.standings import Standing
+from ginrummy_rules import Join, Resign
 from tests.support.bare_game import BareGame
-from tests.support.club import Club, eventually, played, refusal
+from tests.support.club import SHORT, Club, eventually, played, refusal, seated
 from tests.support.entries import append, damage
 
 
@@ -77,3 +83,40 @@ async def test_a_damaged_match_spoils_no_list_and_no_other_match(club):
     assert [match.id for match in await north.live_matches()] == [whole.match_id]
     assert await north.history() == []
     assert (await played(whole.match_id, *whole.players)).sheet.status == "finished"
+
+
+async def resigned_with_a_standing_harmed(club, harm):
+    """North has won one rated match, and south has just resigned another."""
+    game = await BareGame.made(club, replace(SHORT, rated=True))
+    await game.submit(2, 0, Resign())
+    north, south = game.players
+    await north.match(game.match_id)
+    game.match_id = await seated(north, south, replace(SHORT, rated=True))
+    await game.take_seats()
+    for seat in (1, 2):
+        await game.submit(seat, 0, Join())
+    await harm(club.hosts[0].store, Standing(player_id("north")).name)
+    await game.submit(2, 0, Resign())
+    return game
+
+
+async def test_a_damaged_standing_holds_up_no_match_and_no_ban(club):
+    game = await resigned_with_a_standing_harmed(club, lambda *where: damage(*where, 1))
+    south = game.players[1]
+    match = await south.match(game.match_id)
+    assert match.sheet.status == "forfeited"
+    profile = await south.profile()
+    assert (profile.losses, profile.player.rating) == (2, match.players.second.rating)
+    await club.hosts[0].club.ban("north")
+    with pytest.raises(Refused, match="banned"):
+        await game.players[0].account()
+
+
+async def test_a_standing_from_a_newer_version_is_left_for_a_newer_replica_to_rate(club):
+    async def add_a_newer_entry(store, stream):
+        newer = club_stored.Entry(format=99).SerializeToString()
+        await append(store, stream, newer, after=(await store.last(stream)).tip)
+
+    game = await resigned_with_a_standing_harmed(club, add_a_newer_entry)
+    with pytest.raises(Refused, match="newer version"):
+        await game.players[1].match(game.match_id)

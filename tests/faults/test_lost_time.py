@@ -9,7 +9,7 @@ import pytest
 from ginrummy.v1 import score_pb2
 from ginrummy_client import Clock, Terms
 from ginrummy_engine.clocks import READING_MS
-from ginrummy_engine.timekeeper import time_out_due_games
+from ginrummy_engine.timekeeper import Timekeeper
 from ginrummy_rules import Join
 from ginrummy_service.heartbeat import GAP_MS
 from ginrummy_service.store.sqlite import SqliteStore
@@ -34,7 +34,7 @@ class Laboratory:
             await self.host.games.heartbeat.beat()
             if matchmaker:
                 await self.host.club.scorer.sweep()
-            await time_out_due_games(self.host.games)
+            await Timekeeper(self.host.games).sweep()
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ async def test_after_an_engines_outage_a_player_has_a_whole_allowance_and_no_mor
     await lab.run_for(4)
     assert (await game.update()).clocks.left_ms == 1000
     lab.now += 3_600_000
-    await time_out_due_games(lab.host.games)  # Before it has had a heartbeat.
+    await Timekeeper(lab.host.games).sweep()  # Before it has had a heartbeat.
     if restarted:
         await lab.start_server()
     await lab.host.games.heartbeat.beat()

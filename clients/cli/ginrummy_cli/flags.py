@@ -10,6 +10,8 @@ from ginrummy_cli.output import WrongUsage
 if TYPE_CHECKING:
     from ginrummy_rules import Rules
 
+USUAL_ADDRESS = "127.0.0.1:7470"
+
 Preset = Annotated[
     str | None,
     typer.Option("--rules", metavar="PRESET", help="A preset; `ginrummy rules` lists them."),

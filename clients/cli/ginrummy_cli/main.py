@@ -48,6 +48,7 @@ def front_door(
     name: flags.Name = None,
     ca: flags.Authority = None,
     plain: flags.Plain = False,
+    as_json: flags.Json = False,
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
@@ -55,17 +56,17 @@ def front_door(
     """Gin rummy: play, replay, and host. With no command, it opens the lobby."""
     if command := context.invoked_subcommand:
         # They would be silently ignored, and the match played somewhere else.
-        for flag in ("server", "name", "ca", "plain"):
-            source = context.get_parameter_source(flag)
+        for flag in ("server", "name", "ca", "plain", "json"):
+            source = context.get_parameter_source("as_json" if flag == "json" else flag)
             if source and source.name == "COMMANDLINE":
                 raise WrongUsage(f"Put --{flag} after the command: ginrummy {command} --{flag} ...")
-    elif wants_screen(plain, as_json=False):
+    elif wants_screen(plain, as_json):
         from ginrummy_cli.seating import sit_down
         from ginrummy_cli.wishes import Wish
 
         sit_down(Wish("lobby"), flags.Place(server, name, ca), plain, as_json=False)
     else:
-        lobby(server=server, name=name, ca=ca)
+        lobby(server=server, name=name, ca=ca, as_json=as_json)
 
 
 for command in (play, resume, lobby, accept, decline, watch, login, history, leaderboard, profile):

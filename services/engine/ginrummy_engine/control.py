@@ -5,7 +5,7 @@ import asyncio
 from ginrummy.v1 import engine_control_pb2 as api
 from ginrummy_engine.clocks import Clock
 from ginrummy_engine.games import Games
-from ginrummy_engine.positions import checked_id
+from ginrummy_engine.positions import checked_game_id
 from ginrummy_engine.timekeeper import MATCHMAKER_GAP_MS, MATCHMAKER_PULSE
 from ginrummy_rules.game import result_of
 from ginrummy_service.calls import Call
@@ -32,7 +32,7 @@ class ControlServicer:
         clock = Clock(
             request.clock.move_seconds, request.clock.reserve_seconds, request.private_play
         )
-        game_id, rules = checked_id(request.game_id), read_rules(request.rules)
+        game_id, rules = checked_game_id(request.game_id), read_rules(request.rules)
         await self._games.create(game_id, request.number or 1, rules, clock)
         return api.CreateGameResponse()
 
@@ -42,7 +42,7 @@ class ControlServicer:
         self._authorise(call)
         if len(request.game_ids) > MOST_RESULTS:
             raise invalid("BAD_PAGE", f"Ask about at most {MOST_RESULTS} games at a time.")
-        game_ids, response = list(map(checked_id, request.game_ids)), api.GetResultsResponse()
+        game_ids, response = list(map(checked_game_id, request.game_ids)), api.GetResultsResponse()
         await asyncio.gather(
             self._note_matchmaker(), *(self._add_result(each, response) for each in game_ids)
         )
@@ -52,7 +52,7 @@ class ControlServicer:
         self._authorise(call)
         if request.seat > 2:
             raise invalid("BAD_REQUEST", f"There is no seat {request.seat}.")
-        await self._games.halt(checked_id(request.game_id), request.seat or None)
+        await self._games.halt(checked_game_id(request.game_id), request.seat or None)
         return api.HaltGameResponse()
 
     async def _add_result(self, game_id: str, response: api.GetResultsResponse) -> None:

@@ -13,7 +13,7 @@ from ginrummy_rules.events import Created
 from ginrummy_rules.game import Game, evolve
 from ginrummy_rules.seats import Pair
 from ginrummy_service.refusals import invalid
-from ginrummy_service.store.contract import Damaged, Entry, Listing, Tip
+from ginrummy_service.store.contract import Entry, Listing, Tip, TooNew
 
 # Fixed for ever: a game's tag is part of its stored name.
 TAGS = [f"{{g{shard:02}}}" for shard in range(64)]
@@ -23,7 +23,7 @@ _UNKNOWN = Pair(b"", b"")
 _COARSE_SECONDS = 16
 
 
-def checked_id(text: str) -> str:
+def checked_game_id(text: str) -> str:
     game_id = text.strip().lower()
     if not _GAME_ID.fullmatch(game_id):
         raise invalid("BAD_ID", f"{quoted(text)} is not a game id.")
@@ -101,5 +101,5 @@ def positions(stream: str, entries: Iterable[Entry], start: Position | None) -> 
             step = decode(body)
             position = position.after(tip, step) if position else Position.first(stream, tip, step)
         except Unreadable as why:
-            raise Damaged(stream, tip.version, str(why)) from None
+            raise TooNew(stream, tip.version, str(why)) from None
         yield position

@@ -6,7 +6,7 @@ import contextlib
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy_engine.following import Follower
 from ginrummy_engine.games import Games
-from ginrummy_engine.positions import Position, checked_id
+from ginrummy_engine.positions import Position, checked_game_id
 from ginrummy_engine.updates import Viewer, encoded_events, encoded_update
 from ginrummy_rules import RulesError
 from ginrummy_rules.seats import Seat
@@ -140,7 +140,7 @@ class EngineServicer:
 
     def _admit(self, game_id: str, call: Call) -> tuple[str, Seat | None]:
         """The game, and the caller's seat in it. The seat comes from the token and nowhere else."""
-        game_id, token = checked_id(game_id), call.token
+        game_id, token = checked_game_id(game_id), call.token
         now = self._games.store.now()
         return game_id, self._signer.seat_in(game_id, token, now) if token else None
 

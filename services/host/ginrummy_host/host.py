@@ -11,7 +11,7 @@ from ginrummy.v1 import engine_control_pb2, engine_pb2, matchmaker_pb2
 from ginrummy_engine.control import ControlServicer
 from ginrummy_engine.games import Games
 from ginrummy_engine.servicer import EngineServicer
-from ginrummy_engine.timekeeper import time_out_due_games
+from ginrummy_engine.timekeeper import Timekeeper
 from ginrummy_host.house import run_house_bots
 from ginrummy_host.settings import EVERYTHING, Settings
 from ginrummy_matchmaker.club import Club, Policy
@@ -97,7 +97,7 @@ class Host:
         self._services[_ENGINE] = EngineServicer(games, self.signer)
         self._services[_CONTROL] = ControlServicer(games, self.signer)
         self._heartbeats.append(games.heartbeat)
-        self._chores.append(lambda: time_out_due_games(games))
+        self._chores.append(Timekeeper(games).sweep)
 
     def _add_matchmaker(self, engines: Replicas) -> None:
         settings = self._settings

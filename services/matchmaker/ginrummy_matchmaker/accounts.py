@@ -164,8 +164,8 @@ class Accounts:
         while (account := await self._registered(name)).banned != banned:
             change = self._ledger.change()
             change.add(account, stored.Entry(banned=stored.Banned(banned=banned)))
-            standing = await self._ledger.load(Standing, account.id)
-            change.add(standing, standing.banning(account.player, banned))
+            if standing := await self._ledger.load_unless_lost(Standing, account.id):
+                change.add(standing, standing.banning(account.player, banned))
             with contextlib.suppress(Conflict):
                 await change.commit()
         return account

@@ -9,7 +9,16 @@ from typing import ClassVar, Self, TypeVar
 from google.protobuf.message import DecodeError
 
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_service.store.contract import START, Append, Damaged, Listing, Store, Tip, Write
+from ginrummy_service.store.contract import (
+    START,
+    Append,
+    Damaged,
+    Listing,
+    Store,
+    Tip,
+    TooNew,
+    Write,
+)
 
 FORMAT = 1
 
@@ -60,9 +69,9 @@ class Stream(ABC):
         except DecodeError:
             entry = stored.Entry()
         if entry.format > FORMAT:
-            raise Damaged(self.name, tip.version, "was written by a newer version")
+            raise TooNew(self.name, tip.version, "was written by a newer version")
         if (state := self.after(entry)) is None:
-            raise Damaged(self.name, tip.version, "holds an event that this version does not know")
+            raise TooNew(self.name, tip.version, "holds an event that this version does not know")
         return replace(state, tip=tip)
 
 
@@ -81,6 +90,15 @@ class Ledger:
         for tip, body in await self.store.read(state.name):
             state = state.reading(tip, body)
         return state
+
+    async def load_unless_lost(self, kind: type[S], stream_id: str) -> S | None:
+        """None for a stream that no version could read, so that work need not wait for it."""
+        try:
+            return await self.load(kind, stream_id)
+        except TooNew:
+            raise
+        except Damaged:
+            return None
 
     async def load_readable(self, kind: type[S], ids: Iterable[str]) -> list[S]:
         """Several streams, less any that is damaged, so that one does not spoil a whole list."""

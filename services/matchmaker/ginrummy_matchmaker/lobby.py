@@ -42,7 +42,8 @@ class Lobby:
         offer = ticket.offer
         concerned = viewer is not None and viewer.id in (offer.owner.id, offer.challenged.id)
         if not ticket.exists or (offer.kind == "challenge" and not concerned):
-            raise not_found("NO_SUCH_TICKET", f"There is no ticket or invite {ticket.id}.")
+            typed = quoted(ticket_id.strip())
+            raise not_found("NO_SUCH_TICKET", f"There is no ticket or invite {typed}.")
         return ticket
 
     async def open(
@@ -89,7 +90,7 @@ class Lobby:
             ticket = await self.load(ticket_id, player)
             if ticket.offer.owner.id == player.id:
                 raise not_now("OWN_TICKET", "That is your own offer; someone else must take it.")
-            if ticket.closed and ticket.closed.opponent_id == player.id:
+            if ticket.closure and ticket.closure.opponent_id == player.id:
                 return ticket
             if ticket.is_open and await self._has_lapsed(ticket):
                 ticket = await self.close(ticket, "expired")

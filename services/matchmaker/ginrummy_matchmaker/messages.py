@@ -30,7 +30,7 @@ def ticket_message(ticket: Ticket) -> club_pb2.Ticket:
         owner=player_message(offer.owner),
         challenged=player_message(offer.challenged) if offer.challenged.id else None,
         terms=public_terms(offer.terms),
-        match_id=ticket.closed.match_id if ticket.closed else "",
+        match_id=ticket.closure.match_id if ticket.closure else "",
         rematch_of=offer.rematch_of,
         create_time=_time(ticket.time_ms),
         expire_time=_time(offer.expires_ms),

@@ -41,7 +41,7 @@ class Queue:
         if first is None or second is None:
             return {waiting for waiting, ticket in ((older, first), (newer, second)) if not ticket}
         change = self._ledger.change()
-        closed = self._lobby.seat(change, first, second.offer.owner).closed
+        closed = self._lobby.seat(change, first, second.offer.owner).closure
         assert closed
         change.add(second, closing("matched", closed.match_id, older.owner_id))
         with contextlib.suppress(Conflict):

@@ -16,6 +16,7 @@ from ginrummy_matchmaker.match import LIVE, Match, settling
 from ginrummy_matchmaker.standings import Rivalry, Standing, new_ratings
 from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules import Sheet
+from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Ending
 from ginrummy_rules.seats import SEATS, Seat, other
 from ginrummy_rules.settlement import GameResult, settle_game, settle_match
@@ -34,7 +35,7 @@ class Scorer:
     async def load(self, match_id: str) -> Match:
         match = await self._ledger.load(Match, checked_id(match_id, "a match id"))
         if not match.exists:
-            raise not_found("NO_SUCH_MATCH", f"There is no match {match.id}.")
+            raise not_found("NO_SUCH_MATCH", f"There is no match {quoted(match_id.strip())}.")
         return match
 
     async def advance(self, match: Match) -> tuple[Match, GameResult | None]:
@@ -99,17 +100,18 @@ class Scorer:
     async def _count(self, match: Match, sheet: Sheet, change: Change) -> list[stored.Rating]:
         """Adds the match to both players' records, and gives their new ratings if it is rated."""
         assert sheet.winner
-        players = match.made.players
-        standings = await asyncio.gather(*(self._ledger.load(Standing, p.id) for p in players))
-        ratings = []
-        if match.made.terms.rated:
-            ratings = new_ratings([standing.rating for standing in standings], sheet.winner)
+        players, load = match.made.players, self._ledger.load_unless_lost
+        standings = await asyncio.gather(*(load(Standing, player.id) for player in players))
+        before = [standing.rating for standing in standings if standing]
+        is_rated = match.made.terms.rated and len(before) == len(players)
+        ratings = new_ratings(before, sheet.winner) if is_rated else []
         for seat, player, standing in zip(SEATS, players, standings, strict=True):
-            # A house bot keeps no record: all its matches would contend for the one stream.
-            if player.kind != "house_bot":
+            if player.kind == "house_bot":
+                continue  # It keeps no record: all its matches would contend for the one stream.
+            if standing:
                 rating = ratings[seat - 1] if ratings else None
                 change.add(standing, standing.counting(match.id, player, seat, sheet, rating))
-                opponent = players[other(seat) - 1]
-                rivalry = await self._ledger.load(Rivalry, f"{player.id}-{opponent.id}")
+            opponent = players[other(seat) - 1]
+            if rivalry := await load(Rivalry, f"{player.id}-{opponent.id}"):
                 change.add(rivalry, rivalry.counting(match.id, opponent, sheet.winner == seat))
         return ratings

@@ -19,23 +19,23 @@ class Ticket(Stream):
 
     offer: stored.TicketOpened = field(default_factory=stored.TicketOpened)
     time_ms: int = 0
-    closed: stored.TicketClosed | None = None
+    closure: stored.TicketClosed | None = None
 
     def after(self, entry: stored.Entry) -> Self | None:
         match entry.WhichOneof("event"):
             case "ticket_opened":
                 return replace(self, offer=entry.ticket_opened, time_ms=entry.time_ms)
             case "ticket_closed":
-                return replace(self, closed=entry.ticket_closed)
+                return replace(self, closure=entry.ticket_closed)
         return None
 
     @property
     def is_open(self) -> bool:
-        return self.exists and self.closed is None
+        return self.exists and self.closure is None
 
     @property
     def status(self) -> str:
-        return self.closed.status if self.closed else "open"
+        return self.closure.status if self.closure else "open"
 
     def listings(self) -> set[Listing]:
         if not self.is_open:

@@ -25,7 +25,7 @@ Who = Annotated[str, typer.Argument(metavar="NAME")]
 
 @admin.command()
 def invite(store: flags.Store = None, as_json: flags.Json = False) -> None:
-    """Print a code that registers one account on an invite-only server."""
+    """Print a code for one account on an invite-only server."""
     code = _in_club(store, lambda club: club.accounts.invite(), must_exist=False)
     _report(as_json, code, invitation=code)
 
@@ -39,7 +39,7 @@ def reset_token(name: Who, store: flags.Store = None, as_json: flags.Json = Fals
 
 @admin.command()
 def ban(name: Who, store: flags.Store = None, as_json: flags.Json = False) -> None:
-    """Lock a player out, close their tickets and forfeit their open matches."""
+    """Lock a player out. Their tickets close, and they forfeit their open matches."""
     ended = [match.id for match in _in_club(store, lambda club: club.ban(name))]
     sentence = f"{name} is banned. Matches ended: {', '.join(ended) or 'none'}."
     _report(as_json, sentence, name=name, banned=True, matches=ended)
@@ -71,7 +71,7 @@ def backup(
     store: flags.Store = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Copy the store into one file, consistently, even while it is served."""
+    """Copy the store into one file. The copy is consistent, even while the store is served."""
     from ginrummy_host.backup import back_up
 
     async def copy(source: "Store") -> "tuple[Copied, str]":
@@ -103,7 +103,7 @@ def check(
     store: flags.Store = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Verify every digest, decide every game again, and compare the indexes."""
+    """Check the whole store. Verifies digests, decides every game again, and compares indexes."""
     from ginrummy_cli.text.phrases import counted
     from ginrummy_host import audit
 
@@ -128,7 +128,7 @@ def check(
 
 @admin.command()
 def health(
-    server: Annotated[str, typer.Argument(metavar="[HOST:PORT]")] = "127.0.0.1:7470",
+    server: Annotated[str, typer.Argument(metavar="[HOST:PORT]")] = flags.USUAL_ADDRESS,
     ca: flags.Authority = None,
     as_json: flags.Json = False,
 ) -> None:

@@ -27,7 +27,7 @@ def arena(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Measure two bots: each deal is played twice, with the seats swapped."""
+    """Measure two bots. Each deal is played twice, with the seats swapped."""
     from ginrummy_bots.arena import run_arena
     from ginrummy_cli.progress import progress_bar
     from ginrummy_cli.text.arena import arena_json, arena_lines

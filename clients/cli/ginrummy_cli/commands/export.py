@@ -22,7 +22,7 @@ def export(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Write a match's record, which `replay`, `verify` and `review` read without a server."""
+    """Write a match's record. `replay`, `verify` and `review` read it without a server."""
     from ginrummy_cli.sources import load_match
     from ginrummy_rules.record import write_record
 

@@ -26,7 +26,7 @@ def melds(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Find the best melds and deadwood; with one card too many, the best discard."""
+    """Find the best melds. With one card too many, also the best discard."""
     from ginrummy_rules import RulesError
 
     rules = flags.chosen_rules(preset, changes)

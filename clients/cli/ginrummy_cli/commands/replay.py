@@ -34,7 +34,7 @@ def replay(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Step through a match, with every showdown and the score sheet."""
+    """Step through a match, with its showdowns and score sheet."""
     from ginrummy_cli.sources import load_match
     from ginrummy_rules import RulesError
 

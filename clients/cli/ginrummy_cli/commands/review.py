@@ -29,7 +29,7 @@ def review(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Find the mistakes in a match, and how much of its result was luck."""
+    """Find the mistakes in a match, and how much of it was luck."""
     from ginrummy_bots.review import review_match
     from ginrummy_cli.progress import progress_bar
     from ginrummy_cli.sources import load_match

@@ -26,14 +26,16 @@ def serve(
         typer.Argument(metavar="[engine|matchmaker|bots]", help="Default: all, on one port."),
     ] = None,
     store: flags.Store = None,
-    listen: Annotated[str, _option("listen", "HOST:PORT", "Where to listen.")] = "127.0.0.1:7470",
+    listen: Annotated[
+        str, _option("listen", "HOST:PORT", "Where to listen.")
+    ] = flags.USUAL_ADDRESS,
     engine: flags.Engines = None,
     advertise: Annotated[
         str | None, _option("advertise", "ADDRESSES", "Where clients reach the engines.")
     ] = None,
     server: Annotated[
         str, _option("server", "ADDRESSES", "For the bots: the matchmakers.")
-    ] = "127.0.0.1:7470",
+    ] = flags.USUAL_ADDRESS,
     tls_cert: Annotated[Path | None, _option("tls-cert", "FILE", "Certificate, in PEM.")] = None,
     tls_key: Annotated[Path | None, _option("tls-key", "FILE", "Its key, in PEM.")] = None,
     ca: flags.Authority = None,

@@ -31,7 +31,7 @@ def verify(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Check every deal of a match against the secret that its server committed to."""
+    """Check that a match's deals were fair. They must follow from the server's committed secret."""
     from ginrummy_cli.sources import load_match
     from ginrummy_cli.text.phrases import wrapped
 

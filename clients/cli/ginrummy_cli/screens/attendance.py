@@ -1,7 +1,6 @@
 """Following one match, whether or not its table is the screen in front."""
 
 import asyncio
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Coroutine
@@ -119,10 +118,3 @@ def _as_the_hand_ended(before: Update | None, update: Update) -> Update:
         table = advance(table, project(event, None))
         holding = hold(holding, seat, event) if seat else holding
     return replace(update, view=View(table, seat, holding))
-
-
-def minutes(seconds: float) -> str:
-    whole = math.ceil(seconds)
-    if whole >= 3600:
-        return f"{whole // 3600}h{whole // 60 % 60:02}"
-    return f"{whole // 60}:{whole % 60:02}"

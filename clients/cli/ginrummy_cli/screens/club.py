@@ -9,7 +9,7 @@ from textual.dom import DOMNode
 from textual.worker import Worker
 
 from ginrummy_cli.output import Failure
-from ginrummy_cli.screens.attendance import Attendance, minutes
+from ginrummy_cli.screens.attendance import Attendance
 from ginrummy_cli.screens.frame import Frame
 from ginrummy_cli.screens.scene import Scene
 from ginrummy_cli.screens.speaker import clipped
@@ -18,6 +18,7 @@ from ginrummy_cli.screens.waiting import Offer, Waiting
 from ginrummy_cli.session import Session
 from ginrummy_cli.sources import fetch_match
 from ginrummy_cli.text.club import outcome_phrase
+from ginrummy_cli.text.phrases import minutes
 from ginrummy_client import ClientError, DealCheck, Inbox, Match, Sitting, Terms, Ticket
 from ginrummy_rules.seats import other
 

@@ -121,9 +121,10 @@ class Felt:
         paint_hand(far_hand, look, self.hands.of(far), sizes.far, drawn.of(far))
         y = top + 1 + far_rows + gap
         middle = canvas.part(0, y, canvas.width, bottom - near_rows - gap - y)
-        self._showdown(middle, self.showdown) if self.showdown else self._middle(
-            middle, sizes.heaps
-        )
+        if self.showdown:
+            self._showdown(middle, self.showdown)
+        else:
+            self._middle(middle, sizes.heaps)
         near_hand = canvas.part(0, bottom - near_rows, canvas.width, near_rows)
         groups = self.hands.of(self.near)
         paint_hand(near_hand, look, groups, sizes.near, drawn.of(self.near), picking)

@@ -159,14 +159,14 @@ class Lobby(Scene):
         if owner.name == self.club.session.name:
             who = f"to {clipped(ticket.challenged.label, 20)}" if ticket.challenged else ticket.kind
         about = f"{owner.label} ({rating_phrase(owner.rating)}). {terms_phrase(ticket.terms)}."
-        words = self._row(who or clipped(owner.label, 20), short_terms(ticket.terms))
+        words = _row(who or clipped(owner.label, 20), short_terms(ticket.terms))
         return Entry(words, partial(self.club.pursue, ticket), about, ticket.id)
 
     def _resumable(self, match: Match) -> Entry:
         attendance = self.club.attendances.get(match.id)
         opponent = match.labels[match.names.first == self.club.session.name]
         turn = "your turn · " if attendance and attendance.wants_move else ""
-        words = self._row(clipped(opponent, 20), turn + short_terms(match.terms))
+        words = _row(clipped(opponent, 20), turn + short_terms(match.terms))
         about = f"Go back to match {match.id}. {terms_phrase(match.terms)}."
         return Entry(words, partial(self.club.attend, match.id), about, match.id)
 
@@ -174,10 +174,7 @@ class Lobby(Scene):
         players = " v ".join(clipped(label, 18) for label in match.labels)
         watch = partial(self.club.attend, match.id, watching=True)
         about = f"Watch match {match.id}. {terms_phrase(match.terms)}."
-        return Entry(self._row(players, short_terms(match.terms)), watch, about, match.id)
-
-    def _row(self, who: str, what: str) -> Text:
-        return Text(f" {who} · {what}")
+        return Entry(_row(players, short_terms(match.terms)), watch, about, match.id)
 
     def _ask(self, question: str, request: Callable[[str], Awaitable[Ticket]]) -> None:
         self.app.push_screen(Ask(question, lambda line: self.club.seek(partial(request, line))))
@@ -202,3 +199,7 @@ class Lobby(Scene):
     def _paint_about(self, canvas: Canvas) -> None:
         if entry := self._menu.entry:
             canvas.part(2, 0, canvas.width - 4, 2).wrap(0, as_text(entry.about), self.look.muted)
+
+
+def _row(who: str, what: str) -> Text:
+    return Text(f" {who} · {what}")

@@ -19,7 +19,7 @@ from ginrummy_cli.screens.reviewing import Reviewing, Summary, paint_alternative
 from ginrummy_cli.screens.scene import PAIRED, Key, Scene
 from ginrummy_cli.screens.speaker import Speaker
 from ginrummy_cli.sources import Source
-from ginrummy_rules.events import Dealt, GameEnded, HandEnded
+from ginrummy_rules.events import Dealt, Event, GameEnded, HandEnded
 from ginrummy_rules.projection import project
 from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_rules.table import Showdown
@@ -159,9 +159,11 @@ class Viewer(Scene):
             return Text.assemble((" ? ", look.alarm), " ", said)
         if isinstance(now.event, HandEnded):
             return Text()  # The showdown says it.
-        hides = self._seat or isinstance(now.event, Dealt)
-        event = project(now.event, None if isinstance(now.event, Dealt) else self._seat)
-        return speaker.tells(event if hides else now.event, now.after.table)
+        is_deal = isinstance(now.event, Dealt)  # Whose cards are on the table, and need no words.
+        event: Event = now.event
+        if self._seat or is_deal:
+            event = project(event, None if is_deal else self._seat)
+        return speaker.tells(event, now.after.table)
 
     def _charts(self) -> list[tuple[str, Panel]]:
         charts: list[tuple[str, Panel]] = [("Score", self._paint_score_with_key)]

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual import events
 
 from ginrummy_cli.screens import panels
-from ginrummy_cli.screens.attendance import Attendance, minutes
+from ginrummy_cli.screens.attendance import Attendance
 from ginrummy_cli.screens.canvas import Canvas
 from ginrummy_cli.screens.felt import Felt, Section, beside_sidebar, sidebar_width
 from ginrummy_cli.screens.hands import (
@@ -30,6 +30,7 @@ from ginrummy_cli.screens.speaker import Speaker
 from ginrummy_cli.screens.turn import Turn
 from ginrummy_cli.text.club import short_terms
 from ginrummy_cli.text.hints import NO_HINTS, hint_for
+from ginrummy_cli.text.phrases import minutes
 from ginrummy_client import Match, Update
 from ginrummy_rules import Card, Choice, Move, Resign, View
 from ginrummy_rules.cards import cards_of, held_of

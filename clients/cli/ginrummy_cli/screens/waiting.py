@@ -7,7 +7,6 @@ from functools import partial
 from rich.text import Text
 
 from ginrummy_cli.output import as_text
-from ginrummy_cli.screens.attendance import minutes
 from ginrummy_cli.screens.canvas import Canvas
 from ginrummy_cli.screens.cards import SMALL, paint_back
 from ginrummy_cli.screens.help import help_page, rules_text
@@ -15,6 +14,7 @@ from ginrummy_cli.screens.look import Look
 from ginrummy_cli.screens.pages import Page
 from ginrummy_cli.screens.scene import Key, Scene
 from ginrummy_cli.text.club import closed_sentence, offer_lines, terms_phrase, waiting_sentence
+from ginrummy_cli.text.phrases import minutes
 from ginrummy_cli.wishes import command_line
 from ginrummy_client import Terms, Ticket
 

@@ -1,5 +1,6 @@
 """Names, verbs and endings, worded the same way wherever they are told."""
 
+import math
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -74,3 +75,11 @@ def wrapped(text: str, indent: str = "") -> list[str]:
         else:
             lines[-1] += f" {word}"
     return lines
+
+
+def minutes(seconds: float) -> str:
+    """A clock's face: 3:07, or 24h00."""
+    whole = math.ceil(seconds)
+    if whole >= 3600:
+        return f"{whole // 3600}h{whole // 60 % 60:02}"
+    return f"{whole // 60}:{whole % 60:02}"

@@ -31,6 +31,10 @@ class Damaged(StoreError):
         self.stream, self.version, self.why = stream, version, why
 
 
+class TooNew(Damaged):
+    """An entry is whole, but means nothing to this version. A newer replica may know it."""
+
+
 class Conflict(Exception):
     """A stream's tip is not the expected one. Nothing was written."""
 
