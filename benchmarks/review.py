@@ -28,7 +28,7 @@ from ginrummy_bots.review.judging import judge, mistake_in, ranked
 from ginrummy_bots.review.luck import luck_in
 from ginrummy_bots.review.rollouts import roll_out
 from ginrummy_bots.review.sampling import sample_worlds
-from ginrummy_bots.review.steps import Choice, Step, steps_by_hand
+from ginrummy_bots.review.steps import Chosen, Step, steps_by_hand
 from ginrummy_bots.workers import cores, run_all
 from ginrummy_rules import Discard, Draw, Knock, Move, View, choices, preset
 from ginrummy_rules.arranging import after_each_discard, best_melds
@@ -57,7 +57,7 @@ def hands(one: str, two: str) -> Iterator[tuple[list[Step], Seat]]:
             yield steps, 1 + bout.number % 2
 
 
-def decisions(steps: list[Step], seat: Seat) -> list[Choice]:
+def decisions(steps: list[Step], seat: Seat) -> list[Chosen]:
     return [s.choice for s in steps if s.choice and s.choice.view.seat == seat]
 
 

@@ -219,3 +219,16 @@ async def test_the_chosen_card_stands_out_without_colour_or_symbols(table, monke
             await north.press(key)
             assert north.text.isascii() == (variable == "GINRUMMY_ASCII")
         assert "Lobby" in north.text
+
+
+@pytest.mark.parametrize(("rows", "shows_top"), [(50, True), (12, False)])
+async def test_a_short_sheet_is_centred_and_a_long_one_opens_at_its_result(table, rows, shows_top):
+    async with table(preset("house", game_target=10)) as (north, _):
+        await north.does("u", "You can knock")
+        await north.does("n n", "That ends the game")
+        await north.pilot.resize_terminal(80, rows)
+        await north.does("enter", "Fair deal")
+        assert "You won" in north.text
+        assert ("Hand 1: knock" in north.text) == shows_top
+        if shows_top:
+            assert not "".join(north.text.split("\n")[-12:-2]).strip()

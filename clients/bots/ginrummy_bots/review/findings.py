@@ -5,6 +5,7 @@ which an ordinary hand's points are themselves. Luck is in plain points.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import hypot
 from typing import NamedTuple
 
@@ -114,7 +115,11 @@ class Review:
         return tuple(chance for hand in self.hands for chance in hand.chances)
 
     def decision_at(self, game: int, event: int) -> Decision | None:
-        return next((d for d in self.decisions if (d.game, d.event) == (game, event)), None)
+        return self._by_place.get((game, event))
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[int, int], Decision]:
+        return {(decision.game, decision.event): decision for decision in self.decisions}
 
     def summary(self, seat: Seat) -> Summary:
         decisions = [decision for decision in self.decisions if decision.seat == seat]

@@ -10,7 +10,7 @@ from ginrummy_rules.game import Game, evolve, play_behind
 from ginrummy_rules.shuffle import Seed
 
 
-class Choice(NamedTuple):
+class Chosen(NamedTuple):
     view: View
     move: Move  # Without melds.
 
@@ -19,7 +19,7 @@ class Step(NamedTuple):
     at: int  # In the game's events.
     event: Event
     after: Game
-    choice: Choice | None  # Where the event is a move, and another was legal.
+    choice: Chosen | None  # Where the event is a move, and another was legal.
 
 
 def steps_by_hand(events: Sequence[Event]) -> list[list[Step]]:
@@ -36,7 +36,7 @@ def steps_by_hand(events: Sequence[Event]) -> list[list[Step]]:
     return hands
 
 
-def _choice(game: Game, event: Event) -> Choice | None:
+def _choice(game: Game, event: Event) -> Chosen | None:
     if not isinstance(event, Played | Knocked):
         return None
     view, move = game.view(event.seat), play_behind(event).move
@@ -44,4 +44,4 @@ def _choice(game: Game, event: Event) -> Choice | None:
         return None
     if view.phase in ("last_discard", "last_knock") and len(legal_moves(view)) < 2:
         return None
-    return Choice(view, replace(move, melds=None) if isinstance(move, Knock | BigGin) else move)
+    return Chosen(view, replace(move, melds=None) if isinstance(move, Knock | BigGin) else move)

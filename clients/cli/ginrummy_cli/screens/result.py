@@ -40,7 +40,8 @@ class Result(Page):
         self.attendance, self._match = attendance, match
 
     def on_mount(self) -> None:
-        self.query_one(VerticalScroll).anchor()  # The result is at the foot of a long sheet.
+        # The result is at the foot of a long sheet. An anchor would drag a short one down too.
+        self.call_after_refresh(self.query_one(VerticalScroll).scroll_end, animate=False)
 
     def main_keys(self) -> Sequence[Key]:
         club, match = self.club, self._match

@@ -30,7 +30,6 @@ class Reviewing:
         self.progress: float | None = None  # While it runs.
         self.mistakes: list[int] = []  # Places on the reel.
         self.chances: list[float] = []  # Seat 1's, in percent, at each moment.
-        self._decisions: dict[tuple[int, int], Decision] = {}
 
     async def run(self, changed: Callable[[], None]) -> None:
         def work() -> "Review":
@@ -55,7 +54,7 @@ class Reviewing:
             working.cancel()
 
     def decision(self, moment: Moment) -> "Decision | None":
-        return self._decisions.get((moment.game, moment.place))
+        return self.review.decision_at(moment.game, moment.place) if self.review else None
 
     def summary(self, look: Look) -> Text:
         from ginrummy_cli.text.review import summary_lines
@@ -71,8 +70,7 @@ class Reviewing:
         return Text("\n\n").join([*(parts or [Text("There are no moves to judge.")]), notes])
 
     def _take_in(self, review: "Review") -> None:
-        moments = self._reel.moments
-        self._decisions = {(each.game, each.event): each for each in review.decisions}
+        self.review, moments = review, self._reel.moments
         self.mistakes = [
             at for at, moment in enumerate(moments) if (d := self.decision(moment)) and d.mistake
         ]
@@ -80,7 +78,6 @@ class Reviewing:
         for moment in moments if found else ():
             chance = found.get((moment.game, moment.place), chance)
             self.chances.append(100 * chance)
-        self.review = review
 
 
 class Summary(Page):
