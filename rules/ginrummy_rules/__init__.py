@@ -13,22 +13,26 @@ from ginrummy_rules.moves import BigGin, Discard, Draw, Join, Knock, Move, Pass,
 from ginrummy_rules.notation import parse_card, parse_cards
 from ginrummy_rules.options import Rules
 from ginrummy_rules.presets import preset
-from ginrummy_rules.settlement import Sheet
+from ginrummy_rules.seats import Pair
+from ginrummy_rules.settlement import Bonus, GameSheet, Sheet
 from ginrummy_rules.view import View
 
 __all__ = [
     "JOKER",
     "Arrangement",
     "BigGin",
+    "Bonus",
     "Card",
     "Choice",
     "Discard",
     "Draw",
+    "GameSheet",
     "IllegalMove",
     "Join",
     "Knock",
     "Malformed",
     "Move",
+    "Pair",
     "Pass",
     "Resign",
     "Rules",

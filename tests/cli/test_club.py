@@ -5,6 +5,7 @@ import stat
 import subprocess
 
 import pytest
+import trustme
 
 from ginrummy_client.keyring import Keyring
 from tests.support.processes import GINRUMMY, User, free_port, wait_until
@@ -51,6 +52,8 @@ def test_an_invite_is_played_exported_and_verified(member, tmp_path):
     bob.run("export", "last", "-o", file)
     assert bob.lines("replay", file)[0]["games"] == result["games"]
     assert bob.lines("verify", result["id"])[0]["games"][0]["remembered"]
+    assert bob.lines("verify", file)[0]["games"][0]["remembered"]
+    assert not member("cat").lines("verify", file)[0]["games"][0]["remembered"]
     assert bob.lines("profile", "ANN")[0]["head_to_head"][0]["name"] == "bob"
 
 
@@ -119,6 +122,54 @@ def test_someone_who_has_played_alone_keeps_their_name_when_they_host(users, mon
     monkeypatch.setenv("GINRUMMY_HOME", str(me.home))
     assert Keyring("local").tokens("gus")
     assert not Keyring(server.address).tokens("gus")  # Whatever listens there next gets none.
+
+
+def test_a_host_playing_alone_does_not_take_a_friends_account(users):
+    me, friend = users("me"), users("friend")
+    server = me.serve()
+    friend.run("login", "pi", "--server", server.address)
+    me.run("login", "own", "--server", server.address)
+    assert "someone who registered" in me.refusal("play", "--server", "local", "--name", "pi")
+    assert friend.lines("history") == []
+    me.run("play", "--server", "local", "--name", "own")
+    assert len(me.lines("history")) == 1
+
+
+def test_a_record_keeps_a_bots_label(users, tmp_path):
+    me, file = users("me"), tmp_path / "match.gin.toml"
+    me.run("play", "--bot", "easy", "--autoplay", "easy", *SHORT)
+    me.run("export", "last", "-o", file)
+    assert "against easy (bot)" in me.run("replay", file).stdout
+    assert me.lines("replay", file)[0]["bots"] == [False, True]
+
+
+def test_a_script_hears_of_a_refused_line_in_json(users):
+    lines = users("me").lines("play", "--bot", "easy", typed="dance\n")
+    (refusal,) = [line for line in lines if line.get("kind") == "refusal"]
+    position = lines[lines.index(refusal) - 1]
+    assert "dance" in refusal["message"] and position["choices"]
+    assert (position["knock_limit"], position["points"]) == (9, [0, 0])
+
+
+def test_an_untrusted_certificate_is_named_and_an_authority_stays_with_its_server(users, tmp_path):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    issued = authority.issue_cert("127.0.0.1")
+    issued.cert_chain_pems[0].write_to_path(tmp_path / "cert.pem")
+    issued.private_key_pem.write_to_path(tmp_path / "key.pem")
+    tls = ("--tls-cert", tmp_path / "cert.pem", "--tls-key", tmp_path / "key.pem")
+    server = f"tls://127.0.0.1:{users('host').serve(*tls).address.rpartition(':')[2]}"
+    me = users("me")
+    assert "not trusted" in me.refusal("login", "tia", "--server", server)
+    me.run("login", "tia", "--server", server, "--ca", tmp_path / "ca.pem")
+    me.run("login", "--server", "local")
+    assert me.lines("login", "--server", server)[0]["name"] == "tia"
+
+
+def test_an_invitation_for_a_mistyped_store_says_that_the_store_is_new(users, tmp_path):
+    words = ("admin", "invite", "--store", tmp_path / "typo.db")
+    assert "new store" in users("me").run(*words).stderr
+    assert users("me").run(*words).stderr == ""
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 
-from ginrummy_cli.main import main
+from ginrummy_cli.__main__ import main
 from ginrummy_rules import preset
 from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.record import write_record
@@ -200,7 +200,7 @@ class TestReplay:
         out = ginrummy("replay", sample("typed-in"), "--game", 1, "--hand", 2).out
         assert [number for number in (1, 2, 3) if f"Hand {number}" in out] == [2]
         assert "there is no hand 4" in ginrummy("replay", sample("typed-in"), "--hand", 4).err
-        assert "there is no game 2" in ginrummy("replay", sample("typed-in"), "--game", 2).err
+        assert "There is no game 2" in ginrummy("replay", sample("typed-in"), "--game", 2).err
 
     def test_a_name_is_shown_as_text(self, ginrummy):
         out = ginrummy("replay", saved(KNOCK.replace("north", r"[b]\u001b[2J"))).out

@@ -59,8 +59,8 @@ async def read_logs(location, output=""):
             match stream.club:
                 case Match() as match:
                     logs.matches[match.id] = match
-                case Ticket(closed=closed) as ticket:
-                    logs.tickets[ticket.id] = (closed and closed.match_id) or None
+                case Ticket() as ticket:
+                    logs.tickets[ticket.id] = (ticket.closure and ticket.closure.match_id) or None
                 case Standing(totals=totals):
                     entries = [stored_pb2.Entry.FromString(body) for _, body in stream.entries]
                     logs.counted[totals.player.name] = [each.standing.match_id for each in entries]

@@ -50,6 +50,20 @@ async def test_a_bad_name_is_refused(club):
     assert await reason(club.player("Hard")) == "NAME_TAKEN"
 
 
+async def test_no_name_passes_for_a_label_and_a_labelled_one_can_be_looked_up(club):
+    for name in ("hard (bot)", "Ada(BOT)", "Ada （ｂｏｔ）", "(bot)", "YOU"):
+        assert await reason(club.player(name)) == "BAD_NAME"
+    robot = await club.player("Robot", bot=True)
+    assert (await robot.profile((await robot.account()).label)).player.name == "Robot"
+
+
+async def test_an_offer_is_named_by_its_ticket_or_by_its_id(club):
+    ann, bob = await club.player("ann"), await club.player("bob")
+    invite = await ann.invite()
+    taken = await bob.accept(invite)
+    assert (await ann.wait_for(invite.id)).match_id == taken.match_id is not None
+
+
 async def test_of_many_who_ask_for_one_name_on_two_replicas_one_gets_it(club):
     hosts = [await club.host(), await club.host()] * 3
     tries = [club.player("ann", host) for host in hosts]

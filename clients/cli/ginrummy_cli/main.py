@@ -99,7 +99,7 @@ def _read_secret_files() -> None:
                 raise Failure(f"Cannot read {path}, named by {variable}_FILE: {why}.") from None
 
 
-def main() -> None:
+def run() -> None:
     gc.set_threshold(50_000)  # Collecting during the imports would cost a tenth of start-up.
     # gRPC's own complaints would bury the one sentence that says what is wrong.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")

@@ -8,7 +8,6 @@ import signal
 import threading
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ginrummy_cli.flags import Place
@@ -17,6 +16,7 @@ from ginrummy_client import Client, ClientError, Match, Player, Refused, Unreach
 from ginrummy_client.home import home, read_note, write_note
 from ginrummy_client.keyring import LOCAL, Keyring
 from ginrummy_rules import Malformed
+from ginrummy_rules.errors import quoted
 from ginrummy_wire.transport import Address
 
 if TYPE_CHECKING:
@@ -51,28 +51,40 @@ class Session:
         if self.player:
             return self.player
         if self._host:
-            self.client.token = self._host.token_for(self.name)
-            try:
-                self.player = await self.client.account()
-            except Refused as refusal:
-                self.client.token = ""
-                if refusal.reason != "BAD_TOKEN":
-                    raise
+            self.player = await self._recognise_privately(self._host)
         elif token := os.environ.get("GINRUMMY_TOKEN"):
             self.client.token = token
             self.player = await self.client.account()
-        else:
-            self.player = await self.keyring.recognise(self.client, self.name)
+        self.player = self.player or await self.keyring.recognise(self.client, self.name)
         self.name = self.player.name if self.player else self.name
         return self.player
 
     async def sign_in(self, bot: bool = False, invitation: str = "") -> Player:
         """Signs in, registering the name on its first use."""
-        self.player = await self.recognise() or await self.keyring.sign_in(
-            self.client, self.name, bot=bot, invitation=invitation
-        )
+        try:
+            self.player = await self.recognise() or await self.keyring.sign_in(
+                self.client, self.name, bot=bot, invitation=invitation
+            )
+        except Refused as refusal:
+            if not (self._host and refusal.reason == "NAME_TAKEN"):
+                raise
+            raise Failure(
+                f"The name {quoted(self.name)} belongs to a bot, or to someone who registered on "
+                "your server; choose another with --name."
+            ) from None
         self.name = self.player.name
         return self.player
+
+    async def _recognise_privately(self, host: "Host") -> Player | None:
+        """An account made in private play needs no kept token, so it outlasts a restore."""
+        self.client.token = host.token_for(self.name)
+        try:
+            return await self.client.account()
+        except Refused as refusal:
+            self.client.token = ""
+            if refusal.reason != "BAD_TOKEN":
+                raise
+            return None
 
     async def own_matches(self, limit: int) -> list[Match]:
         await self.recognise()
@@ -166,13 +178,13 @@ def resolved(place: Place) -> Place:
         server = ",".join(map(str, Address.parse_all(server)))
     except Malformed as error:
         raise WrongUsage(error.message) from None
-    remembered_ca = login.get("ca") if server == login["server"] else None
-    return Place(server, place.name, place.ca or (Path(remembered_ca) if remembered_ca else None))
+    return Place(server, place.name, place.ca or Keyring(server).authority())
 
 
 def remember(place: Place) -> None:
-    ca = str(place.ca.expanduser().resolve()) if place.ca else None
-    write_note(home() / "login.json", {"server": place.server, "ca": ca})
+    write_note(home() / "login.json", {"server": place.server})
+    if place.server and place.ca:
+        Keyring(place.server).set_authority(place.ca.expanduser().resolve())
 
 
 def embedded_store() -> str:

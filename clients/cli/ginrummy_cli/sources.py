@@ -34,7 +34,12 @@ class Source(NamedTuple):
     @property
     def names(self) -> Pair[str]:
         """The names to show, with bots labelled."""
-        return self.match.labels if self.match else self.record.players
+        return self.record.labels
+
+    @property
+    def title(self) -> str:
+        """What a message calls it."""
+        return self.file or f"match {self.record.id}"
 
 
 def load_match(

@@ -14,6 +14,7 @@ from ginrummy_client.servers import Servers
 from ginrummy_client.sitting import Sitting
 from ginrummy_rules.events import Event
 from ginrummy_rules.record import Record
+from ginrummy_rules.seats import Pair
 from ginrummy_wire.transport import Address, read_authority
 
 
@@ -88,21 +89,22 @@ class Client:
     async def rematch(self, match_id: str) -> Ticket:
         return await self._offer(None, rematch_of=match_id)
 
-    async def ticket(self, ticket_id: str) -> Ticket:
-        return await self._ticket(api.GetTicketRequest(ticket_id=ticket_id))
+    async def ticket(self, ticket: Ticket | str) -> Ticket:
+        return await self._ticket(api.GetTicketRequest(ticket_id=_id_of(ticket)))
 
-    async def accept(self, ticket_id: str) -> Ticket:
-        return self._noting(await self._ticket(api.AcceptTicketRequest(ticket_id=ticket_id)))
+    async def accept(self, ticket: Ticket | str) -> Ticket:
+        return self._noting(await self._ticket(api.AcceptTicketRequest(ticket_id=_id_of(ticket))))
 
-    async def decline(self, ticket_id: str) -> Ticket:
-        return await self._ticket(api.DeclineTicketRequest(ticket_id=ticket_id))
+    async def decline(self, ticket: Ticket | str) -> Ticket:
+        return await self._ticket(api.DeclineTicketRequest(ticket_id=_id_of(ticket)))
 
-    async def cancel(self, ticket_id: str) -> Ticket:
+    async def cancel(self, ticket: Ticket | str) -> Ticket:
         """Withdraws a ticket. It comes back matched if someone took it first."""
-        return await self._ticket(api.CancelTicketRequest(ticket_id=ticket_id))
+        return await self._ticket(api.CancelTicketRequest(ticket_id=_id_of(ticket)))
 
-    async def wait_for(self, ticket: Ticket) -> Ticket:
+    async def wait_for(self, ticket: Ticket | str) -> Ticket:
         """Waits until a ticket of yours is matched or otherwise closed, keeping it alive."""
+        ticket = await self.ticket(ticket) if isinstance(ticket, str) else ticket
         request = api.WatchTicketRequest(ticket_id=ticket.id)
         async with aclosing(self._servers.follow(request, self.token)) as stream:
             while ticket.status == "open":
@@ -145,8 +147,9 @@ class Client:
             for steps in [await self._servers.steps(assignment, each) for each in match.game_ids]
         ]
         in_progress = () if match.is_over else games.pop()
+        bots = Pair(*(player.is_bot for player in match.players))
         record = Record(
-            match.names, match.terms.rules, tuple(games), match.id, match.started, match.ended
+            match.names, match.terms.rules, tuple(games), match.id, match.started, match.ended, bots
         )
         return Replay(match, record, in_progress)
 
@@ -213,6 +216,10 @@ class HouseClient(Client):
 
     def sit(self, match_id: str) -> Sitting:
         return Sitting(self._servers, match_id, self.token, is_house=True)
+
+
+def _id_of(ticket: Ticket | str) -> str:
+    return ticket if isinstance(ticket, str) else ticket.id
 
 
 def _request_id() -> str:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from ginrummy.v1 import club_pb2, rules_pb2, score_pb2
 from ginrummy_rules import Rules, Sheet, preset
 from ginrummy_rules.presets import DEFAULT_PRESET
+from ginrummy_rules.record.match import labelled
 from ginrummy_rules.seats import Pair
 from ginrummy_wire.rules import read_rules, write_rules
 from ginrummy_wire.scores import read_sheet
@@ -38,7 +39,7 @@ class Player:
     @property
     def label(self) -> str:
         """The name to show, which says if it is a bot's."""
-        return f"{self.name} (bot)" if self.is_bot else self.name
+        return labelled(self.name, self.is_bot)
 
 
 @dataclass(frozen=True)

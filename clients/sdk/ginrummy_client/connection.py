@@ -16,8 +16,9 @@ from ginrummy_wire.transport import Address
 # Every stream has a heartbeat at least every 15 seconds.
 SILENCE_SECONDS = 25
 
+_NOT_LISTENING = "nothing is listening there"
 _CAUSES = {
-    "connection refused": "nothing is listening there",
+    "connection refused": _NOT_LISTENING,
     "certificate_verify_failed": "its certificate is not trusted; name its authority with --ca",
     "hostname verification": "its certificate is for another name",
     "peer name": "its certificate is for another name",
@@ -40,6 +41,7 @@ class Connection:
         self, addresses: Sequence[Address], authority: bytes | None, patience: Patience
     ) -> None:
         self.replicas, self.patience = Replicas(addresses, authority), patience
+        self._whys: dict[Address, str] = {}
 
     async def call(self, method: MethodDescriptor, request: Message, token: str) -> Any:
         with Attempts(self.patience) as attempts:
@@ -82,9 +84,15 @@ class Connection:
             if reason:
                 cause = details
             elif why := next((why for key, why in _CAUSES.items() if key in details.lower()), ""):
-                cause = f"Cannot reach the server at {address}: {why}."
+                cause = f"Cannot reach the server at {address}: {self._most_telling(address, why)}."
         self.replicas.failed(address)
         await attempts.failed(cause, len(self.replicas.addresses))
+
+    def _most_telling(self, address: Address, why: str) -> str:
+        """Of a name's several addresses gRPC reports any one, and ::1 often just refuses."""
+        if why != _NOT_LISTENING or self.patience.has_connected:
+            self._whys[address] = why
+        return self._whys.get(address, why)
 
 
 async def next_message(call: Any) -> Any:

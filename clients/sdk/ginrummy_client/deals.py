@@ -22,31 +22,49 @@ _NOT_JOINED_HERE = "But this machine added nothing to the shuffle, so that prove
 
 
 def check_deals(match: Match, number: int, events: tuple[Event, ...]) -> DealCheck:
-    """Checks a game against its secret, and against any pledge on this machine."""
+    """Checks a game against its secret, its match, and any pledge on this machine."""
     game_id = match.game_ids[number - 1]
+    houses = [seat for seat in SEATS if match.players.of(seat).kind == "house_bot"]
+    check, created = (
+        _against_pledges(game_id, number, events, houses),
+        events[0] if events else None,
+    )
+    if check.fault or not isinstance(created, Created):
+        return check
+    # The id goes into the shuffle, so a server that could choose it late could choose the deal.
+    if (created.game_id, created.rules) != (game_id, match.terms.rules):
+        return replace(check, hands=0, fault="The game's id or rules are not those of the match.")
+    if not any(isinstance(event, Revealed) for event in events):
+        fault = "The game is over, but the server has not revealed its secret."
+        return replace(check, hands=0, fault=fault)
+    return check
+
+
+def check_recorded_deals(number: int, events: tuple[Event, ...]) -> DealCheck:
+    """Checks a record's game against its secret, and any pledge on this machine for its id."""
+    created = events[0]
+    assert isinstance(created, Created)
+    return _against_pledges(created.game_id if created.commitment else "", number, events, [])
+
+
+def _against_pledges(
+    game_id: str, number: int, events: tuple[Event, ...], houses: list[Seat]
+) -> DealCheck:
     pledges = Pair(*(pledge_for(game_id, seat) for seat in SEATS))
     pledge = pledges.first or pledges.second
-    given = Pair(*(_due_from(seat, match, pledges) for seat in SEATS))
+    given = Pair(*(_due_from(seat, seat in houses, pledges) for seat in SEATS))
     hands, fault = verify_game(events, pledge.commitment if pledge else None, given)
-    created = events[0] if events else None
-    if not fault and isinstance(created, Created):
-        # The id goes into the shuffle, so a server that could choose it late could choose the deal.
-        if (created.game_id, created.rules) != (game_id, match.terms.rules):
-            fault = "The game's id or rules are not those of the match."
-        elif not any(isinstance(event, Revealed) for event in events):
-            fault = "The game is over, but the server has not revealed its secret."
     fault = fault or next((each.fault for each in pledges if each and each.fault), None)
     doubt = _RESTARTED if pledge and pledge.restarted else None
     return DealCheck(number, 0 if fault else hands, fault, pledge is not None, doubt)
 
 
-def _due_from(seat: Seat, match: Match, pledges: Pair[Pledge | None]) -> bytes | None:
+def _due_from(seat: Seat, is_house: bool, pledges: Pair[Pledge | None]) -> bytes | None:
     """A seat's contribution, if known. A house bot gives none, or the house would choose last."""
     own, opponents = pledges.of(seat), pledges.of(other(seat))
     if own:
         return own.contribution
-    is_house = match.players.of(seat).kind == "house_bot" or (opponents and opponents.against_house)
-    return b"" if is_house else None
+    return b"" if is_house or (opponents and opponents.against_house) else None
 
 
 @dataclass

@@ -39,6 +39,15 @@ class Keyring:
         for folder in self._own:
             write_note(folder / "usual.json", {"name": name})
 
+    def authority(self) -> Path | None:
+        """The file of the private authority that this server was logged in to with."""
+        note = read_note(self._own[0] / "authority.json", file=str)
+        return Path(note["file"]) if note else None
+
+    def set_authority(self, file: Path) -> None:
+        for folder in self._own:
+            write_note(folder / "authority.json", {"file": str(file)})
+
     def tokens(self, name: str) -> list[str]:
         """Newest first. Older ones stay, in case the address serves an earlier store again."""
         found = (str(token) for note in self._notes(name) for token in note["tokens"])

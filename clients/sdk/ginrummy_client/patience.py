@@ -50,7 +50,7 @@ class Attempts:
             return
         limit = patience.seconds if patience.has_connected else FIRST_CONTACT_SECONDS
         if now - self._since >= min(limit, patience.seconds):
-            raise Unreachable(cause)
+            raise Unreachable(cause) from None
         if patience.has_connected:
             if not patience.failing:
                 patience.on_trouble(cause.partition(";")[0].rstrip(".") + ".")  # Less its advice.

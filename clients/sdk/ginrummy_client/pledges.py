@@ -1,5 +1,6 @@
 """What this machine saw and gave before a game's first deal, kept to check the deals by."""
 
+import re
 import secrets
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from urllib.parse import quote
 from ginrummy_client.home import home, read_note, write_note
 from ginrummy_rules.seats import Seat
 from ginrummy_rules.shuffle import SECRET_BYTES
+
+_SERVERS_ID = re.compile(r"[a-z0-9-]{1,40}")
 
 
 class Pledge(NamedTuple):
@@ -32,6 +35,8 @@ def make_pledge(game_id: str, seat: Seat, commitment: bytes, against_house: bool
 
 
 def pledge_for(game_id: str, seat: Seat) -> Pledge | None:
+    if not _SERVERS_ID.fullmatch(game_id):
+        return None  # A record's id can be any text, too long even for a file's name.
     note = read_note(_path(game_id, seat), commitment=str, contribution=str, against_house=bool)
     if note is None:
         return None

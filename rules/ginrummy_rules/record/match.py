@@ -27,7 +27,17 @@ class Record:
     id: str | None = None
     started: datetime | None = None
     ended: datetime | None = None
+    bots: Pair[bool] = Pair(False, False)  # noqa: RUF009
+
+    @property
+    def labels(self) -> Pair[str]:
+        """The names to show."""
+        return Pair(*map(labelled, self.players, self.bots))
 
     @cached_property
     def sheet(self) -> Sheet:
         return settle(self.rules, [result_of(replay(events).table) for events in self.games])
+
+
+def labelled(name: str, is_bot: bool) -> str:
+    return f"{name} (bot)" if is_bot else name

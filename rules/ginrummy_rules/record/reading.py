@@ -42,7 +42,8 @@ def read_record(source: str | PathLike[str] | bytes) -> Record:
         rules = field(match, "rules", _rules) or preset()
         games = _games(field(match, "games", fields.tables("games")) or [], rules)
         started, ended = _moment(match.get("started")), _moment(match.get("ended"))
-        return Record(players, rules, games, _label(match.get("id")), started, ended)
+        match_id, bots = _label(match.get("id")), _bots(match.get("bots"))
+        return Record(players, rules, games, match_id, started, ended, bots)
 
 
 def _format(given: object) -> str:
@@ -71,6 +72,11 @@ def _rules(given: object) -> Rules:
 
 def _label(given: object) -> str | None:
     return given if isinstance(given, str) else None
+
+
+def _bots(given: object) -> Pair[bool]:
+    both = given if isinstance(given, list) and len(given) == 2 else [False, False]
+    return Pair(*(each is True for each in both))
 
 
 def _moment(given: object) -> datetime | None:

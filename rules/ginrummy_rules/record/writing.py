@@ -34,6 +34,7 @@ def write_record(record: Record) -> str:
         format=FORMAT,
         id=record.id,
         players=record.players,
+        bots=record.bots if any(record.bots) else None,
         started=record.started,
         ended=record.ended,
     )

@@ -33,7 +33,7 @@ class Signer:
         return self.sign(f"house.{level}")
 
     def player_token(self, player_id: str) -> str:
-        """For private play, where whoever can open the store may play as anyone in it."""
+        """For private play, where whoever can open the store has the accounts made that way."""
         return self.sign(f"player.{player_id}")
 
     def seat_token(self, game_id: str, seat: Seat, now_ms: int) -> str:

@@ -14,7 +14,7 @@ from grpc import StatusCode
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import checked_id, random_id
 from ginrummy_matchmaker.ledger import Change, Ledger, Stream
-from ginrummy_matchmaker.names import checked_name, player_id
+from ginrummy_matchmaker.names import new_name, player_id, without_label
 from ginrummy_matchmaker.standings import Standing
 from ginrummy_rules.errors import quoted
 from ginrummy_service.refusals import (
@@ -42,12 +42,15 @@ class Account(Stream):
     token_time_ms: int = 0
     salt: bytes = field(default=b"", repr=False)
     banned: bool = False
+    is_private: bool = False
 
     def after(self, entry: stored.Entry) -> Self | None:
         match entry.WhichOneof("event"):
             case "registered":
                 event = entry.registered
-                account = replace(self, player=event.player, salt=event.salt)
+                account = replace(
+                    self, player=event.player, salt=event.salt, is_private=event.private_play
+                )
                 return replace(account, token_hash=event.token_hash, token_time_ms=entry.time_ms)
             case "token_replaced":
                 token_hash = entry.token_replaced.token_hash
@@ -86,8 +89,11 @@ HOUSE_BOTS = {
 
 
 class Accounts:
-    def __init__(self, ledger: Ledger, signer: Signer, invite_only: bool = False) -> None:
-        self._ledger, self._signer, self._invite_only = ledger, signer, invite_only
+    def __init__(
+        self, ledger: Ledger, signer: Signer, invite_only: bool = False, private: bool = False
+    ) -> None:
+        self._ledger, self._signer = ledger, signer
+        self._invite_only, self._private = invite_only, private
 
     async def authenticate(self, token: str) -> Account:
         if not token:
@@ -99,7 +105,7 @@ class Accounts:
             return HOUSE_BOTS[player_id(who)]
         signed = kind == "player"
         account = await (self._ledger.load(Account, who) if signed else self._claimed_by(token))
-        if not (account.exists if signed else account.has_token(token)):
+        if not (account.is_private if signed else account.has_token(token)):
             raise unauthenticated(
                 "BAD_TOKEN", "This server does not know that token; it may have been replaced."
             )
@@ -108,7 +114,7 @@ class Accounts:
         return account
 
     async def named(self, name: str) -> Account:
-        account_id = player_id(checked_name(name))
+        account_id = player_id(without_label(name))
         account = HOUSE_BOTS.get(account_id) or await self._ledger.load(Account, account_id)
         if not account.player.id:
             raise not_found("NO_SUCH_PLAYER", f"No player is called {quoted(name)}.")
@@ -117,7 +123,7 @@ class Accounts:
     async def register(
         self, name: str, bot: bool = False, invitation: str = "", request_id: str = ""
     ) -> tuple[Account, str]:
-        name = checked_name(name)
+        name = new_name(name)
         player = stored.Player(id=player_id(name), name=name, kind="bot" if bot else "person")
         while True:
             account = await self._ledger.load(Account, player.id)
@@ -132,7 +138,9 @@ class Accounts:
             change = self._ledger.change(player.id)
             if self._invite_only:
                 await self._use_invitation(invitation, change)
-            registered = stored.Registered(player=player, token_hash=_hashed(token), salt=salt)
+            registered = stored.Registered(
+                player=player, token_hash=_hashed(token), salt=salt, private_play=self._private
+            )
             account = change.add(account, stored.Entry(registered=registered))
             with contextlib.suppress(Conflict):
                 await change.commit()

@@ -39,7 +39,7 @@ class Club:
         self.ledger = Ledger(store)
         self.heartbeat = Heartbeat(store, "matchmaker", policy.private)
         self.presence = Presence(store, self.heartbeat)
-        self.accounts = Accounts(self.ledger, signer, policy.invite_only)
+        self.accounts = Accounts(self.ledger, signer, policy.invite_only, policy.private)
         self.lobby = Lobby(self.ledger, self.presence, policy.limits, policy.private)
         self.queue = Queue(self.ledger, self.lobby, self.presence)
         self.scorer = Scorer(self.ledger, Engines(engines, signer.control_token()))

@@ -1,6 +1,7 @@
 """Players' names: any script, no control characters, unique whatever their case or form."""
 
 import hashlib
+import re
 import unicodedata
 
 from ginrummy_rules.errors import quoted
@@ -11,9 +12,27 @@ LONGEST_NAME = 32
 
 # Persian, the Indic scripts and emoji are spelled with these.
 _JOINERS = "\u200c\u200d"
+_LABEL = re.compile(r" ?\( ?bot ?\)$")
 
 
-def checked_name(text: str) -> str:
+def new_name(text: str) -> str:
+    """A name to register. None may pass for a label that the screens add."""
+    name = _checked(text)
+    if name_key(name) == "you":
+        raise invalid(
+            "BAD_NAME", f"{quoted(name)} is what the table calls each player; choose another."
+        )
+    if _LABEL.search(name_key(name)):
+        raise invalid("BAD_NAME", "A name cannot end in (bot), which is added to a bot's account.")
+    return name
+
+
+def without_label(text: str) -> str:
+    """A name to look up, which may have been copied from a screen."""
+    return _LABEL.sub("", name_key(_checked(text)))
+
+
+def _checked(text: str) -> str:
     """The name as it will be shown."""
     name = unicodedata.normalize("NFC", text[: 8 * LONGEST_NAME].strip(" "))
     for character in name:

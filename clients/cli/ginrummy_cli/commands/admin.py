@@ -26,7 +26,10 @@ Who = Annotated[str, typer.Argument(metavar="NAME")]
 @admin.command()
 def invite(store: flags.Store = None, as_json: flags.Json = False) -> None:
     """Print a code for one account on an invite-only server."""
+    path = _missing_file(_location(store, must_exist=False))
     code = _in_club(store, lambda club: club.accounts.invite(), must_exist=False)
+    if path:
+        warn(f"Started a new store at {path}; the code is good only where that one is served.")
     _report(as_json, code, invitation=code)
 
 
@@ -158,13 +161,18 @@ def _report_copy(copied: "Copied", where: str, as_json: bool) -> None:
 
 def _location(store: str | None, must_exist: bool) -> str:
     from ginrummy_cli.session import embedded_store
-    from ginrummy_service.store import path_of
 
     location = store or embedded_store()
-    path = path_of(location)
-    if must_exist and path and not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113
+    if must_exist and (path := _missing_file(location)):
         raise Failure(f"There is no store or backup at {path}; Redis is redis://HOST:PORT.")
     return location
+
+
+def _missing_file(location: str) -> Path | None:
+    from ginrummy_service.store import path_of
+
+    path = path_of(location)
+    return None if path and os.path.isfile(path) and path.stat().st_size else path  # noqa: PTH113
 
 
 def _in_store(store: str | None, work: "Callable[[Store], Awaitable[T]]") -> T:

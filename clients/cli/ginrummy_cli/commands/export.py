@@ -29,7 +29,9 @@ def export(
     source = load_match(match, server, name, ca)
     if source.in_progress:
         if not source.record.games:
-            raise Failure(f"No game of {match} is over yet, and its cards are hidden until then.")
+            raise Failure(
+                f"No game of {source.title} is over yet, and its cards are hidden until then."
+            )
         warn("The game still being played is left out: its cards are hidden until it is over.")
     text = write_record(source.record)
     if output and str(output) != "-":

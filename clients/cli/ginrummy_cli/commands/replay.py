@@ -42,7 +42,7 @@ def replay(
     for place, argument in enumerate(matches):
         try:
             source = load_match(argument, server, name, ca)
-            _check_narrowing(source, argument, game, hand)
+            _check_narrowing(source, game, hand)
         except (Failure, RulesError) as error:
             if len(matches) == 1:
                 raise
@@ -67,23 +67,25 @@ def _json(source: "Source") -> dict[str, Any]:
         from ginrummy_cli.text.club import match_json
 
         return match_json(source.match)
-    return sheet_json(source.sheet, source.record.id, source.record.players) | {"file": source.file}
+    record = source.record
+    more = {"bots": list(record.bots), "file": source.file}
+    return sheet_json(source.sheet, record.id, record.players) | more
 
 
-def _check_narrowing(source: "Source", argument: str, game: int | None, hand: int | None) -> None:
+def _check_narrowing(source: "Source", game: int | None, hand: int | None) -> None:
     from ginrummy_cli.text.phrases import counted
     from ginrummy_rules.game import by_hand
 
     games = source.games
     if game and game > len(games):
-        raise Failure(f"{argument} has {counted(len(games), 'game')}, so there is no game {game}.")
+        has = f"has {counted(len(games), 'game')}"
+        raise Failure(f"There is no game {game}: {source.title} {has}.")
     if hand:
         most = max(map(len, map(by_hand, [games[game - 1]] if game else games)), default=0)
         if hand > most:
             which = f"Game {game or 1}" if game or len(games) == 1 else "The longest game"
-            raise Failure(
-                f"{which} of {argument} has {counted(most, 'hand')}, so there is no hand {hand}."
-            )
+            has = f"has {counted(most, 'hand')}"
+            raise Failure(f"{which} of {source.title} {has}, so there is no hand {hand}.")
 
 
 def _pages(

@@ -77,6 +77,7 @@ def leaderboard(
             for rank, each in leaders
         ]
         say(*columns([("", "Player", "Rating", "Won", "Lost"), *rows]))
+        say("Ranked by rating less twice its uncertainty.")
     else:
         say("Nobody has finished a rated match yet; `ginrummy play --queue --rated` starts one.")
 

@@ -45,21 +45,16 @@ def verify(
         for sentence in [*map(_sentence, games), *_caveats(source, games, status)]:
             say(*wrapped(sentence, indent="  "))
     if status != "verified":
-        raise Failure(_failure(match, source, games))
+        raise Failure(_failure(source.title, source, games))
 
 
 def _check(source: "Source", number: int) -> Checked:
+    from ginrummy_client.deals import check_deals, check_recorded_deals
     from ginrummy_rules.game import by_hand
-    from ginrummy_rules.verification import verify_game
 
-    events = source.record.games[number - 1]
-    if source.match:
-        from ginrummy_client.deals import check_deals
-
-        check = check_deals(source.match, number, events)
-        hands, fault, remembered = check.hands, check.fault, check.remembered and not check.doubt
-    else:
-        (hands, fault), remembered = verify_game(events), False
+    events, match = source.record.games[number - 1], source.match
+    check = check_deals(match, number, events) if match else check_recorded_deals(number, events)
+    hands, fault, remembered = check.hands, check.fault, check.remembered and not check.doubt
     status: Status = "mismatch" if fault else "verified"
     if not (fault or hands):
         status = "nothing_to_verify" if by_hand(events) else "not_dealt"

@@ -7,6 +7,7 @@ from ginrummy_cli.text.showdown import arrangement_lines
 from ginrummy_client import Update
 from ginrummy_rules import BigGin, Choice, Discard, Knock, Take, View, arrange
 from ginrummy_rules.cards import spell
+from ginrummy_rules.events import Played
 from ginrummy_rules.move_words import spell_melds, spell_move
 from ginrummy_rules.seats import SEATS
 
@@ -49,6 +50,7 @@ def choice_lines(update: Update) -> list[str]:
 def update_json(match_id: str, update: Update) -> dict[str, Any]:
     view, table = update.view, update.view.table
     return {
+        "kind": "position",
         "match": match_id,
         "game": table.setting.number,
         "version": update.version,
@@ -58,8 +60,16 @@ def update_json(match_id: str, update: Update) -> dict[str, Any]:
         "cards": list(map(str, view.cards)),
         "pile": list(map(str, table.pile)),
         "stock": table.stock_count,
+        "knock_limit": table.hand.knock_limit,
+        "plays": [_play_words(play) for play in table.history],
+        "points": list(table.score.points),
+        "seconds_left": update.clocks.left,
         "choices": [spell_move(choice.move) for choice in update.choices],
     }
+
+
+def _play_words(play: Played) -> str:
+    return f"{play.seat} {play.action} {play.card or ''}".rstrip()
 
 
 def _discard_lines(choices: tuple[Choice, ...]) -> list[str]:

@@ -4,7 +4,6 @@ import asyncio
 import sys
 from typing import Any
 
-from ginrummy_cli.output import warn
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.teller import LineTeller, Teller
 from ginrummy_cli.plain.typed import HELP, Request, understand
@@ -87,7 +86,7 @@ class PlainTable:
             self._count_down(news)
         elif isinstance(news, MoveRefused):
             self._awaiting_answer = False
-            warn(news.message)
+            self._teller.refusal(news.reason, news.message)
             self._prompt()
 
     def _is_ready_for(self, line: str | None) -> bool:
@@ -120,7 +119,7 @@ class PlainTable:
                 return self._grant("resign", self._update)
             check_turn(self._update.view, meant)
         except RulesError as error:
-            warn(error)
+            self._teller.refusal(error.reason, error.message)
             self._prompt()
         else:
             self._awaiting_answer = True

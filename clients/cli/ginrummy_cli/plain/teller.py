@@ -33,6 +33,9 @@ class Teller:
         for line in lines:
             warn(line)
 
+    def refusal(self, reason: str, message: str) -> None:
+        warn(message)
+
     def deal_check(self, check: DealCheck) -> None:
         if check.fault:
             warn(deal_check_sentence(check))
@@ -45,6 +48,10 @@ class Teller:
 class JsonTeller(Teller):
     def update(self, update: Update) -> None:
         emit(update_json(self.sitting.match.id, update))
+
+    def refusal(self, reason: str, message: str) -> None:
+        super().refusal(reason, message)
+        emit({"kind": "refusal", "reason": reason, "message": message})
 
 
 class LineTeller(Teller):

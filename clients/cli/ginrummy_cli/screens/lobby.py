@@ -165,8 +165,9 @@ class Lobby(Scene):
     def _resumable(self, match: Match) -> Entry:
         attendance = self.club.attendances.get(match.id)
         opponent = match.labels[match.names.first == self.club.session.name]
-        turn = "your turn · " if attendance and attendance.wants_move else ""
-        words = _row(clipped(opponent, 20), turn + short_terms(match.terms))
+        is_due = attendance and attendance.wants_move
+        when = "your turn" if is_due else f"{match.started.astimezone():%b %d %H:%M}"
+        words = _row(clipped(opponent, 20), f"{when} · {short_terms(match.terms)}")
         about = f"Go back to match {match.id}. {terms_phrase(match.terms)}."
         return Entry(words, partial(self.club.attend, match.id), about, match.id)
 

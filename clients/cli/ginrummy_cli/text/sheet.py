@@ -76,7 +76,7 @@ def _game_json(game: GameSheet) -> dict[str, Any]:
         "hands": [{"end": hand.end, "points": list(hand.points)} for hand in game.hands],
         "totals": list(game.totals) if game.totals else None,
         "winner": game.winner,
-        "bonuses": [bonus._asdict() | {"column": bonus.column + 1} for bonus in game.bonuses],
+        "bonuses": [bonus._asdict() for bonus in game.bonuses],
         "ending": game.ending._asdict() if game.ending else None,
     }
 
