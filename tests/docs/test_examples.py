@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.processes import ROOT, Process, wait_until
+from tests.support.processes import ROOT, Process, free_port, wait_until
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -55,6 +55,19 @@ def test_the_example_bot_plays_in_the_arena_and_on_a_server(users, server, tmp_p
         bot.says(f"Match {result['id']} finished")
     finally:
         bot.kill()
+
+
+def test_the_example_bot_says_in_a_sentence_why_it_cannot_start(users, server):
+    users("owner").run("login", "taken", "--server", server)
+    for words, cause in (
+        (["taken", server], "taken"),
+        (["robot", f"127.0.0.1:{free_port()}"], "nothing is listening"),
+        (["robot", "127.0.0.1:port"], "HOST:PORT"),
+    ):
+        command = [sys.executable, ROOT / "examples/bot.py", *words]
+        ended = subprocess.run(command, env=users("bot").env, capture_output=True, text=True)
+        (sentence,) = ended.stderr.splitlines()
+        assert ended.returncode == 1 and cause in sentence
 
 
 @pytest.mark.outside

@@ -14,7 +14,7 @@ from ginrummy_client.errors import BotFailed, ClientError, Refused
 from ginrummy_client.keyring import Keyring
 from ginrummy_client.news import DealCheck, MoveRefused, News, Update
 from ginrummy_client.sitting import Sitting
-from ginrummy_rules import Move, Resign, View
+from ginrummy_rules import Move, Resign, RulesError, View
 from ginrummy_wire.transport import DEFAULT_PORT
 
 log = logging.getLogger("ginrummy")
@@ -152,6 +152,7 @@ def run_bot(
 
     It accepts challenges and, with `queue`, queues on those terms, for up to `at_once` matches
     at a time. If the bot raises or moves illegally, that is logged and it resigns that match.
+    This is meant as a program's whole main part: if it cannot sign in, it exits with the cause.
     """
 
     def report(failure: BotFailed) -> None:
@@ -174,3 +175,5 @@ def run_bot(
         return asyncio.run(run())
     except KeyboardInterrupt:
         return []
+    except (ClientError, RulesError) as error:
+        raise SystemExit(str(error)) from error
