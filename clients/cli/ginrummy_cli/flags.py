@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from ginrummy_cli.output import WrongUsage
+from ginrummy_cli.output import WrongUsage, as_wrong_usage
 
 if TYPE_CHECKING:
     from ginrummy_rules import Rules
@@ -82,10 +82,11 @@ class Place(NamedTuple):
     ca: Path | None = None
 
 
-def chosen_rules(name: str | None, changes: list[str] | None, default: str = "house") -> "Rules":
+def chosen_rules(name: str | None, changes: list[str] | None) -> "Rules":
     """The rules that --rules and --set name."""
-    from ginrummy_rules import Malformed, preset
+    from ginrummy_rules import preset
     from ginrummy_rules.errors import quoted
+    from ginrummy_rules.presets import DEFAULT_PRESET
 
     options = {}
     for change in changes or []:
@@ -95,7 +96,5 @@ def chosen_rules(name: str | None, changes: list[str] | None, default: str = "ho
                 f"--set takes OPTION=VALUE, as in game_target=50, not {quoted(change)}."
             )
         options[option] = given
-    try:
-        return preset(name or default, **options)
-    except Malformed as error:
-        raise WrongUsage(error.message) from None
+    with as_wrong_usage():
+        return preset(name or DEFAULT_PRESET, **options)

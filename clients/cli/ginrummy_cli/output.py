@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -14,6 +16,17 @@ class Failure(Exception):
 
 class WrongUsage(Failure):
     status = 2
+
+
+@contextmanager
+def as_wrong_usage() -> Iterator[None]:
+    """For reading a flag or an argument, where malformed input is wrong usage."""
+    from ginrummy_rules import Malformed  # Late, so that --help loads no rules.
+
+    try:
+        yield
+    except Malformed as error:
+        raise WrongUsage(error.message) from None
 
 
 def as_text(text: object) -> str:

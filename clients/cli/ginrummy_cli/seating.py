@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 
 from ginrummy_cli.flags import Place
-from ginrummy_cli.output import WrongUsage, wants_screen
+from ginrummy_cli.output import as_wrong_usage, wants_screen
 from ginrummy_cli.session import opened, run
 from ginrummy_cli.wishes import Wish
-from ginrummy_rules import Malformed, Move, View
+from ginrummy_rules import Move, View
 
 # A script should end some time; a person can see the trouble, and decide.
 SCRIPT_PATIENCE_SECONDS = 120
@@ -40,11 +40,8 @@ def _stand_in(name: str) -> Callable[[View], Move]:
     """The bot for --autoplay. What it prints goes to standard error, clear of the JSON."""
     from ginrummy_bots.levels import bot_named
 
-    try:
-        with redirect_stdout(sys.stderr):
-            bot = bot_named(name)
-    except Malformed as error:
-        raise WrongUsage(error.message) from None
+    with as_wrong_usage(), redirect_stdout(sys.stderr):
+        bot = bot_named(name)
 
     def quietly(view: View) -> Move:
         with redirect_stdout(sys.stderr):

@@ -7,15 +7,14 @@ import os
 import signal
 import threading
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ginrummy_cli.flags import Place
-from ginrummy_cli.output import Failure, WrongUsage
-from ginrummy_client import Client, ClientError, Match, Player, Refused, Unreachable
+from ginrummy_cli.output import Failure, WrongUsage, as_wrong_usage
+from ginrummy_client import Client, ClientError, Inbox, Match, Player, Refused, Unreachable
 from ginrummy_client.home import home, read_note, write_note
-from ginrummy_client.keyring import LOCAL, Keyring
-from ginrummy_rules import Malformed
+from ginrummy_client.keyring import LOCAL, Keyring, try_token
 from ginrummy_rules.errors import quoted
 from ginrummy_wire.transport import Address
 
@@ -51,7 +50,8 @@ class Session:
         if self.player:
             return self.player
         if self._host:
-            self.player = await self._recognise_privately(self._host)
+            # An account made in private play needs no kept token, so it outlasts a restore.
+            self.player = await try_token(self.client, self._host.token_for(self.name))
         elif token := os.environ.get("GINRUMMY_TOKEN"):
             self.client.token = token
             self.player = await self.client.account()
@@ -75,16 +75,10 @@ class Session:
         self.name = self.player.name
         return self.player
 
-    async def _recognise_privately(self, host: "Host") -> Player | None:
-        """An account made in private play needs no kept token, so it outlasts a restore."""
-        self.client.token = host.token_for(self.name)
-        try:
-            return await self.client.account()
-        except Refused as refusal:
-            self.client.token = ""
-            if refusal.reason != "BAD_TOKEN":
-                raise
-            return None
+    async def inbox(self) -> Inbox:
+        """What is open for the signed-in player now."""
+        async with aclosing(self.client.inbox()) as inboxes:
+            return await anext(inboxes)
 
     async def own_matches(self, limit: int) -> list[Match]:
         await self.recognise()
@@ -174,10 +168,8 @@ def resolved(place: Place) -> Place:
     server = (place.server or "").strip() or login["server"]
     if server.lower() == LOCAL:
         return place._replace(server=LOCAL)
-    try:
+    with as_wrong_usage():
         server = ",".join(map(str, Address.parse_all(server)))
-    except Malformed as error:
-        raise WrongUsage(error.message) from None
     return Place(server, place.name, place.ca or Keyring(server).authority())
 
 

@@ -30,9 +30,7 @@ async def match_to_resume(session: Session, argument: str) -> str:
         raise Failure(f"{session.name} has no match {session.where}.")
     if argument:
         return await session.match_id(argument)
-    inboxes = session.client.inbox()
-    matches = (await anext(inboxes)).matches
-    await inboxes.aclose()
+    matches = (await session.inbox()).matches
     if not matches:
         raise Failure(f"{session.name} has no unfinished match {session.where}.")
     return matches[-1].id

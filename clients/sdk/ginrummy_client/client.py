@@ -63,7 +63,7 @@ class Client:
     ) -> Player:
         """Makes an account, and takes its token. Keep `token`: it cannot be shown again."""
         request = api.RegisterRequest(
-            name=name, bot=bot, invitation=invitation, request_id=request_id or _request_id()
+            name=name, bot=bot, invitation=invitation, request_id=request_id or new_request_id()
         )
         response = await self._servers.ask(request, "")
         self.token = response.token
@@ -73,7 +73,7 @@ class Client:
         return club.read_player((await self._ask(api.GetAccountRequest())).player)
 
     async def replace_token(self) -> str:
-        self.token = (await self._ask(api.ReplaceTokenRequest(request_id=_request_id()))).token
+        self.token = (await self._ask(api.ReplaceTokenRequest(request_id=new_request_id()))).token
         return self._token
 
     async def queue(self, terms: Terms | None = None) -> Ticket:
@@ -186,7 +186,7 @@ class Client:
 
     async def _offer(self, terms: Terms | None, **opponent: Any) -> Ticket:
         asked = club.write_terms(terms) if terms else None
-        request = api.CreateTicketRequest(request_id=_request_id(), terms=asked, **opponent)
+        request = api.CreateTicketRequest(request_id=new_request_id(), terms=asked, **opponent)
         return self._noting(await self._ticket(request))
 
     def _noting(self, ticket: Ticket) -> Ticket:
@@ -222,5 +222,5 @@ def _id_of(ticket: Ticket | str) -> str:
     return ticket if isinstance(ticket, str) else ticket.id
 
 
-def _request_id() -> str:
+def new_request_id() -> str:
     return secrets.token_urlsafe(24)

@@ -3,12 +3,11 @@
 import contextlib
 import hashlib
 import os
-import secrets
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ginrummy_client.client import Client
+from ginrummy_client.client import Client, new_request_id
 from ginrummy_client.club import Player
 from ginrummy_client.errors import Refused
 from ginrummy_client.home import home, read_note, write_note
@@ -63,13 +62,8 @@ class Keyring:
     async def recognise(self, client: Client, name: str) -> Player | None:
         """Gives the client this name's token, if one is kept that the server knows."""
         for token in self.tokens(name):
-            client.token = token
-            try:
-                return await client.account()
-            except Refused as refusal:
-                client.token = ""
-                if refusal.reason != "BAD_TOKEN":
-                    raise
+            if player := await try_token(client, token):
+                return player
         return None
 
     async def sign_in(
@@ -80,7 +74,7 @@ class Keyring:
             return player
         # Kept before asking, so that a crash or a second process arrives at the same token.
         pending = self._paths(name)[0].with_suffix(".pending")
-        request_id = secrets.token_urlsafe(24)
+        request_id = new_request_id()
         write_note(pending, {"request_id": request_id}, replace=False)
         request_id = (read_note(pending, request_id=str) or {}).get("request_id", request_id)
         try:
@@ -111,6 +105,18 @@ class Keyring:
 
     def _notes(self, name: str) -> list[dict[str, Any]]:
         return [note for path in self._paths(name) if (note := read_note(path, tokens=list))]
+
+
+async def try_token(client: Client, token: str) -> Player | None:
+    """Signs the client in with a token, or leaves it a visitor if the server does not know it."""
+    client.token = token
+    try:
+        return await client.account()
+    except Refused as refusal:
+        client.token = ""
+        if refusal.reason != "BAD_TOKEN":
+            raise
+        return None
 
 
 def note_serving(address: Address) -> Path:

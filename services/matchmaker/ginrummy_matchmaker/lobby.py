@@ -98,7 +98,7 @@ class Lobby:
                 raise _closed(ticket)
             await self._check_room(player.id, "playing", self._limits.matches, "matches")
             change = self._ledger.change(player.id)
-            ticket = self.seat(change, ticket, await self._rated(player))
+            ticket = self.seat(change, ticket, await self.rated(player))
             with contextlib.suppress(Conflict):
                 await change.commit()
                 return ticket
@@ -174,8 +174,8 @@ class Lobby:
         change = self._ledger.change(owner.id)
         opened = stored.TicketOpened(
             kind=kind,
-            owner=await self._rated(owner),
-            challenged=await self._rated(rival) if rival else None,
+            owner=await self.rated(owner),
+            challenged=await self.rated(rival) if rival else None,
             terms=terms,
             expires_ms=change.time_ms + LIFE_MS[kind],
             rematch_of=rematch_of,
@@ -194,7 +194,8 @@ class Lobby:
             return False
         return not await self._presence.is_here(ticket.offer.owner.id)
 
-    async def _rated(self, account: Account) -> stored.Player:
+    async def rated(self, account: Account) -> stored.Player:
+        """An account's player, with their rating now."""
         return (await self._ledger.load(Standing, account.id)).rated(account.player)
 
     async def _check_room(self, player_id: str, listed_in: str, limit: int, what: str) -> None:

@@ -204,4 +204,4 @@ class MatchmakerServicer:
         return await self._club.accounts.named(name)
 
     async def _shown(self, account: Account) -> club_pb2.Player:
-        return player_message((await self._ledger.load(Standing, account.id)).rated(account.player))
+        return player_message(await self._club.lobby.rated(account))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import WrongUsage, emit, say
+from ginrummy_cli.output import as_wrong_usage, emit, say
 
 MOST_GAMES = 1_000_000
 
@@ -31,14 +31,10 @@ def arena(
     from ginrummy_bots.arena import run_arena
     from ginrummy_cli.progress import progress_bar
     from ginrummy_cli.text.arena import arena_json, arena_lines
-    from ginrummy_rules import Malformed
 
     rules, bots = flags.chosen_rules(preset, changes), (first, second)
-    try:
-        with progress_bar("Playing", games, hidden=plain) as progress:
-            tally = run_arena(bots, rules, games, seed, jobs=jobs, progress=progress)
-    except Malformed as error:
-        raise WrongUsage(error.message) from None
+    with as_wrong_usage(), progress_bar("Playing", games, hidden=plain) as progress:
+        tally = run_arena(bots, rules, games, seed, jobs=jobs, progress=progress)
     if as_json:
         emit(arena_json(tally, bots, rules, seed))
     else:

@@ -18,17 +18,13 @@ def lobby(
     as_json: flags.Json = False,
 ) -> None:
     """List challenges to you, open tickets and live matches."""
-    from contextlib import aclosing
-
     from ginrummy_cli.session import opened, run
     from ginrummy_client import Inbox
 
     async def look() -> "tuple[Inbox, list[Ticket], list[Match]]":
         async with opened(flags.Place(server, name, ca)) as session:
-            inbox, client = Inbox((), (), ()), session.client
-            if await session.recognise():
-                async with aclosing(client.inbox()) as inboxes:
-                    inbox = await anext(inboxes)
+            inbox = await session.inbox() if await session.recognise() else Inbox((), (), ())
+            client = session.client
             return inbox, await client.open_tickets(limit), await client.live_matches(limit)
 
     inbox, queue, live = run(look())

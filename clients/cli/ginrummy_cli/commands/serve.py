@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, WrongUsage, emit, say
+from ginrummy_cli.output import Failure, WrongUsage, as_wrong_usage, emit, say
 
 if TYPE_CHECKING:
     from ginrummy_service.limits import Limits
@@ -112,13 +112,10 @@ def serve(
 
 
 def _addresses(text: str) -> "list[Address]":
-    from ginrummy_rules import Malformed
     from ginrummy_wire.transport import Address
 
-    try:
+    with as_wrong_usage():
         return Address.parse_all(text)
-    except Malformed as error:
-        raise WrongUsage(error.message) from None
 
 
 def _limits(changes: list[str]) -> "Limits":
