@@ -8,6 +8,7 @@ from ginrummy_client.runner import answer
 from ginrummy_engine.positions import stream_of
 from ginrummy_host.audit import audit
 from ginrummy_rules import Resign, preset
+from ginrummy_service.store.bells import Listener, Wake
 from tests.support.club import seated
 from tests.support.entries import damage
 
@@ -43,3 +44,53 @@ async def test_both_players_go_back_to_what_the_store_kept(club, monkeypatch):
         assert versions[-6:] == [6, 7, 8, 9, 10, 11]
         assert faults == [None]
     assert (await audit(store)).faults == []
+
+
+async def test_a_watcher_who_learns_late_misses_no_move_of_the_new_course(club, monkeypatch):
+    hosts = [await club.host(), await club.host()]
+    players = [await club.player(name, hosts[0]) for name in ("north", "south")]
+    watcher = await club.player("east", hosts[1])
+    match_id = await seated(*players, Terms(preset("house", knock_limit=0, game_target=1000)))
+    stream, late = stream_of(f"{match_id}-1"), hosts[1].store.bells
+    all_saw_it, versions = asyncio.Barrier(3), []
+
+    async def play(player):
+        seen = []
+        async with player.sit(match_id) as sitting:
+            async for news in sitting:
+                if not isinstance(news, Update):
+                    continue
+                seen.append(news.version)
+                if news.version == 6 and seen.count(6) == 1:
+                    await all_saw_it.wait()
+                elif news.version == 8:
+                    return
+                else:
+                    await answer(sitting, news, easy)
+
+    async def watch():
+        async with watcher.sit(match_id) as sitting:
+            async for news in sitting:
+                if isinstance(news, Update):
+                    versions.append(news.version)
+                    if versions.count(6) == 1 and news.version == 6:
+                        await lose_a_move_and_play_on()
+                    elif news.version == 8:
+                        return
+
+    async def lose_a_move_and_play_on():
+        await all_saw_it.wait()
+        with monkeypatch.context() as deaf:
+            deaf.setattr(Listener, "ring", unless_on(late))
+            await damage(hosts[0].store, stream, 6, lambda _: None)
+            hosts[0].store.bells.ring([stream], Wake.OTHER)
+            await playing
+        late.ring([stream], Wake.OTHER)
+
+    playing = asyncio.gather(*map(play, players))
+    await watch()
+    assert versions[versions.index(6) :] == [6, 6, 7, 8]
+
+
+def unless_on(bells, ring=Listener.ring):
+    return lambda listener, wake: None if listener._bells is bells else ring(listener, wake)

@@ -7,7 +7,7 @@ from typing import Any
 
 import grpc
 
-from ginrummy.v1 import club_pb2
+from ginrummy.v1 import club_pb2, view_pb2
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy_client.connection import BROKEN, next_message
 from ginrummy_client.errors import ClientError
@@ -19,7 +19,7 @@ from ginrummy_wire.moves import write_move
 from ginrummy_wire.replicas import reason_of
 
 _NEEDS_ASSIGNMENT = ("TOKEN_EXPIRED", "BAD_SEAT_TOKEN", "NO_SUCH_GAME")
-_NEEDS_FRESH_START = ("REWOUND", "BAD_VERSION", "NO_SUCH_GAME")
+_REWOUND = ("REWOUND", "BAD_VERSION", "NO_SUCH_GAME")
 _PERSPECTIVES = (api.PERSPECTIVE_SPECTATOR, api.PERSPECTIVE_SEAT_1, api.PERSPECTIVE_SEAT_2)
 
 
@@ -33,6 +33,7 @@ class GameStream:
         self._servers, self._assignment, self._reassign = servers, assignment, reassign
         self._game_id = assignment.game_id
         self._version: int | None = None
+        self._times: dict[int, int] = {}  # Of the updates passed on, by version.
         self._unanswered: tuple[int, Move] | None = None
         self._call: Any = None
         self._writing = asyncio.Lock()
@@ -62,11 +63,12 @@ class GameStream:
                             return
                 except BROKEN as error:
                     reason = reason_of(error) if isinstance(error, grpc.aio.AioRpcError) else ""
-                    if reason in _NEEDS_FRESH_START:
-                        self._version = self._unanswered = None
+                    if reason in _REWOUND:
+                        # Play may have gone on since, so the latest version would hide the loss.
+                        self._version, self._unanswered = (0 if self._times else None), None
                     if reason in _NEEDS_ASSIGNMENT:
                         self._assignment = await self._reassign()
-                    if reason not in (*_NEEDS_ASSIGNMENT, *_NEEDS_FRESH_START):
+                    if reason not in (*_NEEDS_ASSIGNMENT, *_REWOUND):
                         await engines.recover(error, address, attempts)
                         await self._look_for_other_engines(attempts)
                     else:
@@ -106,7 +108,7 @@ class GameStream:
                 dealt = response.update.view.hand.number > 0
                 if not isinstance(move, Resign) and (dealt or not isinstance(move, Join)):
                     self._unanswered = None
-                return read_update(response.update)
+                return self._unless_known(response.update)
             case "heartbeat":
                 return read_clocks(response.heartbeat.clocks)
             case "refusal" if response.refusal.expected_version == version:
@@ -115,6 +117,16 @@ class GameStream:
                 if response.refusal.reason not in ("STALE_VERSION", "GAME_OVER"):
                     return MoveRefused(response.refusal.reason, response.refusal.message)
         return None
+
+    def _unless_known(self, update: view_pb2.Update) -> Update | None:
+        """Skips what a rewind left as it was. A move made anew has another time."""
+        version, time = update.version, update.time.ToMilliseconds()
+        if update.superseded and (
+            self._times.get(version) == time or version < min(self._times, default=0)
+        ):
+            return None
+        self._times[version] = time
+        return read_update(update)
 
     async def _look_for_other_engines(self, attempts: Attempts) -> None:
         # Only briefly: the matchmaker may be down too, and play does not need it.
@@ -130,4 +142,5 @@ class GameStream:
             after_version=self._version or 0,
             perspective=_PERSPECTIVES[self._assignment.seat],
         )
-        return list(map(read_update, await self._servers.updates(self._assignment, request)))
+        updates = await self._servers.updates(self._assignment, request)
+        return list(filter(None, map(self._unless_known, updates)))

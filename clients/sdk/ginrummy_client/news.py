@@ -22,7 +22,7 @@ class Clocks:
 
 @dataclass(frozen=True)
 class Update:
-    """The game at one version."""
+    """The game at one version. Versions go back only if a failover lost moves."""
 
     version: int
     events: tuple[Event, ...]
