@@ -10,7 +10,7 @@ from grpc import StatusCode
 
 from ginrummy_engine.clocks import Clock
 from ginrummy_engine.entries import Step, encode
-from ginrummy_engine.positions import Position, positions, stream_of
+from ginrummy_engine.positions import Position, positions, rebuilding, stream_of
 from ginrummy_engine.updates import prepare_updates
 from ginrummy_rules import Join, Move, Resign, Rules, RulesError
 from ginrummy_rules.commands import Command, Halt, Play, Timeout
@@ -42,8 +42,9 @@ class Games:
         """The game as the store has it now."""
         position = self._cache.get(game_id)
         if position is None:
-            async with self.replay(game_id) as history:
-                async for each in history:
+            stream = stream_of(game_id)
+            async with self._replays:
+                async for each in _pausing(rebuilding(stream, await self.store.read(stream))):
                     position = each
         else:
             try:
@@ -179,7 +180,7 @@ class Games:
 
 
 async def _pausing(history: Iterator[Position]) -> AsyncIterator[Position]:
-    for position in history:
+    for count, position in enumerate(history, 1):
         yield position
-        if position.tip.version % 32 == 0:
+        if count % 32 == 0:
             await asyncio.sleep(0)

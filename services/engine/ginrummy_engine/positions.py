@@ -9,7 +9,7 @@ from functools import lru_cache
 from ginrummy_engine.clocks import Timing
 from ginrummy_engine.entries import Step, Unreadable, decode
 from ginrummy_rules.errors import quoted
-from ginrummy_rules.events import Created
+from ginrummy_rules.events import Created, Dealt, Played
 from ginrummy_rules.game import Game, evolve
 from ginrummy_rules.seats import Pair
 from ginrummy_service.refusals import invalid
@@ -56,7 +56,7 @@ class Position:
     def first(stream: str, tip: Tip, step: Step) -> "Position":
         created = step.events[0] if step.events else None
         if not isinstance(created, Created) or step.clock is None:
-            raise Unreadable("does not start a game")
+            raise TooNew(stream, tip.version, "does not start a game")
         game = Game.opened(created)
         timing = Timing.starting(step.clock, step.time_ms, game.table)
         return Position(stream, tip, None, step, game, timing)
@@ -95,11 +95,43 @@ def _due(stream: str, second: int, seconds: int) -> tuple[Listing, ...]:
 
 def positions(stream: str, entries: Iterable[Entry], start: Position | None) -> Iterator[Position]:
     """The game after each of these entries, which follow `start`."""
-    position = start
+    return _folded(stream, _decoded(stream, entries), start)
+
+
+def rebuilding(stream: str, entries: Iterable[Entry]) -> Iterator[Position]:
+    """A quicker way to a whole stream's last position. Those before it serve only to pause at."""
+    return _folded(stream, _lasting(_decoded(stream, entries)), None)
+
+
+def _decoded(stream: str, entries: Iterable[Entry]) -> Iterator[tuple[Tip, Step]]:
     for tip, body in entries:
         try:
             step = decode(body)
-            position = position.after(tip, step) if position else Position.first(stream, tip, step)
         except Unreadable as why:
             raise TooNew(stream, tip.version, str(why)) from None
+        yield tip, step
+
+
+def _lasting(steps: Iterable[tuple[Tip, Step]]) -> Iterator[tuple[Tip, Step]]:
+    """Leaves out plays that spent no reserve, where the next deal wipes out all that they did."""
+    plays = []
+    for tip, step in steps:
+        events = step.events
+        if len(events) == 1 and isinstance(events[0], Played):
+            plays.append((tip, step))
+            continue
+        if events and isinstance(events[-1], Dealt):
+            # The last one stays, since a position names the tip before it.
+            plays[:-1] = [play for play in plays[:-1] if play[1].reserve_spent_ms]
+        yield from plays
+        yield tip, step
+        plays = []
+    yield from plays
+
+
+def _folded(
+    stream: str, steps: Iterable[tuple[Tip, Step]], position: Position | None
+) -> Iterator[Position]:
+    for tip, step in steps:
+        position = position.after(tip, step) if position else Position.first(stream, tip, step)
         yield position

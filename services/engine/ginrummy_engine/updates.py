@@ -1,7 +1,7 @@
 """The one exit for everything that a client sees of a game."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -10,7 +10,7 @@ from ginrummy.v1 import view_pb2
 from ginrummy_engine.clocks import Timing
 from ginrummy_engine.positions import Position
 from ginrummy_rules import choices
-from ginrummy_rules.events import Event, Played
+from ginrummy_rules.events import Event
 from ginrummy_rules.projection import project
 from ginrummy_rules.seats import SEATS, Seat
 from ginrummy_wire import views
@@ -104,13 +104,11 @@ def _head(position: Position) -> bytes:
 def _events(position: Position, viewer: Viewer) -> bytes:
     encoded = b""
     for event in position.step.events:
-        seen = event if viewer == "open" else project(event, viewer)
-        encoded += _play_field(seen) if isinstance(seen, Played) else _event_field(seen)
+        encoded += _event_field(event if viewer == "open" else project(event, viewer))
     return encoded
 
 
+# There are only a few hundred plays, and a showdown is the same for every viewer.
+@lru_cache(2048)
 def _event_field(event: Event) -> bytes:
     return view_pb2.Update(events=[write_event(event)]).SerializeToString()
-
-
-_play_field = cache(_event_field)
