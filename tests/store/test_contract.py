@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from ginrummy_service.store import bells
+from ginrummy_service.store import bells, open_store
 from ginrummy_service.store.bells import Wake
 from ginrummy_service.store.contract import START, Append, Conflict, Damaged, Listing, Tip, Write
 from tests.support.club import eventually
@@ -198,3 +198,18 @@ async def test_one_stream_cannot_pass_for_another(store):
     await store.write(Write([Append.of(A, START, b"one")._replace(stream=B)]))
     with pytest.raises(Damaged, match="Entry 1"):
         await store.read(B)
+
+
+@pytest.mark.parametrize("chore", ["probe", "warnings", "close"])
+async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, chore):
+    for turns in range(80):
+        store = await open_store(location)
+        task = None if chore == "close" else asyncio.create_task(getattr(store, chore)())
+        for _ in range(turns):
+            time.sleep(0.0005)  # So that Redis has answered by the next turn of the loop.
+            await asyncio.sleep(0)
+        if task and task.cancel():
+            with pytest.raises(asyncio.CancelledError):
+                await task
+        async with asyncio.timeout(20):
+            await store.close()

@@ -142,7 +142,7 @@ class Link:
         keys: dict[str, str] = {}
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
-                await self._cluster.initialize()
+                await _find_nodes(self._cluster)
             primaries = len(self._cluster.get_primaries())
             for number in range(100 * primaries):
                 if node := self._cluster.get_node_from_key(key := f"{stem}{number}"):
@@ -158,7 +158,7 @@ class Link:
         if self._cluster is None:
             yield self._pool.make_connection()
             return
-        await self._cluster.initialize()
+        await _find_nodes(self._cluster)
         for node in self._cluster.get_primaries():
             options = {**self._pool.connection_kwargs, "host": node.host, "port": node.port}
             yield self._pool.connection_class(**options)
@@ -170,3 +170,15 @@ class Link:
             await self._connection.disconnect(nowait=True)
             if self._cluster:
                 await self._cluster.aclose()
+
+
+async def _find_nodes(cluster: RedisCluster) -> None:
+    # redis-py writes under `wait_for`, which in Python 3.11 can swallow a cancellation.
+    task = asyncio.current_task()
+    assert task
+    cancellations = task.cancelling()
+    try:
+        await cluster.initialize()
+    finally:
+        if task.cancelling() > cancellations:
+            raise asyncio.CancelledError
