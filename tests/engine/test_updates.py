@@ -40,7 +40,7 @@ def cards_in(message):
 @pytest.mark.parametrize("name", PRESETS)
 async def test_each_update_is_the_projection_of_the_open_game(club, name):
     game = await BareGame.made(club, Terms(preset(name)))
-    if not (await game.play(60)).last:
+    if not (await game.play(60, knocking=True)).last:
         await game.submit(1, 0, Resign())
     steps = [read_events(u.events) for u in await game.updates(perspective=api.PERSPECTIVE_OPEN)]
     for seat in (1, 2, None):

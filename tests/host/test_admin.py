@@ -106,7 +106,7 @@ async def test_check_decides_every_game_again(club, monkeypatch):
         ]
 
     monkeypatch.setattr(games, "decide", inflate)
-    while not (await game.play(1)).view.scores:
+    while not (await game.play(1, knocking=True)).view.scores:
         pass
     (fault,) = (await audit(club.hosts[0].store)).faults
     assert fault.startswith(f"Game {game.id} is not what the rules give.")

@@ -206,7 +206,8 @@ async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, 
         store = await open_store(location)
         task = None if chore == "close" else asyncio.create_task(getattr(store, chore)())
         for _ in range(turns):
-            time.sleep(0.0005)  # So that Redis has answered by the next turn of the loop.
+            # Blocking, so that Redis has answered by the next turn of the loop.
+            time.sleep(0.0005)  # noqa: ASYNC251
             await asyncio.sleep(0)
         if task and task.cancel():
             with pytest.raises(asyncio.CancelledError):

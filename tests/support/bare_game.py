@@ -3,7 +3,7 @@
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy.v1 import matchmaker_pb2
 from ginrummy_bots.levels import bot_named
-from ginrummy_rules import Join
+from ginrummy_rules import BigGin, Discard, Join, Knock, legal_moves
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.views import read_view
 from tests.support.club import SHORT, seated
@@ -40,15 +40,20 @@ class BareGame:
         request = api.ListUpdatesRequest(game_id=self.id, **{"page_size": 500} | fields)
         return list((await self.call("ListUpdates", request, self.tokens[seat])).updates)
 
-    async def next_move(self):
+    async def next_move(self, knocking=True):
         """The seat to move, the version, and what the easy bot would do."""
         seat = (await self.update()).view.turn
         update = await self.update(seat)
-        return seat, update.version, bot_named("easy")(read_view(update.view))
+        view = read_view(update.view)
+        move = bot_named("easy")(view)
+        if isinstance(move, Knock | BigGin) and not knocking:
+            move = next(each for each in legal_moves(view) if isinstance(each, Discard))
+        return seat, update.version, move
 
-    async def play(self, moves=10_000):
-        for _ in range(moves):
-            update = await self.submit(*await self.next_move())
+    async def play(self, moves=None, knocking=False):
+        """To the end, or some moves. Those end no hand early unless asked to, whatever the deal."""
+        for _ in range(moves or 10_000):
+            update = await self.submit(*await self.next_move(knocking or not moves))
             if update.last:
                 break
         return update
