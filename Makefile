@@ -4,6 +4,8 @@ UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 BIN := .venv/bin
 SOURCES := pyproject.toml uv.lock $(wildcard protos/ginrummy/v1/*.proto services/*/*/*.proto)
 COMPILE := $(BIN)/python -m compileall -q rules protos services clients
+RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
+RELEASE := .tools/release/bin/ginrummy
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 .PHONY: help play up down test test-outside faults lint bench bench-club reference release-api format dev redis
@@ -24,7 +26,7 @@ down: ## Stop what `make up` started; the games stay in .run
 test: dev redis ## Run the tests, on real Redis and real gRPC
 	$(BIN)/pytest -q -n 3 $(ARGS)
 
-test-outside: dev redis ## Test what needs node, grpcurl, docker compose or a clean install
+test-outside: dev redis $(RELEASE) ## Test what needs the last release, node, grpcurl or a clean install
 	scripts/get-tools.sh
 	$(BIN)/pytest -q -n 3 -m outside $(ARGS)
 
@@ -76,6 +78,15 @@ redis:
 	$(UV) sync --quiet --frozen --inexact --compile-bytecode --python $(PYTHON)
 	@$(COMPILE)
 	@touch $@
+
+# The last release, from this repository's history and with its own locked dependencies.
+$(RELEASE): | $(UV)
+	git cat-file -e $(RELEASED_COMMIT) || git fetch --quiet --depth 1 origin $(RELEASED_COMMIT)
+	rm -rf .tools/release-source && mkdir -p .tools/release-source
+	git archive $(RELEASED_COMMIT) | tar -x -C .tools/release-source
+	UV_PROJECT_ENVIRONMENT=$(CURDIR)/.tools/release $(UV) sync --quiet --frozen --no-dev \
+		--no-editable --compile-bytecode --python $(PYTHON) --project .tools/release-source
+	rm -rf .tools/release-source
 
 # Debian's Python may lack either venv or pip, so try both.
 .tools/uv/bin/uv:

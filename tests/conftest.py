@@ -1,10 +1,11 @@
 import os
 import random
+from functools import partial
 
 import pytest
 
 from tests.support.club import Club
-from tests.support.processes import User
+from tests.support.processes import RELEASE, User
 from tests.support.redis_servers import RedisCluster, RedisServer, with_prefix
 
 
@@ -52,6 +53,13 @@ def users(tmp_path):
     yield user
     for each in made:
         each.leave()
+
+
+@pytest.fixture
+def released_users(users):
+    """As `users`, for people who have the last release installed."""
+    assert (RELEASE / "ginrummy").exists(), "`make test-outside` installs the last release."
+    return partial(users, command=[RELEASE / "ginrummy"])
 
 
 @pytest.fixture

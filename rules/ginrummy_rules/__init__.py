@@ -7,14 +7,31 @@ docs/rules.md and docs/records.md describe. The other modules are private to thi
 from ginrummy_rules.arranging import arrange
 from ginrummy_rules.cards import JOKER, Card
 from ginrummy_rules.errors import IllegalMove, Malformed, RulesError
+from ginrummy_rules.events import (
+    Created,
+    Dealt,
+    Defended,
+    DrewForDeal,
+    Ending,
+    Event,
+    GameEnded,
+    HandEnded,
+    Joined,
+    Knocked,
+    Played,
+    Revealed,
+)
 from ginrummy_rules.legality import Choice, choices, legal_moves
 from ginrummy_rules.melds import Arrangement
 from ginrummy_rules.moves import BigGin, Discard, Draw, Join, Knock, Move, Pass, Resign, Show, Take
 from ginrummy_rules.notation import parse_card, parse_cards
 from ginrummy_rules.options import Rules
 from ginrummy_rules.presets import preset
+from ginrummy_rules.score import Column, HandScore, Score
 from ginrummy_rules.seats import Pair
 from ginrummy_rules.settlement import Bonus, GameSheet, Sheet
+from ginrummy_rules.showdown import Defence, LayOff
+from ginrummy_rules.table import Hand, Table
 from ginrummy_rules.view import View
 
 __all__ = [
@@ -24,21 +41,40 @@ __all__ = [
     "Bonus",
     "Card",
     "Choice",
+    "Column",
+    "Created",
+    "Dealt",
+    "Defence",
+    "Defended",
     "Discard",
     "Draw",
+    "DrewForDeal",
+    "Ending",
+    "Event",
+    "GameEnded",
     "GameSheet",
+    "Hand",
+    "HandEnded",
+    "HandScore",
     "IllegalMove",
     "Join",
+    "Joined",
     "Knock",
+    "Knocked",
+    "LayOff",
     "Malformed",
     "Move",
     "Pair",
     "Pass",
+    "Played",
     "Resign",
+    "Revealed",
     "Rules",
     "RulesError",
+    "Score",
     "Sheet",
     "Show",
+    "Table",
     "Take",
     "View",
     "arrange",

@@ -7,6 +7,9 @@ from difflib import get_close_matches
 class RulesError(ValueError):
     """Something that the rules refuse, with a stable `reason` for programs."""
 
+    reason: str
+    message: str
+
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(reason, message)
         self.reason = reason

@@ -3,17 +3,22 @@
 python -m tests.promises.test_surface > tests/data/surface.txt
 """
 
-import dataclasses
+import builtins
 import inspect
+import re
 from importlib import import_module
+from typing import get_args
 
+import pytest
 from typer.main import get_command
 
+import ginrummy_rules
 from ginrummy_cli.main import app
 from tests.support.processes import ROOT
 
 PACKAGES = ["ginrummy_rules", "ginrummy_rules.record", "ginrummy_client", "ginrummy_bots"]
 PACKAGES += ["ginrummy_bots.arena", "ginrummy_bots.review"]
+CARD = r"[ATJQK][cdhsk]"
 
 
 def commands(command, words):
@@ -25,16 +30,29 @@ def commands(command, words):
         yield from commands(inner, f"{words} {name}")
 
 
+def parameters(function, path):
+    """Each parameter, and the position of each that may be given without its name."""
+    given = [
+        each for each in inspect.signature(function).parameters.values() if each.name != "self"
+    ]
+    for place, each in enumerate(given):
+        yield f"{path}({each.name})"
+        if each.kind is not each.KEYWORD_ONLY:
+            yield f"{path}({place}: {each.name})"
+
+
 def names(thing, path):
     yield path
     if inspect.isfunction(thing):
-        parameters = inspect.signature(thing).parameters
-        yield from (f"{path}({name})" for name in parameters if name != "self")
+        yield from parameters(thing, path)
     elif inspect.isclass(thing):
-        fields = (
-            [f.name for f in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
-        )
-        for name in {*vars(thing), *fields}:
+        # Only a client makes a sitting, so its arguments are private.
+        if {"__init__", "_fields"} & vars(thing).keys() and thing.__name__ != "Sitting":
+            yield from parameters(thing, path)
+        for base in thing.__bases__:
+            if base.__module__.startswith("ginrummy"):
+                yield f"{path} is a {base.__name__}"
+        for name in {*vars(thing), *inspect.get_annotations(thing)}:
             if not name.startswith("_"):
                 yield from names(vars(thing).get(name), f"{path}.{name}")
 
@@ -49,6 +67,18 @@ def surface():
 
 def test_nothing_released_has_gone():
     assert set((ROOT / "tests/data/surface.txt").read_text().splitlines()) - surface() == set()
+
+
+@pytest.mark.parametrize("page", ["python.md", "rules.md", "records.md", "review.md", "bots.md"])
+def test_every_class_that_the_docs_name_is_exported(page):
+    text = (ROOT / "docs" / page).read_text()
+    named = set(re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)[`(]", text)) - set(dir(builtins))
+    exported = {name for package in map(import_module, PACKAGES) for name in package.__all__}
+    assert {name for name in named - exported if not re.fullmatch(CARD, name)} == set()
+
+
+def test_every_kind_of_event_is_exported():
+    assert {kind.__name__ for kind in get_args(ginrummy_rules.Event)} < set(ginrummy_rules.__all__)
 
 
 if __name__ == "__main__":

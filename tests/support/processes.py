@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 GINRUMMY = str(Path(sys.executable).with_name("ginrummy"))
+RELEASE = ROOT / ".tools/release/bin"  # `make test-outside` installs the last release here.
 SECRET = "a secret for the tests only"
 
 # Below the range that the kernel hands out, so that a port is still free after a restart.
@@ -108,13 +109,14 @@ class Process:
 class User:
     """Someone at a shell, with a home of their own."""
 
-    def __init__(self, home, **variables):
+    def __init__(self, home, command=(GINRUMMY,), **variables):
         self.home, self.env = Path(home), environment(home, **variables)
+        self._command = command
         self._started = []
 
     def run(self, *words, typed="", status=0, **variables):
         result = subprocess.run(
-            [GINRUMMY, *map(str, words)],
+            [*self._command, *map(str, words)],
             input=typed,
             capture_output=True,
             text=True,
@@ -137,7 +139,7 @@ class User:
     def start(self, *words, **variables):
         name = f"{len(self._started)}-{words[0]}"
         logs = self.home.with_name(f"{self.home.name}-logs")
-        self._started.append(Process([GINRUMMY, *words], logs, name, self.env | variables))
+        self._started.append(Process([*self._command, *words], logs, name, self.env | variables))
         return self._started[-1].start()
 
     def serve(self, *words, wait=True, **variables):

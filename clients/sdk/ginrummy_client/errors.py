@@ -8,6 +8,8 @@ class ClientError(Exception):
 class Refused(ClientError):
     """The server said no. `reason` is stable, such as NAME_TAKEN."""
 
+    reason: str
+
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(message)
         self.reason = reason

@@ -20,6 +20,9 @@ MOST_POINTS = 1_000_000
 class BadRecord(RulesError):
     """A record that cannot be read. The message starts with the place: file, game, hand, move."""
 
+    cause: str
+    place: tuple[str, ...]
+
     def __init__(self, reason: str, cause: str, place: tuple[str, ...] = ()) -> None:
         super().__init__(reason, f"{', '.join(place)}: {cause}" if place else cause)
         self.cause = cause

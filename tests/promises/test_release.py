@@ -1,0 +1,120 @@
+"""The last release itself, installed from this repository's history, beside today's code."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import RELEASE, ROOT
+
+pytestmark = pytest.mark.outside
+
+TWO_GAMES = ("--set", "game_target=10", "--set", "match_target=400")
+SHOWDOWN = ("--knocker", "4h 5h 6h 9s 9c 9d Jc Qc Kc 3d", "--defender", "7h8h2s3s4sQdQhQs5c2d")
+
+
+def keeps(now, then):
+    """Whether today's JSON has all that the release's had, with the same values."""
+    if isinstance(then, dict):
+        return all(key in now and keeps(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(keeps, now, then))
+    return now == then
+
+
+def assert_same_answers(new, old, commands):
+    for words in commands:
+        now, then = new.lines(*words), old.lines(*words)
+        assert then and keeps(now, then), (words, now, then)
+
+
+@pytest.fixture(params=["an old client", "an old server"])
+def mixed(request, users, released_users, redis_url):
+    """Who makes the clients, and the address of a server of the other version."""
+    is_old_client = request.param == "an old client"
+    clients, hosts = (released_users, users) if is_old_client else (users, released_users)
+    python = RELEASE / "python" if is_old_client else sys.executable
+    return clients, python, hosts("host").serve("--store", redis_url).address
+
+
+def test_the_command_plays_replays_and_verifies_across_versions(mixed, tmp_path):
+    clients, _, server = mixed
+    me, file = clients("me", GINRUMMY_SERVER=server), tmp_path / "match.gin.toml"
+    told = me.run("play", "--bot", "easy", "--autoplay", "medium", *TWO_GAMES).stdout
+    assert told.count("Fair deal") >= 2 and "UNFAIR" not in told
+    (match,) = me.lines("replay", "last")
+    assert match["status"] == "finished" and me.lines("history") == [match]
+    me.run("export", "last", "-o", file)
+    for source in ("last", file):
+        (verified,) = me.lines("verify", source)
+        assert {(each["status"], each["remembered"]) for each in verified["games"]} == {
+            ("verified", True)
+        }
+
+
+@pytest.mark.parametrize("rules", ["jokers", "hollywood"])
+def test_a_program_on_the_library_plays_across_versions(mixed, rules):
+    clients, python, server = mixed
+    command = [python, Path(__file__).with_name("sdk_program.py"), server, "robot", rules]
+    result = json.loads(subprocess.check_output(command, env=clients("robot").env))
+    assert (result["status"], result["checks"]) == ("finished", [[None, None, True]])
+    assert {"Dealt", "Played", "HandEnded", "GameEnded", "Revealed"} <= set(result["events"])
+
+
+def test_an_old_and_a_new_client_meet_and_read_the_club_alike(users, released_users, redis_url):
+    server = users("host").serve("--store", redis_url).address
+    old, new = released_users("old", GINRUMMY_SERVER=server), users("new", GINRUMMY_SERVER=server)
+    words = ("play", "--queue", "--autoplay", "medium", "--json", *TWO_GAMES)
+    players = [old.start(*words, "--name", "old"), new.start(*words, "--name", "new")]
+    assert [each.wait() for each in players] == [0, 0]
+    assert keeps(players[1].lines, players[0].lines)
+    match_id = players[0].lines[0]["id"]
+    asked = [("replay", match_id), ("history", "old"), ("profile", "new"), ("export", match_id)]
+    assert_same_answers(new, old, asked)
+
+
+def test_commands_that_need_no_server_answer_as_they_did(users, released_users):
+    records = sorted(ROOT.glob("tests/data/records/*.gin.toml"))
+    commands = [("replay", *records), ("melds", "4h5h6h9s9c9dJcQcKc3d2d"), ("score", *SHOWDOWN)]
+    new, old = users("new"), released_users("old")
+    assert_same_answers(new, old, commands)
+    today = {each["preset"]: each for each in new.lines("rules")}
+    assert all(keeps(today[each["preset"]], each) for each in old.lines("rules"))
+
+
+def test_a_laptop_that_is_upgraded_keeps_its_matches_and_plays_on(users, released_users):
+    old, new = released_users("home"), users("home")
+    (finished,) = old.lines("play", "--autoplay", "easy", "--set", "game_target=10")
+    old.run("play", "--set", "game_target=10", typed="quit\n")
+    assert_same_answers(new, old, [("history",), ("profile",), ("export", finished["id"])])
+    (resumed,) = new.lines("resume", "--autoplay", "easy")
+    for match in (finished, resumed):
+        (verified,) = new.lines("verify", match["id"])
+        assert (verified["status"], verified["games"][0]["remembered"]) == ("verified", True)
+    assert new.lines("admin", "check")[0]["faults"] == []
+
+
+def test_a_club_that_is_upgraded_keeps_its_members_and_plays_on(
+    users, released_users, redis_url, tmp_path
+):
+    old_host, new_host = (
+        make("host", GINRUMMY_STORE=redis_url) for make in (released_users, users)
+    )
+    server = old_host.serve()
+    member = released_users("member", GINRUMMY_SERVER=server.address)
+    (finished,) = member.lines("play", "--autoplay", "easy", *TWO_GAMES)
+    member.run("play", "--set", "game_target=10", typed="quit\n")
+    old_host.run("admin", "backup", tmp_path / "club.backup")
+    server.kill()
+
+    new_host.start("serve", "--listen", server.address).says("is ready")
+    assert member.lines("replay", finished["id"]) == [finished]
+    assert member.lines("resume", "--autoplay", "easy")[0]["status"] == "finished"
+    restored = ("--store", tmp_path / "restored.db")
+    new_host.run("admin", "restore", tmp_path / "club.backup", *restored)
+    # The release reads today's entries too, so a host can upgrade one replica at a time.
+    for host, store in ((new_host, restored), (new_host, ()), (old_host, ())):
+        (checked,) = host.lines("admin", "check", *store)
+        assert (checked["matches"], checked["faults"], checked["wrong_listings"]) == (2, [], 0)
