@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 BIN := .venv/bin
 SOURCES := pyproject.toml uv.lock $(wildcard protos/ginrummy/v1/*.proto services/*/*/*.proto)
-COMPILE := $(BIN)/python -m compileall -q rules protos services clients
+COMPILE := $(BIN)/python -m compileall -q app clients services libs protos
 RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
 RELEASE := .tools/release/bin/ginrummy
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
@@ -96,12 +96,12 @@ $(RELEASE): | $(UV)
 .PHONY: test-openspiel
 
 test-openspiel: dev ## Compare 100,000 hands with OpenSpiel; about half an hour
-	$(BIN)/python -m tests.rules.openspiel 100000
+	$(BIN)/python -m tests.libs.rules.openspiel 100000
 
 .PHONY: train bench-bots bench-review
 
 train: .venv/.training ## Train the hard bot from nothing; under an hour on one core
-	$(BIN)/python -m training $(ARGS)
+	$(BIN)/python -m ginrummy_training $(ARGS)
 
 bench-bots: .venv/.installed ## Measure the bots against their targets; also ARGS=speed, options or ideas
 	$(BIN)/python benchmarks/bots.py $(ARGS)

@@ -182,7 +182,7 @@ def speed(jobs: Jobs, each: int = 1) -> bool:
             with tempfile.TemporaryDirectory() as folder:
                 file = Path(folder, "game.gin.toml")
                 file.write_text(write_record(Record(Pair("a", "b"), RULES, (tuple(bout.events),))))
-                command = ["-m", "ginrummy_cli", "review", str(file), "--jobs", str(jobs)]
+                command = ["-m", "ginrummy_app", "review", str(file), "--jobs", str(jobs)]
                 began, before = time.perf_counter(), sum(os.times()[2:4])
                 subprocess.run([sys.executable, *command], check=True, stdout=subprocess.DEVNULL)
             seconds, used = time.perf_counter() - began, sum(os.times()[2:4]) - before

@@ -80,8 +80,8 @@ def test_the_grpcurl_calls_play_a_match(server):
 
 
 def test_the_guide_explains_every_reason_that_a_server_can_give():
-    sources = [*ROOT.glob("services/**/*.py"), *ROOT.glob("protos/ginrummy_wire/*.py")]
-    sources += ROOT.glob("rules/ginrummy_rules/*.py")
+    sources = [*ROOT.glob("services/**/*.py"), *ROOT.glob("libs/wire/ginrummy_wire/*.py")]
+    sources += ROOT.glob("libs/rules/**/*.py")
     raising = r"(?:invalid|not_now|not_found|forbidden|unauthenticated|over_limit|try_again"
     raising += r'|Malformed|IllegalMove|Refusal)\(\s*(?:[\w.]+,\s*)?"([A-Z_]+)"'
     reasons = {each for path in sources for each in re.findall(raising, path.read_text())}
@@ -89,6 +89,7 @@ def test_the_guide_explains_every_reason_that_a_server_can_give():
         "BAD_ADDRESS",
         "BAD_TLS",
         "BAD_DEAL",
+        "BAD_RECORD",
         "BAD_SCORE",
         "UNKNOWN_CARD",
     }  # Flags and records.

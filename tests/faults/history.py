@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ginrummy.v1 import view_pb2
-from ginrummy_host.audit import audit
-from ginrummy_host.streams import every_stream
+from ginrummy_app.audit import audit
+from ginrummy_app.streams import every_stream
 from ginrummy_matchmaker import stored_pb2
 from ginrummy_matchmaker.match import Match
 from ginrummy_matchmaker.standings import Standing

@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from ginrummy_host.process import run_fast
+from ginrummy_app.process import run_fast
 from tests.faults.deployment import Deployment
 from tests.faults.guarantees import breaches
 from tests.faults.harm import KINDS, plan, strike

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from ginrummy.v1 import engine_pb2
+from ginrummy_app.audit import audit
 from ginrummy_client import Refused
 from ginrummy_engine import stored_pb2
 from ginrummy_engine.positions import stream_of
-from ginrummy_host.audit import audit
 from ginrummy_matchmaker import stored_pb2 as club_stored
 from ginrummy_matchmaker.match import Match
 from ginrummy_matchmaker.names import player_id

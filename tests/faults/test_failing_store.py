@@ -10,10 +10,10 @@ from prometheus_client import REGISTRY
 
 from ginrummy.v1.engine_pb2 import PlayRequest
 from ginrummy.v1.matchmaker_pb2 import GetMatchRequest
+from ginrummy_app.audit import audit
 from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Update, play_match
 from ginrummy_client.health import is_healthy
-from ginrummy_host.audit import audit
 from ginrummy_service.calls import Call
 from ginrummy_service.store import open_store, sqlite
 from ginrummy_service.store.contract import Unavailable

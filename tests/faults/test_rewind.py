@@ -2,11 +2,11 @@
 
 import asyncio
 
+from ginrummy_app.audit import audit
 from ginrummy_bots.easy import easy
 from ginrummy_client import DealCheck, Terms, Update
 from ginrummy_client.runner import answer
 from ginrummy_engine.positions import stream_of
-from ginrummy_host.audit import audit
 from ginrummy_rules import Resign, preset
 from ginrummy_service.store.bells import Listener, Wake
 from tests.support.club import seated

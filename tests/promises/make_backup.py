@@ -10,12 +10,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from ginrummy_app.backup import back_up
 from ginrummy_bots import bot_named
 from ginrummy_cli.text.sheet import sheet_json
 from ginrummy_client import Clock, Terms, Update
 from ginrummy_client.keyring import Keyring
 from ginrummy_client.runner import answer
-from ginrummy_host.backup import back_up
 from ginrummy_rules import Resign, preset
 from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.record import write_record

@@ -13,7 +13,7 @@ import pytest
 from typer.main import get_command
 
 import ginrummy_rules
-from ginrummy_cli.main import app
+from ginrummy_app.main import app
 from tests.support.processes import ROOT
 
 PACKAGES = ["ginrummy_rules", "ginrummy_rules.record", "ginrummy_client", "ginrummy_bots"]

@@ -7,11 +7,11 @@ from contextlib import AsyncExitStack
 import grpc
 import pytest
 
+from ginrummy_app.host import ANY_PORT, hosting
+from ginrummy_app.settings import Settings
 from ginrummy_bots.levels import bot_named
 from ginrummy_client import Client, Terms, play_match
 from ginrummy_client.servers import ENGINE, MATCHMAKER
-from ginrummy_host.host import ANY_PORT, hosting
-from ginrummy_host.settings import Settings
 from ginrummy_rules import preset
 from ginrummy_wire.replicas import Replicas, reason_of
 from tests.support.processes import SECRET

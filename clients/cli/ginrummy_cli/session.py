@@ -19,7 +19,7 @@ from ginrummy_rules.errors import quoted
 from ginrummy_wire.transport import Address
 
 if TYPE_CHECKING:
-    from ginrummy_host.host import Host
+    from ginrummy_app.host import Host
 
 T = TypeVar("T")
 
@@ -128,7 +128,7 @@ async def _remote(place: Place, _: bool, patience: float) -> AsyncIterator[Sessi
 
 @asynccontextmanager
 async def _private(place: Place, house_bots: bool, patience: float) -> AsyncIterator[Session]:
-    from ginrummy_host.host import hosting, private_settings
+    from ginrummy_app.host import hosting, private_settings
     from ginrummy_service.store.contract import StoreError
 
     # The private server's log would land in the middle of the table.

@@ -1,0 +1,1 @@
+"""The `ginrummy` command. Only this package starts the services and wires them together."""

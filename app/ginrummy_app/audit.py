@@ -1,0 +1,93 @@
+"""Checking a whole store: every digest, every game by the rules, every sheet, every index."""
+
+from dataclasses import dataclass, field
+
+from ginrummy_app.streams import Folded, every_stream
+from ginrummy_matchmaker.match import Match
+from ginrummy_matchmaker.terms import rules_of
+from ginrummy_rules.game import result_of
+from ginrummy_rules.settlement import GameResult, settle_game
+from ginrummy_rules.verification import verify_game
+from ginrummy_service.store.contract import Listing, Store, Write
+
+
+@dataclass
+class Audit:
+    streams: int = 0
+    entries: int = 0
+    games: int = 0
+    matches: int = 0
+    faults: list[str] = field(default_factory=list)  # In the streams, which nothing can mend.
+    missing: set[Listing] = field(default_factory=set)
+    stray: set[Listing] = field(default_factory=set)
+
+
+async def audit(store: Store) -> Audit:
+    found = await _audit_once(store, deep=True)
+    # On a live store a listing may just have moved. One that is wrong stays wrong.
+    for _ in range(2):
+        if found.missing or found.stray:
+            again = await _audit_once(store, deep=False)
+            found.missing &= again.missing
+            found.stray &= again.stray
+    return found
+
+
+async def repair(store: Store, found: Audit) -> None:
+    for listing in found.stray:
+        await store.write(Write(removes=[listing]))
+    for listing in found.missing:
+        await store.write(Write(puts=[listing]))
+
+
+async def _audit_once(store: Store, deep: bool) -> Audit:
+    found, unreadable = Audit(), []
+    due: set[Listing] = set()
+    results: dict[str, GameResult] = {}
+    async for batch in every_stream(store):
+        for stream in batch:
+            found.streams += 1
+            found.entries += len(stream.entries)
+            due.update(stream.listings)
+            if stream.damage:
+                found.faults.append(str(stream.damage))
+                unreadable.append(stream.name.partition(":")[2])
+            elif deep and stream.game:
+                found.games += 1
+                found.faults += _game_faults(stream, results)
+            elif deep and isinstance(stream.club, Match):
+                found.matches += 1
+                found.faults += _match_faults(stream.club, results, unreadable)
+    listed = {
+        Listing(index, member)
+        async for index in store.names("index")
+        async for page in store.every_member(index)
+        for member in page
+    }
+    found.missing = due - listed
+    # Where a stream cannot be read, its listings are all that is known of it.
+    found.stray = {each for each in listed - due if not any(i in each.member for i in unreadable)}
+    return found
+
+
+def _game_faults(stream: Folded, results: dict[str, GameResult]) -> list[str]:
+    table = stream.game[-1].game.table
+    game_id = table.setting.game_id
+    results[game_id] = result_of(table)
+    verdict = verify_game([event for each in stream.game for event in each.step.events])
+    if not verdict.fault:
+        return []
+    # A live game's fault could name hidden cards.
+    detail = f" {verdict.fault}" if table.phase == "over" else ""
+    return [f"Game {game_id} is not what the rules give.{detail}"]
+
+
+def _match_faults(match: Match, results: dict[str, GameResult], unreadable: list[str]) -> list[str]:
+    faults, rules = [], rules_of(match.made.terms)
+    for game_id, sheet in zip(match.game_ids, match.sheet.games, strict=False):
+        result = results.pop(game_id, None)
+        if result is None and game_id not in unreadable:
+            faults.append(f"Game {game_id} is settled, but is not in the store.")
+        elif result and settle_game(rules, result) != sheet:
+            faults.append(f"The sheet of game {game_id} is not what its moves give.")
+    return faults

@@ -1,0 +1,80 @@
+"""Backup and restore, which are both a copy from one store into an empty one."""
+
+import asyncio
+import os
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from ginrummy_app.streams import Folded, every_stream
+from ginrummy_service.heartbeat import GAP_MS, pulse_name
+from ginrummy_service.store import open_store
+from ginrummy_service.store.contract import (
+    DIGEST_BYTES,
+    START,
+    Append,
+    Conflict,
+    Entry,
+    Store,
+    StoreError,
+    Tip,
+    Write,
+)
+
+
+class Copied(NamedTuple):
+    streams: int
+    entries: int
+    damaged: list[str]  # A sentence for each stream that could not be read.
+
+
+async def back_up(source: Store, path: Path) -> Copied:
+    """The file appears only once it is whole."""
+    if os.path.lexists(path):  # noqa: ASYNC240
+        raise StoreError(f"{path} exists already; choose a new name for the backup.")
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+            draft = Path(folder, "draft")
+            async with await open_store(str(draft)) as target:
+                copied = await _copy(source, target)
+            draft.rename(path)  # noqa: ASYNC240
+    except OSError as error:
+        raise StoreError(f"Cannot write {path}: {error.strerror}.") from None
+    return copied
+
+
+async def restore(source: Store, target: Store) -> Copied:
+    if [name async for name in target.names("stream")]:
+        raise StoreError(f"The store {target.name} is not empty; restore only into an empty one.")
+    if await _is_served(target):
+        # A server that has just stopped leaves a pulse for a moment.
+        await asyncio.sleep(GAP_MS / 1000)
+        if await _is_served(target):
+            raise StoreError(f"A server is using {target.name}; stop it, restore, and start it.")
+    return await _copy(source, target)
+
+
+async def _is_served(store: Store) -> bool:
+    pulses = [pulse_name("engine"), pulse_name("matchmaker"), pulse_name("engine", private=True)]
+    return any([await store.alive_since(name) for name in pulses])
+
+
+async def _copy(source: Store, target: Store) -> Copied:
+    streams, entries, damaged = 0, 0, []
+    async for batch in every_stream(source):
+        try:
+            await asyncio.gather(*(target.write(_rewriting(stream)) for stream in batch))
+        except Conflict:
+            raise StoreError(f"Something else is writing to {target.name}.") from None
+        streams, entries = streams + len(batch), entries + sum(len(s.entries) for s in batch)
+        damaged += [str(stream.damage) for stream in batch if stream.damage]
+    return Copied(streams, entries, damaged)
+
+
+def _rewriting(stream: Folded) -> Write:
+    if not stream.entries:
+        # Left out, a damaged account's name would be free, and a damaged game dealt again.
+        return Write([Append(stream.name, START, Entry(Tip(1, bytes(DIGEST_BYTES)), b""))])
+    tips = [START, *(entry.tip for entry in stream.entries)]
+    appends = [Append(stream.name, *pair) for pair in zip(tips, stream.entries, strict=False)]
+    return Write(appends, stream.listings)

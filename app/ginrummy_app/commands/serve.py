@@ -1,0 +1,136 @@
+"""`ginrummy serve`: the services and the house bots, together or one at a time."""
+
+import atexit
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import Failure, WrongUsage, as_wrong_usage, emit, say
+
+if TYPE_CHECKING:
+    from ginrummy_service.limits import Limits
+    from ginrummy_wire.transport import Address
+
+
+def _option(name: str, metavar: str | None, about: str, **more: Any) -> Any:
+    envvar = "GINRUMMY_" + name.upper().replace("-", "_")
+    return typer.Option(f"--{name}", metavar=metavar, envvar=envvar, help=about, **more)
+
+
+def serve(
+    part: Annotated[
+        str | None,
+        typer.Argument(metavar="[engine|matchmaker|bots]", help="Default: all, on one port."),
+    ] = None,
+    store: flags.Store = None,
+    listen: Annotated[
+        str, _option("listen", "HOST:PORT", "Where to listen.")
+    ] = flags.USUAL_ADDRESS,
+    engine: flags.Engines = None,
+    advertise: Annotated[
+        str | None, _option("advertise", "ADDRESSES", "Where clients reach the engines.")
+    ] = None,
+    server: Annotated[
+        str, _option("server", "ADDRESSES", "For the bots: the matchmakers.")
+    ] = flags.USUAL_ADDRESS,
+    tls_cert: Annotated[Path | None, _option("tls-cert", "FILE", "Certificate, in PEM.")] = None,
+    tls_key: Annotated[Path | None, _option("tls-key", "FILE", "Its key, in PEM.")] = None,
+    ca: flags.Authority = None,
+    plaintext: Annotated[
+        bool, _option("plaintext", None, "Listen beyond loopback without TLS.")
+    ] = False,
+    invite_only: Annotated[
+        bool, _option("invite-only", None, "Register only with a code from `admin invite`.")
+    ] = False,
+    metrics: Annotated[
+        str | None, _option("metrics", "HOST:PORT", "Serve Prometheus metrics here.")
+    ] = None,
+    workers: Annotated[
+        int, _option("workers", "N", "For the engine: processes on the one port.", min=1, max=256)
+    ] = 1,
+    limit: Annotated[
+        list[str] | None, _option("limit", "NAME=N", "Change a limit. Repeatable.")
+    ] = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Host a server. Separate parts share the secret in GINRUMMY_SECRET."""
+    from ginrummy_app import process
+    from ginrummy_app.settings import EVERYTHING, Misconfigured, Settings, read_identity
+    from ginrummy_app.workers import serve_with_workers
+    from ginrummy_cli.session import embedded_store
+    from ginrummy_client import ClientError
+    from ginrummy_client.keyring import note_serving
+    from ginrummy_rules.errors import quoted
+    from ginrummy_service.server import CannotListen
+    from ginrummy_service.store.contract import StoreError
+
+    parts = [each for each in EVERYTHING if part in (None, each)]
+    if not parts:
+        raise WrongUsage(f"There is no part {quoted(part)}; choose {', '.join(EVERYTHING)}.")
+    if workers > 1 and part != "engine":
+        raise WrongUsage("--workers is for `serve engine`.")
+    secret = os.environ.get("GINRUMMY_SECRET", "")
+    metrics_address = _addresses(metrics)[0] if metrics else None
+
+    def ready(address: "Address | None") -> None:
+        is_embedded = os.path.realpath(settings.store) == os.path.realpath(embedded_store())
+        if address and "matchmaker" in parts and is_embedded:
+            atexit.register(note_serving(address).unlink, missing_ok=True)
+        where = f"on {address}" if address else f"for {server}"
+        line = {"ready": parts, "address": str(address) if address else None}
+        emit(line) if as_json else say(f"ginrummy is ready {where}: {', '.join(parts)}")
+
+    try:
+        settings = Settings(
+            store or embedded_store(),
+            parts,
+            _addresses(listen)[0],
+            # All in one process, the parts can make up a secret between them.
+            secret if secret or part else os.urandom(32).hex(),
+            engines=_addresses(engine) if engine and part in ("matchmaker", "bots") else (),
+            matchmakers=_addresses(server) if part == "bots" else (),
+            advertised=_addresses(advertise) if advertise else (),
+            identity=read_identity(tls_cert, tls_key),
+            ca=ca,
+            plaintext=plaintext,
+            limits=_limits(limit or []),
+            invite_only=invite_only,
+        )
+    except Misconfigured as error:
+        raise WrongUsage(error) from None
+    try:
+        if workers > 1:
+            serve_with_workers(settings, workers, metrics_address, ready)
+        else:
+            process.serve(settings, metrics_address, ready)
+    except (CannotListen, ClientError, Misconfigured, StoreError) as error:
+        raise Failure(error) from None
+
+
+def _addresses(text: str) -> "list[Address]":
+    from ginrummy_wire.transport import Address
+
+    with as_wrong_usage():
+        return Address.parse_all(text)
+
+
+def _limits(changes: list[str]) -> "Limits":
+    from dataclasses import asdict
+
+    from ginrummy_rules.errors import quoted
+    from ginrummy_service.limits import Limits
+
+    limits = asdict(Limits())
+    for change in changes:
+        name, _, number = change.replace("-", "_").partition("=")
+        if name not in limits or not (number.isdecimal() and len(number) < 10 and int(number)):
+            raise WrongUsage(
+                f"--limit takes one of {', '.join(limits)}, then = and a number from 1; "
+                f"not {quoted(change)}."
+            )
+        limits[name] = int(number)
+    return Limits(**limits)

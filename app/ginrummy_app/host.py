@@ -1,0 +1,141 @@
+"""Putting the parts together in one process, and taking them down in order."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from google.protobuf.descriptor import ServiceDescriptor
+
+from ginrummy.v1 import engine_control_pb2, engine_pb2, matchmaker_pb2
+from ginrummy_app.settings import EVERYTHING, Settings
+from ginrummy_engine.control import ControlServicer
+from ginrummy_engine.games import Games
+from ginrummy_engine.servicer import EngineServicer
+from ginrummy_engine.timekeeper import Timekeeper
+from ginrummy_house.bots import run_house_bots
+from ginrummy_matchmaker.club import Club, Policy
+from ginrummy_matchmaker.names import player_id
+from ginrummy_matchmaker.servicer import MatchmakerServicer
+from ginrummy_service.heartbeat import BEAT_SECONDS, Heartbeat, repeat
+from ginrummy_service.limits import UNLIMITED
+from ginrummy_service.server import Server
+from ginrummy_service.signing import Signer
+from ginrummy_service.store import open_store
+from ginrummy_service.store.contract import Store
+from ginrummy_wire.replicas import Replicas
+from ginrummy_wire.transport import Address, read_authority
+
+ANY_PORT = Address("127.0.0.1", 0)
+SWEEP_SECONDS, PRIVATE_SWEEP_SECONDS = 0.5, 2.0  # A laptop should be left to idle.
+
+_ENGINE = engine_pb2.DESCRIPTOR.services_by_name["EngineService"]
+_CONTROL = engine_control_pb2.DESCRIPTOR.services_by_name["EngineControlService"]
+_MATCHMAKER = matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"]
+
+
+class Host:
+    """Each attribute is there once the part that it belongs to has started."""
+
+    address: Address
+    store: Store
+    games: Games
+    club: Club
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self.signer = settings, Signer(settings.secret)
+        self._services: dict[ServiceDescriptor, object] = {}
+        self._heartbeats: list[Heartbeat] = []
+        self._chores: list[Callable[[], Awaitable[object]]] = []
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def token_for(self, name: str) -> str:
+        return self.signer.player_token(player_id(name))
+
+    async def start(self, stack: AsyncExitStack) -> None:
+        settings = self._settings
+        matchmakers, engines = settings.matchmakers, settings.engines
+        if settings.listens:
+            inside = await self._serve(stack)
+            matchmakers = [inside] if "matchmaker" in settings.parts else matchmakers
+            engines = [inside] if "engine" in settings.parts else engines
+        stack.push_async_callback(self._end_tasks)
+        if "bots" in settings.parts:
+            self._spawn(run_house_bots(self.signer, matchmakers, engines, settings.ca))
+
+    async def _serve(self, stack: AsyncExitStack) -> Address:
+        """Starts the services, and gives the address at which this process calls itself."""
+        settings = self._settings
+        self.store = await stack.enter_async_context(await open_store(settings.store))
+        servers = [Server(settings.listen, settings.limits, settings.identity, settings.share_port)]
+        self.address = servers[0].address
+        if len(settings.parts) > 1 and not settings.private:
+            # The parts reach each other by a loopback door, needing no certificate or allowance.
+            servers.append(Server(ANY_PORT, UNLIMITED))
+        inside = servers[-1].address
+        if "engine" in settings.parts:
+            self._add_engine()
+        if "matchmaker" in settings.parts:
+            engines = [inside] if "engine" in settings.parts else settings.engines
+            replicas = Replicas(engines, read_authority(settings.ca))
+            stack.push_async_callback(replicas.close)
+            self._add_matchmaker(replicas)
+        if settings.does_chores:
+            await self._beat(servers=[])
+        stack.push_async_callback(self._drain, servers)
+        for server in reversed(servers):
+            await server.start(self._services)
+        if settings.does_chores:
+            self._spawn(repeat(lambda: self._beat(servers), BEAT_SECONDS))
+            seconds = PRIVATE_SWEEP_SECONDS if settings.private else SWEEP_SECONDS
+            for chore in self._chores:
+                self._spawn(repeat(chore, seconds))
+        return inside
+
+    def _add_engine(self) -> None:
+        games = self.games = Games(self.store, self._settings.private)
+        self._services[_ENGINE] = EngineServicer(games, self.signer)
+        self._services[_CONTROL] = ControlServicer(games, self.signer)
+        self._heartbeats.append(games.heartbeat)
+        self._chores.append(Timekeeper(games).sweep)
+
+    def _add_matchmaker(self, engines: Replicas) -> None:
+        settings = self._settings
+        advertised = list(map(str, settings.advertised or settings.engines))
+        policy = Policy(settings.limits, advertised, settings.invite_only, settings.private)
+        club = self.club = Club(self.store, self.signer, engines, policy)
+        self._services[_MATCHMAKER] = MatchmakerServicer(club)
+        self._heartbeats.append(club.heartbeat)
+        self._chores += [club.queue.sweep, club.scorer.sweep]
+
+    async def _beat(self, servers: list[Server]) -> None:
+        await asyncio.gather(*(heartbeat.beat() for heartbeat in self._heartbeats))
+        for server in servers:
+            await server.report_health(all(each.healthy for each in self._heartbeats))
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.append(asyncio.create_task(work))
+
+    async def _end_tasks(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _drain(self, servers: list[Server]) -> None:
+        self.store.bells.close()  # Each stream ends, telling its client to go elsewhere.
+        for server in servers:
+            await server.stop()
+
+
+@asynccontextmanager
+async def hosting(settings: Settings) -> AsyncIterator[Host]:
+    async with AsyncExitStack() as stack:
+        host = Host(settings)
+        await host.start(stack)
+        yield host
+
+
+def private_settings(store: str, bots: bool = False) -> Settings:
+    """For one person's own use: any free port, no limits, and games that wait for ever."""
+    parts = [part for part in EVERYTHING if bots or part != "bots"]
+    return Settings(store, parts, ANY_PORT, limits=UNLIMITED, private=True)

@@ -1,0 +1,62 @@
+"""A server's life as a process: start, say that it is ready, and drain on a signal."""
+
+import asyncio
+import gc
+import logging
+import signal
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from prometheus_client import start_http_server
+
+from ginrummy_app.host import hosting
+from ginrummy_app.logs import log_as_json
+from ginrummy_app.settings import Settings
+from ginrummy_service.server import CannotListen
+from ginrummy_wire.transport import Address
+
+T = TypeVar("T")
+Ready = Callable[[Address | None], None]
+
+log = logging.getLogger("ginrummy")
+
+
+def run_fast(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        from uvloop import run
+    except ImportError:
+        return asyncio.run(work)
+    return run(work)
+
+
+def serve(settings: Settings, metrics: Address | None, ready: Ready) -> None:
+    log_as_json()
+    run_fast(_serve(settings, metrics, ready))
+
+
+def stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+async def _serve(settings: Settings, metrics: Address | None, ready: Ready) -> None:
+    stop = stop_signal()
+    if metrics:
+        try:
+            start_http_server(metrics.port, metrics.host)
+        except OSError as error:
+            raise CannotListen(
+                f"Cannot serve metrics on {metrics}: {error.strerror}. Change --metrics."
+            ) from None
+    async with hosting(settings) as host:
+        for warning in await host.store.warnings() if settings.listens else []:
+            log.warning("%s", warning)
+        # Even a young collection visits every game that has moved, and pauses them all. Moves make
+        # no cyclic garbage and gRPC five objects a call, so this is one pause in 100,000 calls.
+        gc.freeze()
+        gc.set_threshold(500_000, 1, 1)
+        ready(host.address if settings.listens else None)
+        await stop.wait()
+        log.info("Draining.")

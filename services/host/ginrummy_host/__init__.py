@@ -1,1 +1,0 @@
-"""Runs the services and the house bots, together or apart, and administers their store."""

@@ -1,0 +1,1 @@
+"""The house bots: the opponents that every server offers."""

@@ -1,0 +1,99 @@
+"""Every call, with no token, a wrong one, and another player's."""
+
+from ginrummy.v1 import engine_pb2, moves_pb2
+from ginrummy_service.signing import SEAT_TOKEN_MS, Signer
+from ginrummy_wire.replicas import Replicas
+from tests.support.bare_game import BareGame
+from tests.support.calls import METHODS, outcome, request_for
+from tests.support.club import refusal
+
+OK, WHO, NO, HIDDEN = "OK", "UNAUTHENTICATED", "PERMISSION_DENIED", "NOT_FOUND"
+RESIGN = moves_pb2.Move(resign=moves_pb2.Move.Resign())
+
+
+def table(game, ticket):
+    """For each call: a request about north, and its answers to nobody and to a stranger."""
+    own, match = {"ticket_id": ticket}, {"match_id": game.match_id}
+    seat_1 = {"game_id": game.id, "perspective": engine_pb2.PERSPECTIVE_SEAT_1}
+    return {
+        "Play": ({"start": {"game_id": game.id}}, OK, WHO),
+        "SubmitMove": ({"game_id": game.id, "move": RESIGN}, WHO, WHO),
+        "GetUpdate": (seat_1, NO, WHO),
+        "ListUpdates": (seat_1, NO, WHO),
+        "WatchGame": ({"game_id": game.id}, OK, WHO),
+        "CreateGame": ({"game_id": "mine"}, WHO, WHO),
+        "GetResults": ({"game_ids": [game.id]}, WHO, WHO),
+        "HaltGame": ({"game_id": game.id}, WHO, WHO),
+        "Register": ({"name": "north"}, "ALREADY_EXISTS", "ALREADY_EXISTS"),
+        "GetAccount": ({}, WHO, OK),
+        "GetCatalogue": ({}, OK, OK),
+        "CreateTicket": ({"rematch_of": game.match_id}, WHO, NO),
+        "GetTicket": (own, HIDDEN, HIDDEN),
+        "WatchTicket": (own, WHO, HIDDEN),
+        "CancelTicket": (own, WHO, HIDDEN),
+        "AcceptTicket": (own, WHO, HIDDEN),
+        "DeclineTicket": (own, WHO, HIDDEN),
+        "ListTickets": ({}, OK, OK),
+        "WatchInbox": ({}, WHO, OK),
+        "GetMatch": (match, OK, OK),
+        "ListMatches": ({"name": "north"}, OK, OK),
+        "ListLiveMatches": ({}, OK, OK),
+        "GetProfile": ({"name": "north"}, OK, OK),
+        "ListLeaders": ({}, OK, OK),
+        "ReplaceToken": ({}, WHO, OK),  # Last, since it ends the stranger's own token.
+    }
+
+
+async def test_no_call_does_more_for_a_stranger_than_it_should(club):
+    game = await BareGame.made(club)
+    elsewhere = await BareGame.made(club, names=("east", "west"))
+    north, stranger = game.players[0], elsewhere.players[0]
+    ticket = await north.challenge("south")
+    calls = table(game, ticket.id)
+    assert calls.keys() == METHODS.keys()
+    replicas, forger = Replicas([club.hosts[0].address]), Signer("another secret altogether")
+    club.push_async_callback(replicas.close)
+    now = club.hosts[0].store.now()
+    wrong = ["nonsense", north.token[:-2], forger.seat_token(game.id, 1, now)]
+    wrong += [forger.control_token(), forger.house_token("easy"), elsewhere.tokens[1]]
+    wrong += [forger.player_token(north.token.partition(".")[0])]
+    before = await game.update()
+    for name, (fields, to_nobody, to_stranger) in calls.items():
+        requests = [request_for(name, **fields)]
+        answers = [(await outcome(replicas, name, requests, token))[0] for token in ("", *wrong)]
+        assert answers == [to_nobody, *[WHO] * len(wrong)], name
+        assert (await outcome(replicas, name, requests, stranger.token))[0] == to_stranger, name
+    assert (await game.update()).version == before.version
+    assert (await north.ticket(ticket.id)).status == "open"
+
+
+async def test_only_a_matchs_players_are_given_its_seats(club):
+    game = await BareGame.made(club)
+    request = request_for("GetMatch", match_id=game.match_id)
+    for token in ("", (await club.player("east")).token):
+        assignment = (await game.call("GetMatch", request, token)).assignment
+        assert (assignment.seat, assignment.seat_token) == (0, "")
+
+
+async def test_a_public_ticket_is_still_only_its_owners_to_cancel(club):
+    ann, bob = await club.player("ann"), await club.player("bob")
+    ticket = await ann.queue()
+    for name in ("CancelTicket", "DeclineTicket"):
+        call = club.raw()(name, request_for(name, ticket_id=ticket.id), bob.token)
+        assert await refusal(call) == (NO, "NOT_YOURS")
+
+
+async def test_a_spectators_stream_cannot_move(club):
+    game = await BareGame.made(club)
+    stream = await game.stream(None)
+    await stream.write(request_for("Play", submit={"move": RESIGN}))
+    while not (response := await stream.read()).HasField("refusal"):
+        assert not response.update.last
+    assert response.refusal.reason == "NO_TOKEN"
+
+
+async def test_a_seat_token_expires(club):
+    game = await BareGame.made(club)
+    host = club.hosts[0]
+    game.tokens[1] = host.signer.seat_token(game.id, 1, host.store.now() - SEAT_TOKEN_MS - 1000)
+    assert await refusal(game.update(1)) == (WHO, "TOKEN_EXPIRED")
