@@ -48,7 +48,7 @@ bench: dev benchmarks/boardgame/node_modules ## Measure the engine beside its pe
 
 bench-club: dev ## Measure pairing, and pages in a small and a large club
 	@scripts/get-redis.sh
-	$(BIN)/python -m benchmarks.club $(ARGS)
+	$(BIN)/python -m benchmarks.matchmaker $(ARGS)
 
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --silent --no-audit --no-fund

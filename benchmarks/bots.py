@@ -17,10 +17,10 @@ from ginrummy_bots.arena import Tally, run_arena
 from ginrummy_bots.arena.games import Bout, play_side_by_side, tally_of
 from ginrummy_bots.hard import hard
 from ginrummy_bots.medium import medium
-from ginrummy_bots.workers import run_all
+from ginrummy_bots.process_pool import run_all
 from ginrummy_rules import Move, View, preset
 from ginrummy_rules.presets import PRESETS, rules_title
-from ginrummy_rules.score import Score
+from ginrummy_rules.scoring.score import Score
 
 SEED = 2027  # Used for nothing but these figures.
 MOST_P99_MS = 10  # Under eaai.

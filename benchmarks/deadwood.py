@@ -17,11 +17,11 @@ from pyspiel import gin_rummy  # type: ignore[import-not-found]
 
 from ginrummy_bots import bot_named
 from ginrummy_rules import Join, preset
-from ginrummy_rules.arranging import least_deadwood
 from ginrummy_rules.cards import Cards, held_of
-from ginrummy_rules.commands import Play
-from ginrummy_rules.decide import create, decide
-from ginrummy_rules.game import Game, evolve
+from ginrummy_rules.play.commands import Play
+from ginrummy_rules.play.decide import create, decide
+from ginrummy_rules.play.game import Game, evolve
+from ginrummy_rules.solver.arrange import least_deadwood
 
 TARGET = 0.6
 RULES = preset("eaai")

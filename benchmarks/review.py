@@ -22,19 +22,19 @@ import numpy as np
 from ginrummy_bots import bot_named
 from ginrummy_bots.arena.games import Bout, play_side_by_side
 from ginrummy_bots.learned.net import load
+from ginrummy_bots.learned.observations import sights_of, stakes_of
 from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.learned.sights import sights_of, stakes_of
+from ginrummy_bots.process_pool import cores, run_all
 from ginrummy_bots.review.judging import judge, mistake_in, ranked
 from ginrummy_bots.review.luck import luck_in
+from ginrummy_bots.review.replaying import Chosen, Step, steps_by_hand
 from ginrummy_bots.review.rollouts import roll_out
 from ginrummy_bots.review.sampling import sample_worlds
-from ginrummy_bots.review.steps import Chosen, Step, steps_by_hand
-from ginrummy_bots.workers import cores, run_all
 from ginrummy_rules import Discard, Draw, Knock, Move, View, choices, preset
-from ginrummy_rules.arranging import after_each_discard, best_melds
 from ginrummy_rules.events import HandEnded
 from ginrummy_rules.record import Record, write_record
 from ginrummy_rules.seats import Pair, Seat
+from ginrummy_rules.solver.arrange import after_each_discard, best_melds
 
 SEED = 2027
 RULES = preset("eaai")

@@ -18,12 +18,12 @@ from statistics import median
 
 from ginrummy_rules import BigGin, Draw, Join, Knock, choices, preset
 from ginrummy_rules.cards import Cards, pack, spell
-from ginrummy_rules.commands import Command, Deal, Play
-from ginrummy_rules.decide import create, decide
-from ginrummy_rules.game import Game, evolve
-from ginrummy_rules.notation import parse_cards
+from ginrummy_rules.notation.cards import parse_cards
+from ginrummy_rules.play.commands import Command, Deal, Play
+from ginrummy_rules.play.decide import create, decide
+from ginrummy_rules.play.game import Game, evolve
+from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.shuffle import Layout
 
 TARGET_MS = 50
 RULES = preset(

@@ -14,14 +14,15 @@ from textual.strip import Strip
 
 from ginrummy_bots import bot_named
 from ginrummy_cli.flags import Place
-from ginrummy_cli.screens.club import ClubApp
-from ginrummy_cli.screens.evening import arrive
-from ginrummy_cli.screens.table import TableScene
+from ginrummy_cli.intents import Wish
+from ginrummy_cli.screens.app import ClubApp
+from ginrummy_cli.screens.flow import arrive
+from ginrummy_cli.screens.table.screen import TableScene
 from ginrummy_cli.session import opened
-from ginrummy_cli.wishes import Wish
 from ginrummy_client import Terms
-from ginrummy_rules import Discard, Knock, shuffle
+from ginrummy_rules import Discard, Knock
 from ginrummy_rules.cards import Cards
+from ginrummy_rules.play import shuffle
 
 PICTURE = Path(__file__).parents[1] / "docs" / "table.svg"
 COLUMNS, ROWS, WIDTH, HEIGHT = 80, 24, 10, 20

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from ginrummy_app.streams import Folded, every_stream
-from ginrummy_matchmaker.match import Match
+from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.terms import rules_of
-from ginrummy_rules.game import result_of
-from ginrummy_rules.settlement import GameResult, settle_game
-from ginrummy_rules.verification import verify_game
+from ginrummy_rules.play.game import result_of
+from ginrummy_rules.play.verification import verify_game
+from ginrummy_rules.scoring.settlement import GameResult, settle_game
 from ginrummy_service.store.contract import Listing, Store, Write
 
 

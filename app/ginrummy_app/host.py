@@ -12,11 +12,11 @@ from ginrummy_app.settings import EVERYTHING, Settings
 from ginrummy_engine.control import ControlServicer
 from ginrummy_engine.games import Games
 from ginrummy_engine.servicer import EngineServicer
-from ginrummy_engine.timekeeper import Timekeeper
+from ginrummy_engine.timeouts import Timekeeper
 from ginrummy_house.bots import run_house_bots
-from ginrummy_matchmaker.club import Club, Policy
-from ginrummy_matchmaker.names import player_id
-from ginrummy_matchmaker.servicer import MatchmakerServicer
+from ginrummy_matchmaker.api.servicer import MatchmakerServicer
+from ginrummy_matchmaker.matchmaker import Club, Policy
+from ginrummy_matchmaker.players.names import player_id
 from ginrummy_service.heartbeat import BEAT_SECONDS, Heartbeat, repeat
 from ginrummy_service.limits import UNLIMITED
 from ginrummy_service.server import Server

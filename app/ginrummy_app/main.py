@@ -22,7 +22,7 @@ from ginrummy_cli.commands.replay import replay
 from ginrummy_cli.commands.review import review
 from ginrummy_cli.commands.rules import rules
 from ginrummy_cli.commands.score import UnquotedCards, score
-from ginrummy_cli.commands.standing import history, leaderboard, profile
+from ginrummy_cli.commands.standings import history, leaderboard, profile
 from ginrummy_cli.commands.verify import verify
 from ginrummy_cli.output import Failure, WrongUsage, say, wants_screen, warn
 
@@ -61,8 +61,8 @@ def front_door(
             if source and source.name == "COMMANDLINE":
                 raise WrongUsage(f"Put --{flag} after the command: ginrummy {command} --{flag} ...")
     elif wants_screen(plain, as_json):
-        from ginrummy_cli.seating import sit_down
-        from ginrummy_cli.wishes import Wish
+        from ginrummy_cli.intents import Wish
+        from ginrummy_cli.launch import sit_down
 
         sit_down(Wish("lobby"), flags.Place(server, name, ca), plain, as_json=False)
     else:

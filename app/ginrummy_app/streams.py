@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from typing import NamedTuple
 
 from ginrummy_engine.positions import Position, positions
-from ginrummy_matchmaker.club import STREAM_KINDS
-from ginrummy_matchmaker.ledger import TAG, Stream
+from ginrummy_matchmaker.matchmaker import STREAM_KINDS
+from ginrummy_matchmaker.repository import TAG, Stream
 from ginrummy_service.store.contract import Damaged, Entry, Listing, Store
 
 _AT_ONCE = 100

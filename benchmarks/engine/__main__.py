@@ -5,9 +5,9 @@ from pathlib import Path
 import uvloop
 
 from benchmarks import deadwood
-from benchmarks.engine.crowd import crowd
+from benchmarks.engine.harness import Rig
+from benchmarks.engine.many_games import crowd
 from benchmarks.engine.moves import cpu, round_trip
-from benchmarks.engine.rig import Rig
 from benchmarks.engine.storage import storage
 from tests.support.processes import ROOT
 

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from statistics import median
 from typing import Any
 
-from benchmarks.engine.rig import Rig
+from benchmarks.engine.harness import Rig
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import ratio
 from tests.support.processes import Process, free_port

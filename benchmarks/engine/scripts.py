@@ -9,12 +9,12 @@ from typing import NamedTuple
 from ginrummy.v1 import engine_pb2
 from ginrummy_bots import bot_named
 from ginrummy_engine.clocks import Clock
-from ginrummy_engine.entries import Step, encode
+from ginrummy_engine.codec import Step, encode
 from ginrummy_engine.positions import Position, stream_of
 from ginrummy_rules import Join, Rules, preset
-from ginrummy_rules.commands import Play
-from ginrummy_rules.decide import create, decide
-from ginrummy_rules.game import Game, evolve
+from ginrummy_rules.play.commands import Play
+from ginrummy_rules.play.decide import create, decide
+from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.seats import Seat
 from ginrummy_service.store.contract import START, Append, Store, Write
 from ginrummy_wire.moves import write_move

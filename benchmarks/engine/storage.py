@@ -3,7 +3,7 @@
 import time
 from statistics import mean, median
 
-from benchmarks.engine.rig import Rig
+from benchmarks.engine.harness import Rig
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import ratio
 from ginrummy_engine.games import Games

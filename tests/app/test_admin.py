@@ -11,7 +11,7 @@ from ginrummy_app.audit import audit, repair
 from ginrummy_app.backup import back_up, restore
 from ginrummy_client import Refused, Terms
 from ginrummy_engine import games
-from ginrummy_matchmaker.match import LIVE
+from ginrummy_matchmaker.matches.match import LIVE
 from ginrummy_rules import Resign, preset
 from ginrummy_rules.events import HandEnded
 from ginrummy_rules.seats import Pair

@@ -43,7 +43,7 @@ def test_an_installed_copy_plays_and_replays(clone, tmp_path, form, python):
     played = run(venv / "bin/ginrummy", "play", *MATCH.split(), **options)
     assert json.loads(played)["status"] == "finished"
     assert run(venv / "bin/ginrummy", "replay", "last", "--json", **options) == played
-    run(venv / "bin/python", "-c", "import ginrummy_cli.screens.evening", **options)
+    run(venv / "bin/python", "-c", "import ginrummy_cli.screens.flow", **options)
     (site,) = venv.glob("lib/*/site-packages")
     for pattern in ("ginrummy/v1/*.proto", "ginrummy_*/py.typed", "ginrummy_*/**/*.lua"):
         sources = [p for top in ("", "*/") for p in clone.glob(f"*/{top}{pattern}")]

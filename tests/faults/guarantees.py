@@ -7,9 +7,9 @@ from ginrummy.v1 import cards_pb2, view_pb2
 from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules import BigGin, Knock
 from ginrummy_rules.events import Dealt, Defended, Joined, Knocked, Played
-from ginrummy_rules.game import play_behind, result_of
-from ginrummy_rules.projection import project
-from ginrummy_rules.settlement import settle
+from ginrummy_rules.play.game import play_behind, result_of
+from ginrummy_rules.play.projection import project
+from ginrummy_rules.scoring.settlement import settle
 from ginrummy_wire.events import read_events
 from ginrummy_wire.views import read_view
 

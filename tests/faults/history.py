@@ -7,9 +7,9 @@ from ginrummy.v1 import view_pb2
 from ginrummy_app.audit import audit
 from ginrummy_app.streams import every_stream
 from ginrummy_matchmaker import stored_pb2
-from ginrummy_matchmaker.match import Match
-from ginrummy_matchmaker.standings import Standing
-from ginrummy_matchmaker.ticket import Ticket
+from ginrummy_matchmaker.matches.match import Match
+from ginrummy_matchmaker.players.standings import Standing
+from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_rules import Move, Sheet
 from ginrummy_service.store import open_store
 

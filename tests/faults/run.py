@@ -14,8 +14,8 @@ from random import Random
 from ginrummy_app.process import run_fast
 from tests.faults.deployment import Deployment
 from tests.faults.guarantees import breaches
-from tests.faults.harm import KINDS, plan, strike
 from tests.faults.history import read_logs
+from tests.faults.injection import KINDS, plan, strike
 from tests.faults.players import PATIENCE_SECONDS, Players
 from tests.support.club import eventually
 

@@ -10,9 +10,9 @@ from ginrummy_client import Refused
 from ginrummy_engine import stored_pb2
 from ginrummy_engine.positions import stream_of
 from ginrummy_matchmaker import stored_pb2 as club_stored
-from ginrummy_matchmaker.match import Match
-from ginrummy_matchmaker.names import player_id
-from ginrummy_matchmaker.standings import Standing
+from ginrummy_matchmaker.matches.match import Match
+from ginrummy_matchmaker.players.names import player_id
+from ginrummy_matchmaker.players.standings import Standing
 from ginrummy_rules import Join, Resign
 from tests.support.bare_game import BareGame
 from tests.support.club import SHORT, Club, eventually, played, refusal, seated

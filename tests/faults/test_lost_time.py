@@ -9,7 +9,7 @@ import pytest
 from ginrummy.v1 import score_pb2
 from ginrummy_client import Clock, Terms
 from ginrummy_engine.clocks import READING_MS
-from ginrummy_engine.timekeeper import Timekeeper
+from ginrummy_engine.timeouts import Timekeeper
 from ginrummy_rules import Join
 from ginrummy_service.heartbeat import GAP_MS
 from ginrummy_service.store.sqlite import SqliteStore

@@ -8,13 +8,13 @@ from ginrummy_client import DealCheck, Terms, Update
 from ginrummy_client.runner import answer
 from ginrummy_engine.positions import stream_of
 from ginrummy_rules import Resign, preset
-from ginrummy_service.store.bells import Listener, Wake
+from ginrummy_service.store.notifier import Listener, Wake
 from tests.support.club import seated
 from tests.support.entries import damage
 
 
 async def test_both_players_go_back_to_what_the_store_kept(club, monkeypatch):
-    monkeypatch.setattr("ginrummy_service.store.bells.TICK_SECONDS", 0.2)
+    monkeypatch.setattr("ginrummy_service.store.notifier.TICK_SECONDS", 0.2)
     hosts = [await club.host(), await club.host()]
     players = [await club.player(name, hosts.pop()) for name in ("north", "south")]
     match_id = await seated(*players, Terms(preset("house", knock_limit=0, game_target=1000)))

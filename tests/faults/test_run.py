@@ -1,4 +1,4 @@
-from tests.faults.harm import KINDS
+from tests.faults.injection import KINDS
 from tests.faults.run import Run
 
 

@@ -10,8 +10,8 @@ from ginrummy_app.audit import audit
 from ginrummy_app.backup import restore
 from ginrummy_cli.text.sheet import sheet_json
 from ginrummy_client import Refused
-from ginrummy_client.deals import check_deals
 from ginrummy_client.keyring import Keyring
+from ginrummy_client.verification import check_deals
 from ginrummy_rules.record import read_record
 from ginrummy_service.store import open_store
 from tests.promises.make_backup import SERVER

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from ginrummy_rules.cards import held_of, pack
-from ginrummy_rules.move_words import parse_melds as melds
-from ginrummy_rules.notation import parse_card as card
-from ginrummy_rules.notation import parse_cards as cards
+from ginrummy_rules.notation.cards import parse_card as card
+from ginrummy_rules.notation.cards import parse_cards as cards
+from ginrummy_rules.notation.moves import parse_melds as melds
 
 __all__ = ["card", "cards", "close_pack", "held", "melds", "rest_of_pack"]
 

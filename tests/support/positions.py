@@ -20,15 +20,15 @@ from ginrummy_rules import (
     preset,
 )
 from ginrummy_rules.cards import pack
-from ginrummy_rules.commands import Deal, Play
-from ginrummy_rules.decide import create, decide
-from ginrummy_rules.game import Game, evolve, result_of
-from ginrummy_rules.move_words import parse_move
+from ginrummy_rules.notation.moves import parse_move
 from ginrummy_rules.options import OPTIONS
+from ginrummy_rules.play.commands import Deal, Play
+from ginrummy_rules.play.decide import create, decide
+from ginrummy_rules.play.game import Game, evolve, result_of
+from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.record import Record
+from ginrummy_rules.scoring.settlement import settle
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.settlement import settle
-from ginrummy_rules.shuffle import Layout
 from tests.support.cards import card, cards, close_pack, rest_of_pack
 
 EVERY_MOVE = [Pass(), Draw(), Take(), BigGin(), Show()] + [

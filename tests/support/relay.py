@@ -2,7 +2,7 @@
 
 import asyncio
 
-from ginrummy_service.store.redis_link import WRITE
+from ginrummy_service.store.redis_connection import WRITE
 from tests.support.processes import free_port
 
 

@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager
 from rich.cells import cell_len
 
 from ginrummy_cli.flags import Place
-from ginrummy_cli.screens.club import ClubApp
-from ginrummy_cli.screens.evening import arrive
+from ginrummy_cli.screens.app import ClubApp
+from ginrummy_cli.screens.flow import arrive
 from ginrummy_cli.session import opened
-from ginrummy_rules import shuffle
+from ginrummy_rules.play import shuffle
 from tests.support.cards import cards, rest_of_pack
 
 

@@ -12,7 +12,7 @@ from ginrummy_cli.output import Failure, emit, say, warn
 
 if TYPE_CHECKING:
     from ginrummy_app.backup import Copied
-    from ginrummy_matchmaker.club import Club
+    from ginrummy_matchmaker.matchmaker import Club
     from ginrummy_service.store.contract import Store
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from ginrummy_bots.workers import WorkerLost
+from ginrummy_bots.process_pool import WorkerLost
 from ginrummy_cli.output import Failure
 
 

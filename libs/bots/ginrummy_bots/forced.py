@@ -1,8 +1,8 @@
 """The moves that need no judgement, and the discards that the rules leave open."""
 
 from ginrummy_rules import BigGin, Card, Draw, Move, Show, View, legal_moves
-from ginrummy_rules.arranging import after_each_discard, least_deadwood
 from ginrummy_rules.melds import Melds
+from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
 
 
 def forced_move(view: View) -> Move | None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from ginrummy_bots.forced import forced_move
 from ginrummy_bots.learned.net import Nets, load
+from ginrummy_bots.learned.observations import sights_of
 from ginrummy_bots.learned.policy import Policy, as_move
-from ginrummy_bots.learned.race import chances
-from ginrummy_bots.learned.sights import sights_of
 from ginrummy_bots.learned.solver import run_tables
 from ginrummy_bots.learned.stakes import FAR
+from ginrummy_bots.learned.win_chance import chances
 from ginrummy_bots.medium import medium
 from ginrummy_rules import Move, View
 

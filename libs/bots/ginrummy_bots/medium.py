@@ -6,9 +6,9 @@ from ginrummy_bots.forced import forced_move, open_discards
 from ginrummy_bots.partners import forms_meld
 from ginrummy_bots.reading import Reading
 from ginrummy_rules import JOKER, Card, Discard, Draw, Knock, Move, Pass, Take, View
-from ginrummy_rules.arranging import after_each_discard
 from ginrummy_rules.cards import Held, cards_of, held_of, pack, value
 from ginrummy_rules.melds import Melds
+from ginrummy_rules.solver.arrange import after_each_discard
 
 BEST_DRAWS = 7  # A hand is judged by this many of its best draws.
 DANGER_POINTS = 6.0  # The cost of a discard that is sure to be melded.

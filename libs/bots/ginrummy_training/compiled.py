@@ -3,8 +3,8 @@
 from ginrummy_bots.learned.arrays import Floats, Ints
 from ginrummy_bots.learned.beliefs import Beliefs
 from ginrummy_bots.learned.features import Holdings, of_each_card, of_opponent
+from ginrummy_bots.learned.observations import Sights
 from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.learned.sights import Sights
 from ginrummy_bots.learned.solver import Outs, Solved, run_tables
 from ginrummy_training.compiled_features import describe_all
 from ginrummy_training.compiled_solver import by_suit_cards, solve_all

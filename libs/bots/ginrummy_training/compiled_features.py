@@ -6,7 +6,7 @@ from numba import njit
 from ginrummy_bots.learned.arrays import COLUMNS, VALUES, Floats, Ints
 from ginrummy_bots.learned.beliefs import HOLDS, HOLDS_LOOSE, MELDS
 from ginrummy_bots.learned.features import BAND, BANDS, HIGH_FIRST, RAMPS, SLOTS
-from ginrummy_bots.learned.sights import DRAW, OFFER
+from ginrummy_bots.learned.observations import DRAW, OFFER
 from ginrummy_bots.learned.solver import POINT
 
 # Where each group of features begins.

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ginrummy_bots.learned.sights import FIRST_DRAW, OFFER, TRAIL
+from ginrummy_bots.learned.observations import FIRST_DRAW, OFFER, TRAIL
 from ginrummy_bots.learned.simulator import Hands
 from ginrummy_bots.learned.stakes import Stakes
 from ginrummy_rules import Rules, preset
-from ginrummy_rules.arranging import least_deadwood
 from ginrummy_rules.cards import held_of, pack
-from ginrummy_rules.dealing import dealt
-from ginrummy_rules.score import Score
+from ginrummy_rules.play.dealing import dealt
+from ginrummy_rules.play.shuffle import Layout
+from ginrummy_rules.scoring.score import Score
+from ginrummy_rules.scoring.showdown import End
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.showdown import End
-from ginrummy_rules.shuffle import Layout
+from ginrummy_rules.solver.arrange import least_deadwood
 from ginrummy_training.opponents import Style, pick_style
 
 _SHARES = {"eaai": 0.52, "house": 0.12, "standard": 0.06, "oklahoma": 0.07, "simple": 0.06}

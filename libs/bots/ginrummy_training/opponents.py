@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ginrummy_bots.learned.arrays import BITS, Ints, best_of_each, count, spread
-from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
-from ginrummy_bots.learned.sights import (
+from ginrummy_bots.learned.observations import (
     DISCARD,
     KNOWN,
     LAST_DISCARD,
@@ -15,6 +14,7 @@ from ginrummy_bots.learned.sights import (
     THROWN,
     Sights,
 )
+from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
 from ginrummy_bots.learned.solver import after_each_draw, deadwood, loose
 from ginrummy_bots.partners import neighbours
 from ginrummy_rules.cards import NATURALS

@@ -18,6 +18,7 @@ from ginrummy_bots.learned.beliefs import (
     inputs_of,
     setting_of,
 )
+from ginrummy_bots.learned.observations import DISCARD, Sights
 from ginrummy_bots.learned.policy import (
     DECLINE,
     KNOCK,
@@ -26,7 +27,6 @@ from ginrummy_bots.learned.policy import (
     preference,
     with_a_choice,
 )
-from ginrummy_bots.learned.sights import DISCARD, Sights
 from ginrummy_bots.learned.simulator import Hands
 from ginrummy_bots.learned.solver import after_each_draw, deadwood, loose
 from ginrummy_bots.learned.stakes import Stakes

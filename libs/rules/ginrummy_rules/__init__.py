@@ -4,7 +4,6 @@ The names below and those of `ginrummy_rules.record` are the public surface, whi
 docs/rules.md and docs/records.md describe. The other modules are private to this distribution.
 """
 
-from ginrummy_rules.arranging import arrange
 from ginrummy_rules.cards import JOKER, Card
 from ginrummy_rules.errors import IllegalMove, Malformed, RulesError
 from ginrummy_rules.events import (
@@ -21,16 +20,17 @@ from ginrummy_rules.events import (
     Played,
     Revealed,
 )
-from ginrummy_rules.legality import Choice, choices, legal_moves
 from ginrummy_rules.melds import Arrangement
 from ginrummy_rules.moves import BigGin, Discard, Draw, Join, Knock, Move, Pass, Resign, Show, Take
-from ginrummy_rules.notation import parse_card, parse_cards
+from ginrummy_rules.notation.cards import parse_card, parse_cards
 from ginrummy_rules.options import Rules
+from ginrummy_rules.play.legality import Choice, choices, legal_moves
 from ginrummy_rules.presets import preset
-from ginrummy_rules.score import Column, HandScore, Score
+from ginrummy_rules.scoring.score import Column, HandScore, Score
+from ginrummy_rules.scoring.settlement import Bonus, GameSheet, Sheet
+from ginrummy_rules.scoring.showdown import Defence, LayOff
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.settlement import Bonus, GameSheet, Sheet
-from ginrummy_rules.showdown import Defence, LayOff
+from ginrummy_rules.solver.arrange import arrange
 from ginrummy_rules.table import Hand, Table
 from ginrummy_rules.view import View
 

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from ginrummy_rules.cards import Card, Cards
 from ginrummy_rules.melds import Arrangement
 from ginrummy_rules.options import Rules
-from ginrummy_rules.score import HandScore
+from ginrummy_rules.scoring.score import HandScore
+from ginrummy_rules.scoring.showdown import Defence
 from ginrummy_rules.seats import Pair, Seat
-from ginrummy_rules.showdown import Defence
 
 Action = Literal["pass", "draw", "take", "discard"]
 Cause = Literal["target", "resigned", "timeout", "absent", "hand_limit", "host"]

@@ -18,7 +18,7 @@ from ginrummy_rules.events import (
     Revealed,
 )
 from ginrummy_rules.options import Rules
-from ginrummy_rules.score import HandScore, Score
+from ginrummy_rules.scoring.score import HandScore, Score
 from ginrummy_rules.seats import Pair, Seat, other
 
 Phase = Literal[

@@ -4,7 +4,8 @@ The names below are the public surface, which docs/python.md describes. The modu
 """
 
 from ginrummy_client.client import Client, Replay
-from ginrummy_client.club import (
+from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
+from ginrummy_client.models import (
     Clock,
     HeadToHead,
     Inbox,
@@ -15,7 +16,6 @@ from ginrummy_client.club import (
     Terms,
     Ticket,
 )
-from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
 from ginrummy_client.news import Clocks, DealCheck, MoveRefused, News, Update
 from ginrummy_client.runner import play_match, run_bot
 from ginrummy_client.sitting import Sitting

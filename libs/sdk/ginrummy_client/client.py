@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ginrummy.v1 import matchmaker_pb2 as api
-from ginrummy_client import club
-from ginrummy_client.club import HeadToHead, Inbox, Match, Player, Profile, Terms, Ticket
+from ginrummy_client import models
 from ginrummy_client.errors import Refused
+from ginrummy_client.models import HeadToHead, Inbox, Match, Player, Profile, Terms, Ticket
 from ginrummy_client.servers import Servers
 from ginrummy_client.sitting import Sitting
 from ginrummy_rules.events import Event
@@ -67,10 +67,10 @@ class Client:
         )
         response = await self._servers.ask(request, "")
         self.token = response.token
-        return club.read_player(response.player)
+        return models.read_player(response.player)
 
     async def account(self) -> Player:
-        return club.read_player((await self._ask(api.GetAccountRequest())).player)
+        return models.read_player((await self._ask(api.GetAccountRequest())).player)
 
     async def replace_token(self) -> str:
         self.token = (await self._ask(api.ReplaceTokenRequest(request_id=new_request_id()))).token
@@ -108,7 +108,7 @@ class Client:
         request = api.WatchTicketRequest(ticket_id=ticket.id)
         async with aclosing(self._servers.follow(request, self.token)) as stream:
             while ticket.status == "open":
-                ticket = club.read_ticket((await anext(stream))[0].ticket)
+                ticket = models.read_ticket((await anext(stream))[0].ticket)
         return self._noting(ticket)
 
     async def inbox(self) -> AsyncGenerator[Inbox]:
@@ -120,8 +120,8 @@ class Client:
             async for changes, is_whole in stream:
                 if is_whole:
                     tickets, matches = {}, {}
-                tickets |= {each.id: club.read_ticket(each) for each in changes.tickets}
-                matches |= {each.id: club.read_match(each) for each in changes.matches}
+                tickets |= {each.id: models.read_ticket(each) for each in changes.tickets}
+                matches |= {each.id: models.read_match(each) for each in changes.matches}
                 tickets = {key: each for key, each in tickets.items() if each.status == "open"}
                 matches = {key: each for key, each in matches.items() if not each.is_over}
                 yield Inbox(
@@ -156,36 +156,36 @@ class Client:
     async def history(self, name: str = "", limit: int = 20) -> list[Match]:
         """A player's matches, newest first. With no name, your own."""
         found = await self._pages(api.ListMatchesRequest(name=name), "matches", limit)
-        return list(map(club.read_match, found))
+        return list(map(models.read_match, found))
 
     async def open_tickets(self, limit: int = 20) -> list[Ticket]:
         found = await self._pages(api.ListTicketsRequest(), "tickets", limit)
-        return list(map(club.read_ticket, found))
+        return list(map(models.read_ticket, found))
 
     async def live_matches(self, limit: int = 20) -> list[Match]:
         found = await self._pages(api.ListLiveMatchesRequest(), "matches", limit)
-        return list(map(club.read_match, found))
+        return list(map(models.read_match, found))
 
     async def leaders(self, limit: int = 20) -> list[Profile]:
         found = await self._pages(api.ListLeadersRequest(), "leaders", limit)
-        return list(map(club.read_profile, found))
+        return list(map(models.read_profile, found))
 
     async def profile(self, name: str = "") -> Profile:
         request = api.GetProfileRequest(name=name, page_size=1)
-        return club.read_profile((await self._ask(request)).profile)
+        return models.read_profile((await self._ask(request)).profile)
 
     async def head_to_head(self, name: str = "", limit: int = 20) -> list[HeadToHead]:
         found = await self._pages(api.GetProfileRequest(name=name), "head_to_head", limit)
-        return list(map(club.read_head_to_head, found))
+        return list(map(models.read_head_to_head, found))
 
     async def _ask(self, request: Any) -> Any:
         return await self._servers.ask(request, self.token)
 
     async def _ticket(self, request: Any) -> Ticket:
-        return club.read_ticket((await self._ask(request)).ticket)
+        return models.read_ticket((await self._ask(request)).ticket)
 
     async def _offer(self, terms: Terms | None, **opponent: Any) -> Ticket:
-        asked = club.write_terms(terms) if terms else None
+        asked = models.write_terms(terms) if terms else None
         request = api.CreateTicketRequest(request_id=new_request_id(), terms=asked, **opponent)
         return self._noting(await self._ticket(request))
 

@@ -9,7 +9,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
 from ginrummy_client.errors import Refused
-from ginrummy_client.patience import Attempts, Patience
+from ginrummy_client.retry import Attempts, Patience
 from ginrummy_wire.replicas import Replicas, is_passing, reason_of
 from ginrummy_wire.transport import Address
 

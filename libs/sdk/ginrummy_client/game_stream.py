@@ -12,7 +12,7 @@ from ginrummy.v1 import engine_pb2 as api
 from ginrummy_client.connection import BROKEN, next_message
 from ginrummy_client.errors import ClientError
 from ginrummy_client.news import Clocks, MoveRefused, Update, read_clocks, read_update
-from ginrummy_client.patience import Attempts
+from ginrummy_client.retry import Attempts
 from ginrummy_client.servers import ENGINE, Servers
 from ginrummy_rules import Join, Move, Resign
 from ginrummy_wire.moves import write_move

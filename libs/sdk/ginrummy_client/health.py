@@ -6,7 +6,7 @@ from typing import Any
 from grpc_health.v1 import health_pb2
 
 from ginrummy_client.connection import Connection
-from ginrummy_client.patience import Patience
+from ginrummy_client.retry import Patience
 from ginrummy_wire.transport import Address, read_authority
 
 _CHECK: Any = health_pb2.DESCRIPTOR.services_by_name["Health"].methods_by_name["Check"]

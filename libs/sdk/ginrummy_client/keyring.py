@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from ginrummy_client.client import Client, new_request_id
-from ginrummy_client.club import Player
 from ginrummy_client.errors import Refused
 from ginrummy_client.home import home, read_note, write_note
+from ginrummy_client.models import Player
 from ginrummy_rules.errors import quoted
 from ginrummy_wire.names import name_key
 from ginrummy_wire.transport import Address

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ginrummy.v1 import view_pb2
-from ginrummy_client.club import Match
+from ginrummy_client.models import Match
 from ginrummy_rules import Choice, View
 from ginrummy_rules.events import Event
 from ginrummy_rules.seats import Pair

@@ -9,9 +9,9 @@ from contextlib import aclosing
 from pathlib import Path
 
 from ginrummy_client.client import Client
-from ginrummy_client.club import Inbox, Match, Terms, Ticket
 from ginrummy_client.errors import BotFailed, ClientError, Refused
 from ginrummy_client.keyring import Keyring
+from ginrummy_client.models import Inbox, Match, Terms, Ticket
 from ginrummy_client.news import DealCheck, MoveRefused, News, Update
 from ginrummy_client.sitting import Sitting
 from ginrummy_rules import Move, Resign, RulesError, View

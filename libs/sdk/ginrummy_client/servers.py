@@ -7,10 +7,10 @@ from typing import Any
 from google.protobuf.message import Message
 
 from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, view_pb2
-from ginrummy_client.club import Match, read_match
 from ginrummy_client.connection import Connection
-from ginrummy_client.deals import Steps
-from ginrummy_client.patience import Patience
+from ginrummy_client.models import Match, read_match
+from ginrummy_client.retry import Patience
+from ginrummy_client.verification import Steps
 from ginrummy_wire.events import read_events
 from ginrummy_wire.transport import Address
 

@@ -6,12 +6,12 @@ from contextlib import aclosing
 from typing import Self
 
 from ginrummy.v1 import club_pb2
-from ginrummy_client.club import Match
-from ginrummy_client.deals import Witness
+from ginrummy_client.commitments import make_pledge
 from ginrummy_client.game_stream import GameStream
+from ginrummy_client.models import Match
 from ginrummy_client.news import News, Update
-from ginrummy_client.pledges import make_pledge
 from ginrummy_client.servers import Servers
+from ginrummy_client.verification import Witness
 from ginrummy_rules import Join, Move, Resign
 from ginrummy_rules.seats import Seat, other
 from ginrummy_rules.table import Setting

@@ -7,7 +7,7 @@ from ginrummy.v1 import cards_pb2
 from ginrummy_rules import Arrangement, Card, Malformed
 from ginrummy_rules.cards import CARD_BY_NUMBER, Cards
 from ginrummy_rules.melds import Melds
-from ginrummy_rules.showdown import LayOff
+from ginrummy_rules.scoring.showdown import LayOff
 
 
 def read_card(number: int) -> Card:

@@ -19,8 +19,8 @@ from ginrummy_rules.events import (
     Played,
     Revealed,
 )
+from ginrummy_rules.scoring.showdown import Defence
 from ginrummy_rules.seats import SEATS, Pair
-from ginrummy_rules.showdown import Defence
 from ginrummy_wire.cards import (
     read_arrangement,
     read_cards,
@@ -30,9 +30,9 @@ from ginrummy_wire.cards import (
     write_cards,
     write_layoffs,
 )
+from ginrummy_wire.enums import number, words_of
 from ginrummy_wire.rules import read_rules, write_rules
 from ginrummy_wire.scores import read_ending, read_hand_score, write_ending, write_hand_score
-from ginrummy_wire.words import number, words_of
 
 _ACTIONS = words_of(events_pb2.Action.DESCRIPTOR)
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from ginrummy.v1 import rules_pb2
 from ginrummy_rules import Rules
-from ginrummy_wire.words import numbers_of, words_of
+from ginrummy_wire.enums import numbers_of, words_of
 
 
 def write_rules(rules: Rules) -> rules_pb2.Rules:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from ginrummy.v1 import score_pb2
 from ginrummy_rules.events import Ending
-from ginrummy_rules.score import HandScore
+from ginrummy_rules.scoring.score import HandScore
+from ginrummy_rules.scoring.settlement import Bonus, GameSheet, Sheet
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.settlement import Bonus, GameSheet, Sheet
-from ginrummy_wire.words import number, word
+from ginrummy_wire.enums import number, word
 
 
 def read_hand_score(message: score_pb2.HandScore) -> HandScore:

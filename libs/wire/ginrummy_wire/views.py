@@ -1,27 +1,27 @@
-"""Views and choices. They are written as encoded fields; fields.py says why."""
+"""Views and choices. They are written as encoded fields; encoding.py says why."""
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from ginrummy.v1 import cards_pb2, moves_pb2, score_pb2, view_pb2
 from ginrummy_rules import Card, Choice, Move, Rules, View
-from ginrummy_rules.arranging import best_melds
 from ginrummy_rules.cards import CARD_BY_NUMBER, cards_of, held_of
 from ginrummy_rules.events import Played
-from ginrummy_rules.game import Game
 from ginrummy_rules.melds import Meld, Melds
-from ginrummy_rules.score import Column, Score
+from ginrummy_rules.play.game import Game
+from ginrummy_rules.scoring.score import Column, Score
+from ginrummy_rules.scoring.showdown import LayOff
 from ginrummy_rules.seats import SEATS, Pair, Seat
-from ginrummy_rules.showdown import LayOff
+from ginrummy_rules.solver.arrange import best_melds
 from ginrummy_rules.table import Hand, Phase, Setting, Showdown, Table
 from ginrummy_rules.view import Holding
 from ginrummy_wire import events
 from ginrummy_wire.cards import read_cards, write_card, write_cards, write_layoffs
-from ginrummy_wire.fields import nesting
+from ginrummy_wire.encoding import nesting
+from ginrummy_wire.enums import number, word
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.rules import read_rules, write_rules
 from ginrummy_wire.scores import read_ending, read_hand_score, write_ending, write_hand_score
-from ginrummy_wire.words import number, word
 
 _pile = nesting(view_pb2.View, "pile")
 _holding = nesting(view_pb2.View, "holding")

@@ -6,8 +6,8 @@ from ginrummy.v1 import engine_control_pb2 as api
 from ginrummy_engine.clocks import Clock
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import checked_game_id
-from ginrummy_engine.timekeeper import MATCHMAKER_GAP_MS, MATCHMAKER_PULSE
-from ginrummy_rules.game import result_of
+from ginrummy_engine.timeouts import MATCHMAKER_GAP_MS, MATCHMAKER_PULSE
+from ginrummy_rules.play.game import result_of
 from ginrummy_service.calls import Call
 from ginrummy_service.limits import check_clock
 from ginrummy_service.refusals import Refusal, invalid, unauthenticated

@@ -9,14 +9,14 @@ from collections.abc import AsyncIterator, Iterator
 from grpc import StatusCode
 
 from ginrummy_engine.clocks import Clock
-from ginrummy_engine.entries import Step, encode
+from ginrummy_engine.codec import Step, encode
 from ginrummy_engine.positions import Position, positions, rebuilding, stream_of
 from ginrummy_engine.updates import prepare_updates
 from ginrummy_rules import Join, Move, Resign, Rules, RulesError
-from ginrummy_rules.commands import Command, Halt, Play, Timeout
-from ginrummy_rules.decide import create, decide
+from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
+from ginrummy_rules.play.decide import create, decide
+from ginrummy_rules.play.shuffle import SECRET_BYTES
 from ginrummy_rules.seats import Seat
-from ginrummy_rules.shuffle import SECRET_BYTES
 from ginrummy_service import metrics
 from ginrummy_service.heartbeat import Heartbeat
 from ginrummy_service.refusals import Refusal, invalid, not_found

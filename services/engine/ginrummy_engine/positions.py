@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ginrummy_engine.clocks import Timing
-from ginrummy_engine.entries import Step, Unreadable, decode
+from ginrummy_engine.codec import Step, Unreadable, decode
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Created, Dealt, Played
-from ginrummy_rules.game import Game, evolve
+from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.seats import Pair
 from ginrummy_service.refusals import invalid
 from ginrummy_service.store.contract import Entry, Listing, Tip, TooNew

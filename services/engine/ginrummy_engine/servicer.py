@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 
 from ginrummy.v1 import engine_pb2 as api
-from ginrummy_engine.following import Follower
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import Position, checked_game_id
+from ginrummy_engine.subscription import Follower
 from ginrummy_engine.updates import Viewer, encoded_events, encoded_update
 from ginrummy_rules import RulesError
 from ginrummy_rules.seats import Seat
@@ -20,7 +20,7 @@ from ginrummy_service.refusals import (
     unauthenticated,
 )
 from ginrummy_service.signing import Signer
-from ginrummy_wire.fields import nesting
+from ginrummy_wire.encoding import nesting
 from ginrummy_wire.moves import read_move
 
 START_SECONDS = 30  # Until then a stream has no holder to be counted against.

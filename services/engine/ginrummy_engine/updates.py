@@ -11,11 +11,11 @@ from ginrummy_engine.clocks import Timing
 from ginrummy_engine.positions import Position
 from ginrummy_rules import choices
 from ginrummy_rules.events import Event
-from ginrummy_rules.projection import project
+from ginrummy_rules.play.projection import project
 from ginrummy_rules.seats import SEATS, Seat
 from ginrummy_wire import views
+from ginrummy_wire.encoding import counting, nesting
 from ginrummy_wire.events import write_event
-from ginrummy_wire.fields import counting, nesting
 
 # A seat, None for a spectator, or all cards open, which is only for a game that is over.
 Viewer = Seat | None | Literal["open"]

@@ -9,7 +9,7 @@ from ginrummy_bots.levels import bot_named
 from ginrummy_client import BotFailed, Refused
 from ginrummy_client.client import HouseClient
 from ginrummy_client.runner import Runner
-from ginrummy_matchmaker.accounts import HOUSE_LEVELS
+from ginrummy_matchmaker.players.accounts import HOUSE_LEVELS
 from ginrummy_rules import Move, View
 from ginrummy_service.refusals import log_unexpected
 from ginrummy_service.signing import Signer

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import AsyncGenerator
 
-from ginrummy_matchmaker.ledger import Ledger, inbox_channel, index
-from ginrummy_matchmaker.match import Match
-from ginrummy_matchmaker.presence import RENEW_SECONDS, Presence
-from ginrummy_matchmaker.ticket import Ticket
+from ginrummy_matchmaker.matches.match import Match
+from ginrummy_matchmaker.players.presence import RENEW_SECONDS, Presence
+from ginrummy_matchmaker.repository import Ledger, inbox_channel, index
+from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_service.refusals import shutting_down
-from ginrummy_service.store.bells import Wake
+from ginrummy_service.store.notifier import Wake
 
 
 class Inbox:

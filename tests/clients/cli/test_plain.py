@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from ginrummy_cli.plain.typed import understand
+from ginrummy_cli.plain.parsing import understand
 from ginrummy_rules import (
     Discard,
     Draw,

@@ -10,7 +10,7 @@ import pytest
 from ginrummy_bots.arena import Tally, run_arena
 from ginrummy_bots.arena.games import Bout, play_games, play_side_by_side
 from ginrummy_bots.easy import easy
-from ginrummy_bots.workers import run_all
+from ginrummy_bots.process_pool import run_all
 from ginrummy_rules import preset
 from ginrummy_rules.events import Dealt
 

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 
 from ginrummy_bots.learned.net import load
+from ginrummy_bots.learned.observations import sights_of, stakes_of
 from ginrummy_bots.learned.policy import Policy, as_number
-from ginrummy_bots.learned.race import chance
 from ginrummy_bots.learned.showdowns import knock_points
-from ginrummy_bots.learned.sights import sights_of, stakes_of
 from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_bots.learned.solver import deadwood, solve
 from ginrummy_bots.learned.stakes import Stakes
+from ginrummy_bots.learned.win_chance import chance
 from ginrummy_rules import BigGin, Discard, Knock, preset
-from ginrummy_rules.arranging import after_each_discard, least_deadwood
 from ginrummy_rules.cards import held_of
-from ginrummy_rules.commands import Play
+from ginrummy_rules.play.commands import Play
+from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
 from tests.support.cards import close_pack, held
 from tests.support.positions import casual_move, close_deal, random_rules
 

@@ -9,22 +9,22 @@ from ginrummy_bots.easy import easy
 from ginrummy_bots.hard import hard
 from ginrummy_bots.learned.arrays import count
 from ginrummy_bots.learned.net import load
+from ginrummy_bots.learned.observations import sights_of
 from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.learned.sights import sights_of
 from ginrummy_bots.learned.solver import deadwood
 from ginrummy_bots.medium import medium
 from ginrummy_bots.review import review_match
 from ginrummy_bots.review.caveats import caveats_for
 from ginrummy_bots.review.judging import judge, ranked
 from ginrummy_bots.review.luck import luck_in
+from ginrummy_bots.review.replaying import steps_by_hand
 from ginrummy_bots.review.rollouts import roll_out
 from ginrummy_bots.review.sampling import sample_worlds
-from ginrummy_bots.review.steps import steps_by_hand
 from ginrummy_rules import BigGin, Discard, Knock, Pass, Take, choices, legal_moves, preset
 from ginrummy_rules.cards import held_of, pack
-from ginrummy_rules.commands import Play, Tally
 from ginrummy_rules.events import Dealt
-from ginrummy_rules.game import play_behind
+from ginrummy_rules.play.commands import Play, Tally
+from ginrummy_rules.play.game import play_behind
 from ginrummy_rules.seats import Pair
 from tests.support.cards import card, cards, rest_of_pack
 from tests.support.positions import (

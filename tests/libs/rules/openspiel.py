@@ -12,9 +12,9 @@ from pyspiel import gin_rummy as spiel
 
 from ginrummy_rules import Discard, Draw, Knock, Pass, Take, choices, preset
 from ginrummy_rules.cards import NATURALS
-from ginrummy_rules.commands import Deal, Play
+from ginrummy_rules.play.commands import Deal, Play
+from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.shuffle import Layout
 from tests.support.positions import seated
 
 ORACLE = spiel.GinRummyUtils(13, 4, 10)

@@ -3,7 +3,7 @@
 import pytest
 
 from ginrummy_rules import Discard, Draw, IllegalMove, Knock, Pass, Take
-from ginrummy_rules.decide import MOST_TURNS
+from ginrummy_rules.play.decide import MOST_TURNS
 from tests.support.cards import card, cards
 from tests.support.positions import after_draw, dealt, refusal
 

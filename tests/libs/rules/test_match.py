@@ -5,10 +5,10 @@ import random
 import pytest
 
 from ginrummy_rules import Join, Resign, preset
-from ginrummy_rules.commands import Halt, Play, Tally, Timeout
 from ginrummy_rules.events import Dealt
+from ginrummy_rules.play.commands import Halt, Play, Tally, Timeout
+from ginrummy_rules.play.shuffle import layout_of
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.shuffle import layout_of
 from tests.support.positions import (
     Playing,
     after_draw,

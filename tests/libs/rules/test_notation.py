@@ -13,7 +13,7 @@ from ginrummy_rules import (
     parse_cards,
 )
 from ginrummy_rules.cards import pack, spell
-from ginrummy_rules.move_words import parse_move, spell_move
+from ginrummy_rules.notation.moves import parse_move, spell_move
 from tests.support.cards import card, cards, melds
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from ginrummy_rules import Malformed, Rules, preset
-from ginrummy_rules.explanation import explain
 from ginrummy_rules.options import OPTIONS, spell_value
 from ginrummy_rules.presets import PRESETS, rules_title
+from ginrummy_rules.rulebook import explain
 from tests.support.processes import ROOT
 
 

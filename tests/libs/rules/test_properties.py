@@ -8,10 +8,10 @@ import pytest
 
 from ginrummy_rules import IllegalMove, choices
 from ginrummy_rules.cards import pack
-from ginrummy_rules.commands import Play
-from ginrummy_rules.decide import decide
 from ginrummy_rules.events import Defended, Knocked
-from ginrummy_rules.game import replay
+from ginrummy_rules.play.commands import Play
+from ginrummy_rules.play.decide import decide
+from ginrummy_rules.play.game import replay
 from tests.support.positions import EVERY_MOVE, casual_move, every_position, random_rules, shuffled
 
 

@@ -6,13 +6,13 @@ import pytest
 
 from ginrummy_rules import Discard, Join, Knock, Resign, RulesError, choices, preset
 from ginrummy_rules.cards import pack
-from ginrummy_rules.commands import Deal, Play
-from ginrummy_rules.decide import decide
 from ginrummy_rules.events import Dealt, Defended, Knocked, Played, Revealed
-from ginrummy_rules.game import play_behind
-from ginrummy_rules.projection import project
+from ginrummy_rules.play.commands import Deal, Play
+from ginrummy_rules.play.decide import decide
+from ginrummy_rules.play.game import play_behind
+from ginrummy_rules.play.projection import project
+from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.shuffle import Layout
 from tests.support.positions import EVERY_MOVE, Playing, every_position, seated, shuffled
 
 

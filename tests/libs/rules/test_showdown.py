@@ -5,7 +5,7 @@ import pytest
 from ginrummy_rules import BigGin, Knock, Show, choices, preset
 from ginrummy_rules.events import Dealt
 from ginrummy_rules.melds import checked_meld
-from ginrummy_rules.projection import project
+from ginrummy_rules.play.projection import project
 from tests.support.cards import card, cards, melds
 from tests.support.positions import after_draw, refusal
 

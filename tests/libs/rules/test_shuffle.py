@@ -12,9 +12,9 @@ import pytest
 
 from ginrummy_rules import Join, preset
 from ginrummy_rules.cards import NATURALS, spell
-from ginrummy_rules.commands import Play
+from ginrummy_rules.play.commands import Play
+from ginrummy_rules.play.shuffle import Seed, commitment_to, draw_for_deal, layout_of, shuffled
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.shuffle import Seed, commitment_to, draw_for_deal, layout_of, shuffled
 from tests.support.positions import Playing, random_rules
 from tests.support.processes import ROOT
 

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from ginrummy_rules import JOKER, arrange, preset
-from ginrummy_rules.arranging import KnockMelds, after_each_discard, least_deadwood
 from ginrummy_rules.cards import held_of
-from ginrummy_rules.showdown import best_defence, shown_defence
+from ginrummy_rules.scoring.showdown import best_defence, shown_defence
+from ginrummy_rules.solver.arrange import KnockMelds, after_each_discard, least_deadwood
 from tests.libs.rules import brute_force
 from tests.support.cards import card, cards, close_pack, held, melds
 from tests.support.positions import random_rules

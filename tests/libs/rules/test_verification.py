@@ -7,9 +7,9 @@ import pytest
 
 from ginrummy_rules import preset
 from ginrummy_rules.events import Dealt, DrewForDeal, HandEnded, Revealed
+from ginrummy_rules.play.shuffle import commitment_to
+from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.shuffle import commitment_to
-from ginrummy_rules.verification import verify_game
 from tests.support.positions import played_match, random_rules, shuffled
 
 

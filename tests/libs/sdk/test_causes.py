@@ -5,7 +5,7 @@ import pytest
 
 from ginrummy_client import Unreachable
 from ginrummy_client.connection import Connection
-from ginrummy_client.patience import Attempts, Patience
+from ginrummy_client.retry import Attempts, Patience
 from ginrummy_wire.transport import Address
 
 

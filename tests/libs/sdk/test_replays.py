@@ -3,9 +3,9 @@ import pytest
 from ginrummy_client import Terms, Update
 from ginrummy_rules import preset
 from ginrummy_rules.events import Dealt
+from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.record import read_record, write_record
-from ginrummy_rules.verification import verify_game
 from tests.support.bare_game import BareGame
 from tests.support.club import played
 

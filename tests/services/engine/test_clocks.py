@@ -4,7 +4,7 @@ import pytest
 
 from ginrummy_client import Clock, Terms
 from ginrummy_engine import stored_pb2
-from ginrummy_engine.timekeeper import Timekeeper
+from ginrummy_engine.timeouts import Timekeeper
 from ginrummy_rules import Join, Resign, preset
 from ginrummy_rules.seats import other
 from ginrummy_service.heartbeat import pulse_name

@@ -6,12 +6,12 @@ from functools import reduce
 import pytest
 
 from ginrummy_engine.clocks import Clock
-from ginrummy_engine.entries import Step, encode
+from ginrummy_engine.codec import Step, encode
 from ginrummy_engine.positions import positions, rebuilding
 from ginrummy_rules import Join, Resign
-from ginrummy_rules.commands import Play
-from ginrummy_rules.decide import create, decide
-from ginrummy_rules.game import Game, evolve
+from ginrummy_rules.play.commands import Play
+from ginrummy_rules.play.decide import create, decide
+from ginrummy_rules.play.game import Game, evolve
 from ginrummy_service.store.contract import START, Append
 from tests.support.positions import casual_move, random_rules
 

@@ -12,9 +12,9 @@ from ginrummy.v1 import engine_pb2 as api
 from ginrummy_client import Terms
 from ginrummy_engine.games import REPLAYS_AT_ONCE
 from ginrummy_rules import Draw, Resign, choices, preset
-from ginrummy_rules.game import Game, evolve
+from ginrummy_rules.play.game import Game, evolve
+from ginrummy_rules.play.projection import project
 from ginrummy_rules.presets import PRESETS
-from ginrummy_rules.projection import project
 from ginrummy_wire.events import read_events
 from ginrummy_wire.moves import read_choice, write_move
 from ginrummy_wire.views import read_view
@@ -129,7 +129,7 @@ async def test_a_refusal_leaves_the_stream_open(club):
 
 
 async def test_an_idle_stream_has_heartbeats(club, monkeypatch):
-    monkeypatch.setattr("ginrummy_service.store.bells.TICK_SECONDS", 0.02)
+    monkeypatch.setattr("ginrummy_service.store.notifier.TICK_SECONDS", 0.02)
     game = await BareGame.made(club)
     stream = await game.stream(None)
     version = (await next_update(stream)).version

@@ -4,7 +4,7 @@ import hashlib
 import pytest
 
 from ginrummy_client import Refused
-from ginrummy_matchmaker.names import player_id
+from ginrummy_matchmaker.players.names import player_id
 from ginrummy_wire.names import name_key
 from tests.support.club import Club
 
@@ -108,7 +108,7 @@ async def test_a_request_id_alone_does_not_give_the_token(club, tmp_path):
 
 
 async def test_a_token_cannot_be_replaced_without_end(club, monkeypatch):
-    monkeypatch.setattr("ginrummy_matchmaker.accounts.MOST_TOKENS", 2)
+    monkeypatch.setattr("ginrummy_matchmaker.players.accounts.MOST_TOKENS", 2)
     ann = await club.player("ann")
     for _ in range(2):
         await ann.replace_token()

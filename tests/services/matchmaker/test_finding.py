@@ -7,8 +7,8 @@ import pytest
 
 from ginrummy.v1.matchmaker_pb2 import CreateTicketRequest
 from ginrummy_client import Clock, Refused, Terms
-from ginrummy_matchmaker.lobby import LIFE_MS
-from ginrummy_matchmaker.pairing import Waiting, pairs_among
+from ginrummy_matchmaker.tickets.lobby import LIFE_MS
+from ginrummy_matchmaker.tickets.pairing import Waiting, pairs_among
 from ginrummy_rules import preset
 from tests.support.club import SHORT, eventually, played, refusal, seated
 

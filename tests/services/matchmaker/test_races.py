@@ -96,7 +96,7 @@ async def test_the_ticket_of_a_vanished_client_goes_and_a_watched_one_stays(
 ):
     stays, vanishes = await players(club, replicas, 2)
     with monkeypatch.context() as patch:
-        patch.setattr("ginrummy_matchmaker.presence.PRESENCE_MS", 1)
+        patch.setattr("ginrummy_matchmaker.players.presence.PRESENCE_MS", 1)
         lost = await vanishes.queue()
     kept = await stays.queue(SHORT)
     watching = asyncio.create_task(stays.wait_for(kept))
@@ -117,7 +117,7 @@ async def test_a_crash_at_any_write_still_settles_and_rates_a_match_once(
 ):
     """Pairing, creating, settling and rating change things only by writes, so try each in turn."""
     ann, bob = await players(club, replicas, 2)
-    monkeypatch.setattr("ginrummy_matchmaker.pairing.FIRST_REACH", 5000)
+    monkeypatch.setattr("ginrummy_matchmaker.tickets.pairing.FIRST_REACH", 5000)
     writes = crash_at = 0
 
     def crashing(write):

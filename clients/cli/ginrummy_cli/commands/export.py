@@ -23,7 +23,7 @@ def export(
     as_json: flags.Json = False,
 ) -> None:
     """Write a match's record. `replay`, `verify` and `review` read it without a server."""
-    from ginrummy_cli.sources import load_match
+    from ginrummy_cli.loading import load_match
     from ginrummy_rules.record import write_record
 
     source = load_match(match, server, name, ca)

@@ -43,7 +43,7 @@ def decline(
 ) -> None:
     """Turn down a challenge, or withdraw an offer of your own."""
     from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.club import ticket_json
+    from ginrummy_cli.text.matches import ticket_json
 
     async def close() -> "Ticket":
         async with opened(flags.Place(server, name, ca)) as session:
@@ -59,7 +59,7 @@ def decline(
 
 
 def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
-    from ginrummy_cli.text.club import match_json, ticket_json
+    from ginrummy_cli.text.matches import match_json, ticket_json
 
     for ticket in (*inbox.challenges, *inbox.tickets, *queue):
         emit(ticket_json(ticket) | {"yours": ticket in inbox.tickets})
@@ -68,7 +68,7 @@ def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
 
 
 def _say(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
-    from ginrummy_cli.text.club import columns, rating_phrase, short_terms
+    from ginrummy_cli.text.matches import columns, rating_phrase, short_terms
 
     def offered(ticket: "Ticket") -> tuple[str, ...]:
         owner = ticket.owner

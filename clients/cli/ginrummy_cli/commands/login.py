@@ -39,7 +39,7 @@ def login(
 ) -> None:
     """Register or sign in, and remember the server and the name."""
     from ginrummy_cli.session import BRIEF_SECONDS, opened, remember, run
-    from ginrummy_cli.text.club import player_json
+    from ginrummy_cli.text.matches import player_json
 
     if token == "-":
         token = _unseen_token()

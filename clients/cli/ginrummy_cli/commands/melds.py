@@ -44,11 +44,11 @@ def melds(
 
 def _answer(text: str, rules: "Rules", as_json: bool, line: int | None = None) -> None:
     from ginrummy_cli.text.showdown import arrangement_json, arrangement_lines
-    from ginrummy_rules.arranging import arrange, best_discard
     from ginrummy_rules.cards import held_of
-    from ginrummy_rules.dealing import check_in_pack
-    from ginrummy_rules.legality import has_big_gin
-    from ginrummy_rules.notation import parse_cards
+    from ginrummy_rules.notation.cards import parse_cards
+    from ginrummy_rules.play.dealing import check_in_pack
+    from ginrummy_rules.play.legality import has_big_gin
+    from ginrummy_rules.solver.arrange import arrange, best_discard
 
     if len(text) > LONGEST_LINE:
         raise Failure(f"A hand is at most {LONGEST_LINE:,} characters long.")

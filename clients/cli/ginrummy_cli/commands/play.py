@@ -45,8 +45,8 @@ def play(
 ) -> None:
     """Play a match, against a house bot or a person."""
     from ginrummy_bots.levels import LEVELS
-    from ginrummy_cli.seating import sit_down
-    from ginrummy_cli.wishes import Wish
+    from ginrummy_cli.intents import Wish
+    from ginrummy_cli.launch import sit_down
     from ginrummy_client import Terms
     from ginrummy_rules.errors import quoted
 
@@ -84,8 +84,8 @@ def resume(
     as_json: flags.Json = False,
 ) -> None:
     """Go back to an unfinished match."""
-    from ginrummy_cli.seating import sit_down
-    from ginrummy_cli.wishes import Wish
+    from ginrummy_cli.intents import Wish
+    from ginrummy_cli.launch import sit_down
 
     sit_down(Wish("resume", match), flags.Place(server, name, ca), plain, as_json, autoplay)
 
@@ -100,8 +100,8 @@ def accept(
     as_json: flags.Json = False,
 ) -> None:
     """Take a challenge or an open ticket, and play."""
-    from ginrummy_cli.seating import sit_down
-    from ginrummy_cli.wishes import Wish
+    from ginrummy_cli.intents import Wish
+    from ginrummy_cli.launch import sit_down
 
     sit_down(Wish("accept", ticket), flags.Place(server, name, ca), plain, as_json, autoplay)
 
@@ -115,8 +115,8 @@ def watch(
     as_json: flags.Json = False,
 ) -> None:
     """Follow a live match, seeing only what is public."""
-    from ginrummy_cli.seating import sit_down
-    from ginrummy_cli.wishes import Wish
+    from ginrummy_cli.intents import Wish
+    from ginrummy_cli.launch import sit_down
 
     sit_down(Wish("watch", match), flags.Place(server, name, ca), plain, as_json)
 

@@ -10,7 +10,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.output import Failure, emit, say, wants_screen, warn
 
 if TYPE_CHECKING:
-    from ginrummy_cli.sources import Source
+    from ginrummy_cli.loading import Source
 
 Matches = Annotated[
     list[str],
@@ -35,7 +35,7 @@ def replay(
     as_json: flags.Json = False,
 ) -> None:
     """Step through a match, with its showdowns and score sheet."""
-    from ginrummy_cli.sources import load_match
+    from ginrummy_cli.loading import load_match
     from ginrummy_rules import RulesError
 
     failed, on_screen = False, wants_screen(plain, as_json) and len(matches) == 1
@@ -64,7 +64,7 @@ def _json(source: "Source") -> dict[str, Any]:
     from ginrummy_cli.text.sheet import sheet_json
 
     if source.match:
-        from ginrummy_cli.text.club import match_json
+        from ginrummy_cli.text.matches import match_json
 
         return match_json(source.match)
     record = source.record
@@ -74,7 +74,7 @@ def _json(source: "Source") -> dict[str, Any]:
 
 def _check_narrowing(source: "Source", game: int | None, hand: int | None) -> None:
     from ginrummy_cli.text.phrases import counted
-    from ginrummy_rules.game import by_hand
+    from ginrummy_rules.play.game import by_hand
 
     games = source.games
     if game and game > len(games):
@@ -92,8 +92,8 @@ def _pages(
     source: "Source", seat: int | None, game: int | None, hand: int | None
 ) -> Iterator[list[str]]:
     """A page for each hand, and last the score sheet."""
+    from ginrummy_cli.text.replay import chapters, heading_lines
     from ginrummy_cli.text.sheet import game_sheet_lines, sheet_lines
-    from ginrummy_cli.text.story import chapters, heading_lines
 
     record, sheet = replace(source.record, players=source.names), source.sheet
     opening = heading_lines(record, seat)
@@ -119,9 +119,9 @@ def _view(source: "Source", seat: int | None, game: int | None, hand: int | None
     """Opens the viewer, unless the match has nothing to step through."""
     import asyncio
 
-    from ginrummy_cli.screens.frame import Frame
-    from ginrummy_cli.screens.reel import Reel
-    from ginrummy_cli.screens.replay import Viewer
+    from ginrummy_cli.screens.base.base_app import Frame
+    from ginrummy_cli.screens.replay.screen import Viewer
+    from ginrummy_cli.screens.replay.timeline import Reel
 
     def viewer() -> Viewer:
         opened = Viewer(source, seat)

@@ -31,8 +31,8 @@ def review(
 ) -> None:
     """Find the mistakes in a match, and how much of it was luck."""
     from ginrummy_bots.review import review_match
+    from ginrummy_cli.loading import load_match
     from ginrummy_cli.progress import progress_bar
-    from ginrummy_cli.sources import load_match
     from ginrummy_cli.text.review import review_json, review_lines
 
     source = load_match(match, server, name, ca)

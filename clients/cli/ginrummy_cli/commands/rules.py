@@ -22,9 +22,9 @@ def rules(
 ) -> None:
     """Explain a preset in plain words, or list them."""
     from ginrummy_cli.text.rulebook import explanation_lines, option_lines, preset_lines
-    from ginrummy_rules.explanation import explain
     from ginrummy_rules.options import as_name
     from ginrummy_rules.presets import DEFAULT_PRESET, PRESETS
+    from ginrummy_rules.rulebook import explain
 
     if name and preset and as_name(name) != as_name(preset):
         raise WrongUsage("Name one preset, either on its own or with --rules.")

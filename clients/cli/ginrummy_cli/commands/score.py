@@ -51,14 +51,14 @@ def score(
     """Score a showdown from a real table, with the best defence."""
     from ginrummy_cli.text.showdown import arrangement_json, showdown_lines
     from ginrummy_rules.cards import held_of
-    from ginrummy_rules.dealing import check_in_pack, knock_limit, multiplier
     from ginrummy_rules.events import Defended, Knocked
-    from ginrummy_rules.legality import check_limit
-    from ginrummy_rules.move_words import parse_melds
-    from ginrummy_rules.notation import parse_card
-    from ginrummy_rules.score import HandScore
+    from ginrummy_rules.notation.cards import parse_card
+    from ginrummy_rules.notation.moves import parse_melds
+    from ginrummy_rules.play.dealing import check_in_pack, knock_limit, multiplier
+    from ginrummy_rules.play.legality import check_limit
+    from ginrummy_rules.scoring.score import HandScore
+    from ginrummy_rules.scoring.showdown import best_defence, outcome
     from ginrummy_rules.seats import Pair
-    from ginrummy_rules.showdown import best_defence, outcome
     from ginrummy_rules.table import Showdown
 
     rules, first = flags.chosen_rules(preset, changes), parse_card(upcard) if upcard else None
@@ -104,10 +104,10 @@ def _check_counts(knocker: int, defender: int, rules: "Rules") -> None:
 def _knock(groups: tuple["Cards", ...], rules: "Rules") -> "Arrangement":
     """The melds as grouped, or without groups the ones that the engine would show."""
     from ginrummy_rules import IllegalMove
-    from ginrummy_rules.arranging import KnockMelds
     from ginrummy_rules.cards import held_of
-    from ginrummy_rules.legality import big_gin
     from ginrummy_rules.melds import shown
+    from ginrummy_rules.play.legality import big_gin
+    from ginrummy_rules.solver.arrange import KnockMelds
 
     cards = sum(groups, ())
     held, melds = held_of(cards), _melds_among(groups, rules) if len(groups) > 1 else None

@@ -8,7 +8,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.output import Failure, emit, say
 
 if TYPE_CHECKING:
-    from ginrummy_cli.sources import Source
+    from ginrummy_cli.loading import Source
 
 Status = Literal["mismatch", "nothing_to_verify", "verified", "not_dealt"]
 
@@ -32,7 +32,7 @@ def verify(
     as_json: flags.Json = False,
 ) -> None:
     """Check that a match's deals were fair. They must follow from the server's committed secret."""
-    from ginrummy_cli.sources import load_match
+    from ginrummy_cli.loading import load_match
     from ginrummy_cli.text.phrases import wrapped
 
     source = load_match(match, server, name, ca)
@@ -49,8 +49,8 @@ def verify(
 
 
 def _check(source: "Source", number: int) -> Checked:
-    from ginrummy_client.deals import check_deals, check_recorded_deals
-    from ginrummy_rules.game import by_hand
+    from ginrummy_client.verification import check_deals, check_recorded_deals
+    from ginrummy_rules.play.game import by_hand
 
     events, match = source.record.games[number - 1], source.match
     check = check_deals(match, number, events) if match else check_recorded_deals(number, events)

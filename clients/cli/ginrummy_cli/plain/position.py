@@ -8,7 +8,7 @@ from ginrummy_client import Update
 from ginrummy_rules import BigGin, Choice, Discard, Knock, Take, View, arrange
 from ginrummy_rules.cards import spell
 from ginrummy_rules.events import Played
-from ginrummy_rules.move_words import spell_melds, spell_move
+from ginrummy_rules.notation.moves import spell_melds, spell_move
 from ginrummy_rules.seats import SEATS
 
 

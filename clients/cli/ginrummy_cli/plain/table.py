@@ -5,8 +5,8 @@ import sys
 from typing import Any
 
 from ginrummy_cli.plain.keyboard import Keyboard
-from ginrummy_cli.plain.teller import LineTeller, Teller
-from ginrummy_cli.plain.typed import HELP, Request, understand
+from ginrummy_cli.plain.narrator import LineTeller, Teller
+from ginrummy_cli.plain.parsing import HELP, Request, understand
 from ginrummy_cli.text.hints import NO_HINTS, hint_for
 from ginrummy_cli.text.narration import score_lines
 from ginrummy_cli.text.phrases import wrapped
@@ -15,7 +15,7 @@ from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Sitting
 from ginrummy_client.runner import Bot, answer
 from ginrummy_rules import Resign, RulesError
 from ginrummy_rules.cards import spell
-from ginrummy_rules.legality import check_turn
+from ginrummy_rules.play.legality import check_turn
 from ginrummy_rules.presets import nearest_preset
 from ginrummy_rules.seats import other
 

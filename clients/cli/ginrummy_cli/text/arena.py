@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from ginrummy_bots.arena import Tally, Timing
 from ginrummy_cli.text.phrases import counted, shown_name, wrapped
 from ginrummy_rules import Rules
-from ginrummy_rules.decide import MOST_HANDS
+from ginrummy_rules.play.decide import MOST_HANDS
 from ginrummy_rules.presets import rules_title
-from ginrummy_rules.showdown import End
+from ginrummy_rules.scoring.showdown import End
 
 _SIDES = (0, 1)
 _WON_BY: dict[End, str] = {

@@ -2,7 +2,7 @@
 
 from ginrummy_bots import bot_named
 from ginrummy_rules import BigGin, Draw, Knock, Move, Show, Take, View
-from ginrummy_rules.move_words import spell_move
+from ginrummy_rules.notation.moves import spell_move
 
 NO_HINTS = "There are no hints in a rated match."
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from ginrummy_cli.output import as_text
-from ginrummy_rules.decide import MOST_HANDS
 from ginrummy_rules.events import Ending
+from ginrummy_rules.play.decide import MOST_HANDS
 from ginrummy_rules.seats import Pair, Seat
 
 WIDTH = 80

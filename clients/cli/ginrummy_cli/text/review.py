@@ -5,13 +5,13 @@ from typing import Any
 
 from ginrummy_bots.review import Decision, HandReview, Loss, Luck, Review, Summary
 from ginrummy_cli.text.phrases import Voice, counted, wrapped
-from ginrummy_cli.text.story import heading_lines
+from ginrummy_cli.text.replay import heading_lines
 from ginrummy_rules import Move, Rules, Take
-from ginrummy_rules.arranging import arrange
 from ginrummy_rules.cards import spell
-from ginrummy_rules.move_words import spell_melds, spell_move
+from ginrummy_rules.notation.moves import spell_melds, spell_move
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Pair
+from ginrummy_rules.solver.arrange import arrange
 
 
 def review_lines(review: Review, record: Record, names: Pair[str]) -> list[str]:

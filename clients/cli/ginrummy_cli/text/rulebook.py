@@ -1,9 +1,9 @@
 """The rules as pages of text."""
 
 from ginrummy_cli.text.phrases import wrapped
-from ginrummy_rules.explanation import explain
 from ginrummy_rules.options import OPTIONS, Rules, spell_value
 from ginrummy_rules.presets import PRESETS
+from ginrummy_rules.rulebook import explain
 
 
 def preset_lines() -> list[str]:

@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from ginrummy_cli.text.phrases import WIDTH, Voice, ending_sentence, wrapped
 from ginrummy_cli.text.showdown import END_WORDS
 from ginrummy_rules.options import Rules
-from ginrummy_rules.score import HandScore, Score
+from ginrummy_rules.scoring.score import HandScore, Score
+from ginrummy_rules.scoring.settlement import Bonus, BonusKind, GameSheet, Sheet
 from ginrummy_rules.seats import SEATS, Pair
-from ginrummy_rules.settlement import Bonus, BonusKind, GameSheet, Sheet
 
 BONUS_NAMES: dict[BonusKind, str] = {
     "game": "Game bonus",

@@ -6,11 +6,11 @@ from ginrummy_cli.text.phrases import Voice, wrapped
 from ginrummy_rules.cards import Cards, spell, value
 from ginrummy_rules.events import Defended, Knocked
 from ginrummy_rules.melds import Arrangement, Melds
-from ginrummy_rules.move_words import spell_melds
+from ginrummy_rules.notation.moves import spell_melds
 from ginrummy_rules.options import Rules
-from ginrummy_rules.score import HandScore
+from ginrummy_rules.scoring.score import HandScore
+from ginrummy_rules.scoring.showdown import Defence
 from ginrummy_rules.seats import Pair, Seat
-from ginrummy_rules.showdown import Defence
 from ginrummy_rules.table import Showdown
 
 END_WORDS = {

@@ -6,7 +6,7 @@ from math import ceil
 from ginrummy_bots.arena.games import play_games
 from ginrummy_bots.arena.tally import Fault, Tally, Timing
 from ginrummy_bots.levels import is_level
-from ginrummy_bots.workers import Progress, run_all
+from ginrummy_bots.process_pool import Progress, run_all
 from ginrummy_rules import Rules
 
 __all__ = ["Fault", "Tally", "Timing", "run_arena"]

@@ -12,14 +12,14 @@ from ginrummy_bots.arena.tally import Fault, Tally
 from ginrummy_bots.levels import Bot, bot_named, is_level
 from ginrummy_rules import Card, Discard, Join, Knock, Move, Resign, Rules, RulesError, View
 from ginrummy_rules.cards import CARD_BY_NUMBER
-from ginrummy_rules.commands import Command, Halt, Play
-from ginrummy_rules.decide import create, decide
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Event
-from ginrummy_rules.game import Game, evolve, result_of
-from ginrummy_rules.move_words import spell_move
+from ginrummy_rules.notation.moves import spell_move
+from ginrummy_rules.play.commands import Command, Halt, Play
+from ginrummy_rules.play.decide import create, decide
+from ginrummy_rules.play.game import Game, evolve, result_of
+from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Seat
-from ginrummy_rules.settlement import settle_game
 
 
 class Bout:

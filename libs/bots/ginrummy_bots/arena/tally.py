@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import sqrt
 from typing import NamedTuple
 
-from ginrummy_rules.showdown import End
+from ginrummy_rules.scoring.showdown import End
 
 MOST_FAULTS = 10  # Told in full; all are counted.
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import COLUMNS, Floats, count, spread
 from ginrummy_bots.learned.net import Net, layers
-from ginrummy_bots.learned.sights import (
+from ginrummy_bots.learned.observations import (
     DISCARD,
     KNOWN,
     LAST,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ginrummy_bots.learned.arrays import COLUMNS, VALUES, Floats, Ints, count, spread
 from ginrummy_bots.learned.beliefs import EXTENDS, GINS, HOLDS, HOLDS_LOOSE, MELDS, SAVES, Beliefs
-from ginrummy_bots.learned.sights import DRAW, OFFER, Sights
+from ginrummy_bots.learned.observations import DRAW, OFFER, Sights
 from ginrummy_bots.learned.solver import Outs, Solved, after_each_draw, deadwood, loose
 from ginrummy_bots.partners import partners
 from ginrummy_rules.cards import JOKER, NATURALS, cards_of

@@ -17,7 +17,7 @@ from ginrummy_bots.learned.arrays import (
 from ginrummy_bots.learned.beliefs import Beliefs, believe
 from ginrummy_bots.learned.features import Holdings, features_of
 from ginrummy_bots.learned.net import Nets, layers
-from ginrummy_bots.learned.sights import DISCARD, LAST_DISCARD, LAST_KNOCK, Sights
+from ginrummy_bots.learned.observations import DISCARD, LAST_DISCARD, LAST_KNOCK, Sights
 from ginrummy_bots.learned.solver import Outs, Solved, deadwood, outs_of, solve
 from ginrummy_rules import Card, Discard, Draw, Knock, Move, Pass, Take
 from ginrummy_rules.table import Phase

@@ -3,11 +3,11 @@
 from itertools import product
 
 from ginrummy_bots.learned.stakes import Stakes
-from ginrummy_rules.arranging import arrangement, best_melds, least_deadwood
 from ginrummy_rules.cards import JOKER, Held, card_of
 from ginrummy_rules.melds import Meld, Melds, is_set
-from ginrummy_rules.showdown import best_defence, may_lay_off, outcome
-from ginrummy_rules.tables import plain_deadwood
+from ginrummy_rules.scoring.showdown import best_defence, may_lay_off, outcome
+from ginrummy_rules.solver.arrange import arrangement, best_melds, least_deadwood
+from ginrummy_rules.solver.lookup import plain_deadwood
 
 
 def knock_points(knocker: Held, defender: Held, stakes: Stakes, big_gin: bool = False) -> int:

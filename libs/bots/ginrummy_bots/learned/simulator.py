@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ginrummy_bots.learned.arrays import NATURAL_BITS, ONE_JOKER, Ints
-from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
-from ginrummy_bots.learned.showdowns import knock_points
-from ginrummy_bots.learned.sights import (
+from ginrummy_bots.learned.observations import (
     DISCARD,
     DRAW,
     FIRST_DRAW,
@@ -24,8 +22,10 @@ from ginrummy_bots.learned.sights import (
     THROWN,
     Sights,
 )
+from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
+from ginrummy_bots.learned.showdowns import knock_points
 from ginrummy_bots.learned.stakes import Stakes, context
-from ginrummy_rules.arranging import least_deadwood
+from ginrummy_rules.solver.arrange import least_deadwood
 from ginrummy_rules.table import DEAD_STOCK
 
 OVER = -1

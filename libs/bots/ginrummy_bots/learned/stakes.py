@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ginrummy_bots.learned.arrays import Floats
-from ginrummy_bots.learned.race import chances
+from ginrummy_bots.learned.win_chance import chances
 from ginrummy_rules import Rules
-from ginrummy_rules.score import Score
+from ginrummy_rules.scoring.score import Score
 from ginrummy_rules.seats import Seat, other
 
 FAR = 200  # A target further off than this makes no difference to the play.

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from ginrummy_bots.learned.race import chance
-from ginrummy_bots.learned.sights import stakes_of
+from ginrummy_bots.learned.observations import stakes_of
 from ginrummy_bots.learned.stakes import Stakes
+from ginrummy_bots.learned.win_chance import chance
 from ginrummy_bots.review.findings import Chance
-from ginrummy_bots.review.steps import Step
+from ginrummy_bots.review.replaying import Step
 from ginrummy_rules.events import Dealt, HandEnded
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Seat

@@ -7,8 +7,8 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import Ints
 from ginrummy_bots.learned.net import load
+from ginrummy_bots.learned.observations import sights_of, stakes_of
 from ginrummy_bots.learned.policy import WORTH, Policy, as_move, preference
-from ginrummy_bots.learned.sights import sights_of, stakes_of
 from ginrummy_bots.review.findings import Alternative, Loss, Mistake
 from ginrummy_bots.review.reasons import reason_for
 from ginrummy_bots.review.rollouts import roll_out

@@ -5,13 +5,13 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
+from ginrummy_bots.process_pool import Progress, run_all
 from ginrummy_bots.review.caveats import can_judge, caveats_for
 from ginrummy_bots.review.chances import Estimate, chances_in
 from ginrummy_bots.review.findings import Decision, HandReview, Review
 from ginrummy_bots.review.judging import judge
 from ginrummy_bots.review.luck import luck_in
-from ginrummy_bots.review.steps import Step, steps_by_hand
-from ginrummy_bots.workers import Progress, run_all
+from ginrummy_bots.review.replaying import Step, steps_by_hand
 from ginrummy_rules.events import Dealt, HandEnded, Played
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import SEATS, Seat

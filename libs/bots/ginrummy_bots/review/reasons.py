@@ -4,16 +4,16 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import Flags, Ints
 from ginrummy_bots.learned.beliefs import MELDS, believe
+from ginrummy_bots.learned.observations import sights_of
 from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.learned.sights import sights_of
 from ginrummy_bots.learned.solver import deadwood as deadwood_of
 from ginrummy_bots.partners import neighbours
 from ginrummy_bots.review.findings import Alternative
 from ginrummy_rules import JOKER, BigGin, Card, Discard, Knock, Take, View
-from ginrummy_rules.arranging import after_each_discard, best_melds, least_deadwood
 from ginrummy_rules.cards import Held, cards_of, spell
 from ginrummy_rules.melds import Meld
 from ginrummy_rules.seats import other
+from ginrummy_rules.solver.arrange import after_each_discard, best_melds, least_deadwood
 
 _NAMED_OUTS = 4
 

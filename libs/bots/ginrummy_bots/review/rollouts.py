@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ginrummy_bots.learned.arrays import Floats, Ints, best_of_each
+from ginrummy_bots.learned.observations import DISCARD, Sights, stakes_of
 from ginrummy_bots.learned.policy import TAKE, WORTH, Policy, as_number, preference
 from ginrummy_bots.learned.showdowns import knock_points
-from ginrummy_bots.learned.sights import DISCARD, Sights, stakes_of
 from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_bots.review.sampling import Worlds
 from ginrummy_rules import BigGin, Knock, Move, View

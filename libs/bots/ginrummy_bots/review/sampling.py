@@ -12,8 +12,8 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import BITS, COLUMNS, NATURAL_BITS, Floats, Ints, count, spread
 from ginrummy_bots.learned.beliefs import DEADWOOD_STEPS, HOLDS, HOLDS_LOOSE, MELDS, believe
+from ginrummy_bots.learned.observations import KNOWN, Sights
 from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.learned.sights import KNOWN, Sights
 from ginrummy_bots.learned.solver import deadwood, loose, may_meld
 
 _SWAPS = 100

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ginrummy_rules.cards import Cards
 from ginrummy_rules.errors import Malformed, RulesError, quoted, suggestion
-from ginrummy_rules.notation import parse_cards
+from ginrummy_rules.notation.cards import parse_cards
 from ginrummy_rules.options import as_name, spell_value
 from ginrummy_rules.seats import SEATS, Pair, Seat
 

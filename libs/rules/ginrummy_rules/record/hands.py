@@ -7,22 +7,22 @@ from dataclasses import replace
 from typing import get_args
 
 from ginrummy_rules.cards import Card, Cards, pack
-from ginrummy_rules.commands import Command, Deal, Play, Tally, Timeout
-from ginrummy_rules.dealing import check_in_pack
-from ginrummy_rules.decide import decide
 from ginrummy_rules.errors import IllegalMove, quoted
 from ginrummy_rules.events import Created, Dealt, Defended, Event, Knocked
-from ginrummy_rules.game import Game, evolve
-from ginrummy_rules.legality import check_turn, defence_for
-from ginrummy_rules.move_words import Written, parse_move
 from ginrummy_rules.moves import Draw, Resign, Show, Take
-from ginrummy_rules.notation import parse_card
+from ginrummy_rules.notation.cards import parse_card
+from ginrummy_rules.notation.moves import Written, parse_move
+from ginrummy_rules.play.commands import Command, Deal, Play, Tally, Timeout
+from ginrummy_rules.play.dealing import check_in_pack
+from ginrummy_rules.play.decide import decide
+from ginrummy_rules.play.game import Game, evolve
+from ginrummy_rules.play.legality import check_turn, defence_for
+from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.record import fields
 from ginrummy_rules.record.fields import Fields, at, fault, field
-from ginrummy_rules.score import HandScore
+from ginrummy_rules.scoring.score import HandScore
+from ginrummy_rules.scoring.showdown import End
 from ginrummy_rules.seats import Pair, Seat, other
-from ginrummy_rules.showdown import End
-from ginrummy_rules.shuffle import Layout
 
 _SEAT = re.compile(r"\s*([12])(?!\d)[\s.:)]*")
 

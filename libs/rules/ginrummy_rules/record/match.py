@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import cached_property
 
 from ginrummy_rules.events import Event
-from ginrummy_rules.game import replay, result_of
 from ginrummy_rules.options import Rules
+from ginrummy_rules.play.game import replay, result_of
+from ginrummy_rules.scoring.settlement import Sheet, settle
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.settlement import Sheet, settle
 
 FORMAT_VERSION = 1
 FORMAT = f"ginrummy/{FORMAT_VERSION}"

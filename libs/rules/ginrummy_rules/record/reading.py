@@ -6,22 +6,22 @@ from datetime import date, datetime, time
 from os import PathLike
 from pathlib import Path
 
-from ginrummy_rules.commands import Command, Halt, Play, Timeout
-from ginrummy_rules.decide import create
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Cause, DrewForDeal, Ending, Event, Joined, Revealed
-from ginrummy_rules.game import result_of
 from ginrummy_rules.moves import Resign
 from ginrummy_rules.options import Rules, as_name, option_named
+from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
+from ginrummy_rules.play.decide import create
+from ginrummy_rules.play.game import result_of
+from ginrummy_rules.play.shuffle import first_dealer
 from ginrummy_rules.presets import DEFAULT_PRESET, preset
 from ginrummy_rules.record import fields
 from ginrummy_rules.record.document import bytes_at, parse_document
 from ginrummy_rules.record.fields import Fields, at, fault, field
 from ginrummy_rules.record.hands import Replaying, read_hand
 from ginrummy_rules.record.match import FORMAT, FORMAT_VERSION, Record
+from ginrummy_rules.scoring.settlement import GameSheet, settle_game, settle_match
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
-from ginrummy_rules.settlement import GameSheet, settle_game, settle_match
-from ginrummy_rules.shuffle import first_dealer
 
 _CUT_SHORT: tuple[Cause, ...] = ("resigned", "timeout", "absent", "host")
 

@@ -19,9 +19,9 @@ from ginrummy_rules.events import (
     Played,
     Revealed,
 )
-from ginrummy_rules.game import by_hand, play_behind
-from ginrummy_rules.move_words import spell_move
+from ginrummy_rules.notation.moves import spell_move
 from ginrummy_rules.options import Rules, spell_value
+from ginrummy_rules.play.game import by_hand, play_behind
 from ginrummy_rules.record.match import FORMAT, Record
 from ginrummy_rules.seats import SEATS, other
 

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple, Self
 
-from ginrummy_service.store.bells import Bells, Listener, Wake
+from ginrummy_service.store.notifier import Bells, Listener, Wake
 
 DIGEST_BYTES = 8
 _PAGE = 500

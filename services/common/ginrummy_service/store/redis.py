@@ -11,8 +11,8 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError, ResponseError
 
 from ginrummy_service.store.contract import Row, Store, StoreError, Write
-from ginrummy_service.store.redis_link import FAULTS, PULSE, TIMEOUT_SECONDS, WRITE, Link
-from ginrummy_service.store.redis_wakes import Subscriptions
+from ginrummy_service.store.redis_connection import FAULTS, PULSE, TIMEOUT_SECONDS, WRITE, Link
+from ginrummy_service.store.redis_pubsub import Subscriptions
 
 _SAFE_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 

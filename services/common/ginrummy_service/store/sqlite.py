@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from ginrummy_service.store.bells import Wake
 from ginrummy_service.store.contract import (
     DIGEST_BYTES,
     START,
@@ -19,6 +18,7 @@ from ginrummy_service.store.contract import (
     Unavailable,
     Write,
 )
+from ginrummy_service.store.notifier import Wake
 
 T = TypeVar("T")
 

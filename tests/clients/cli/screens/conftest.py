@@ -2,10 +2,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from ginrummy_cli.wishes import Wish
+from ginrummy_cli.intents import Wish
 from ginrummy_client import Terms, Update
 from ginrummy_rules import preset
-from ginrummy_rules.move_words import parse_move
+from ginrummy_rules.notation.moves import parse_move
 from tests.support.screens import at_screens, stack
 
 # Taking 3c and throwing Kd leaves 2 deadwood; drawing 7h after that and throwing 2d is gin.

@@ -1,8 +1,8 @@
 import re
 
-from ginrummy_cli.screens.evening import take_leave
-from ginrummy_cli.screens.preferences import Preferences
-from ginrummy_cli.wishes import Wish
+from ginrummy_cli.intents import Wish
+from ginrummy_cli.screens.base.preferences import Preferences
+from ginrummy_cli.screens.flow import take_leave
 from ginrummy_client import Terms
 from ginrummy_client.home import home
 from ginrummy_rules import Resign, preset

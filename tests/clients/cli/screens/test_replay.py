@@ -3,17 +3,17 @@ import re
 import pytest
 from rich.style import Style
 
-from ginrummy_cli.screens.canvas import Canvas
-from ginrummy_cli.screens.frame import Frame
-from ginrummy_cli.screens.replay import Viewer
-from ginrummy_cli.sources import Source, load_match
+from ginrummy_cli.loading import Source, load_match
+from ginrummy_cli.screens.base.base_app import Frame
+from ginrummy_cli.screens.drawing.canvas import Canvas
+from ginrummy_cli.screens.replay.screen import Viewer
 from ginrummy_rules import Join, preset
-from ginrummy_rules.commands import Deal, Play
 from ginrummy_rules.events import Played
-from ginrummy_rules.projection import project
+from ginrummy_rules.play.commands import Deal, Play
+from ginrummy_rules.play.projection import project
+from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.shuffle import Layout
 from tests.clients.cli.screens.conftest import NORTH, SOUTH
 from tests.support.cards import card, cards, rest_of_pack
 from tests.support.positions import Playing

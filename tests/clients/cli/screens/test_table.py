@@ -5,11 +5,11 @@ import pytest
 
 from ginrummy_app.host import hosting
 from ginrummy_app.settings import Settings
+from ginrummy_cli.intents import Wish
 from ginrummy_cli.output import Failure
-from ginrummy_cli.screens import attendance
-from ginrummy_cli.screens.evening import take_leave
-from ginrummy_cli.screens.scene import Scene
-from ginrummy_cli.wishes import Wish
+from ginrummy_cli.screens.base import live_match
+from ginrummy_cli.screens.base.screen import Scene
+from ginrummy_cli.screens.flow import take_leave
 from ginrummy_client import Clock, Terms
 from ginrummy_rules import Resign, preset
 from ginrummy_wire.transport import Address
@@ -65,7 +65,7 @@ async def test_keys_out_of_turn_are_dropped_and_a_wait_ends_with_the_bell(table,
     async with table() as (north, south):
         await north.does("p p u", "Waiting for south")
         await north.press("space", "k", "d", "enter")
-        monkeypatch.setattr(attendance, "_BELL_AFTER_SECONDS", 0)
+        monkeypatch.setattr(live_match, "_BELL_AFTER_SECONDS", 0)
         rung.clear()
         await south.plays("pass")
         await north.sees("Your turn. Draw a card from the stock")
@@ -143,7 +143,7 @@ async def test_the_countdown_is_visible(table, monkeypatch):
     async with table(clock=Clock(300, 120)) as (north, _):
         first = await north.sees(r"You +(\d:\d\d) \+ 2:00")
         await north.sees(rf"You +(?!{first[1]})\d:\d\d \+ 2:00")
-        monkeypatch.setattr("ginrummy_cli.screens.table._URGENT_SECONDS", 420)
+        monkeypatch.setattr("ginrummy_cli.screens.table.screen._URGENT_SECONDS", 420)
         await north.sees(r"You +forfeit in [56]:\d\d")
 
 

@@ -5,10 +5,11 @@ import re
 
 import pytest
 
-from ginrummy_cli.screens.evening import take_leave
-from ginrummy_cli.wishes import Wish
+from ginrummy_cli.intents import Wish
+from ginrummy_cli.screens.flow import take_leave
 from ginrummy_client import Terms
-from ginrummy_rules import preset, shuffle
+from ginrummy_rules import preset
+from ginrummy_rules.play import shuffle
 from tests.support.screens import at_screens
 
 LETTERS = str.maketrans("♣♦♥♠", "cdhs")

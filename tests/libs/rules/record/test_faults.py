@@ -10,8 +10,8 @@ import pytest
 import tomli_w
 
 from ginrummy_rules import preset
+from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.record import BadRecord, read_record, write_record
-from ginrummy_rules.verification import verify_game
 from tests.libs.rules.record.samples import KNOCK, sample
 from tests.support.positions import played_match
 

@@ -8,11 +8,11 @@ import pytest
 
 from ginrummy_bots import bot_named
 from ginrummy_rules import Join, Resign, preset
-from ginrummy_rules.commands import Halt, Play, Timeout
+from ginrummy_rules.play.commands import Halt, Play, Timeout
+from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.record import read_record, write_record
 from ginrummy_rules.seats import Pair
-from ginrummy_rules.verification import verify_game
 from tests.libs.rules.record.samples import NAMES, sample
 from tests.support.positions import (
     Playing,

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from ginrummy_service.heartbeat import Heartbeat
-from ginrummy_service.store import redis_link
+from ginrummy_service.store import redis_connection
 from ginrummy_service.store.contract import Unavailable
 from tests.support.entries import append, bodies, once_available
 from tests.support.redis_servers import RedisCluster, with_prefix
@@ -49,7 +49,7 @@ async def test_a_stalled_node_mixes_up_no_replies(cluster, store, monkeypatch):
     cluster.nodes[1].signal(signal.SIGSTOP)
     try:
         with monkeypatch.context() as patch, pytest.raises(Unavailable):
-            patch.setattr(redis_link, "TIMEOUT_SECONDS", 0.2)
+            patch.setattr(redis_connection, "TIMEOUT_SECONDS", 0.2)
             await read_all(store)
     finally:
         cluster.nodes[1].signal(signal.SIGCONT)

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from ginrummy_service.store import bells, open_store
-from ginrummy_service.store.bells import Wake
+from ginrummy_service.store import notifier, open_store
 from ginrummy_service.store.contract import START, Append, Conflict, Damaged, Listing, Tip, Write
+from ginrummy_service.store.notifier import Wake
 from tests.support.club import eventually
 from tests.support.entries import append, bodies, damage, flipped
 
@@ -139,7 +139,7 @@ async def test_two_stores_in_one_place_keep_apart(store, opened, new_location):
 
 
 async def test_a_write_wakes_its_listeners_here_and_on_other_replicas(store, replica, monkeypatch):
-    monkeypatch.setattr(bells, "TICK_SECONDS", 3600)  # Or a lost wake would go unnoticed.
+    monkeypatch.setattr(notifier, "TICK_SECONDS", 3600)  # Or a lost wake would go unnoticed.
     tip = START
     with store.listen(A) as here, replica.listen(A) as there:
         for count in range(1, 6):
@@ -152,7 +152,7 @@ async def test_a_write_wakes_its_listeners_here_and_on_other_replicas(store, rep
 
 
 async def test_a_listener_that_hears_nothing_is_woken_anyway(store, monkeypatch):
-    monkeypatch.setattr(bells, "TICK_SECONDS", 0.02)
+    monkeypatch.setattr(notifier, "TICK_SECONDS", 0.02)
     with store.listen(A) as listener:
         while await listener.wait() is not Wake.IDLE:
             pass

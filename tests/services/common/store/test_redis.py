@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from ginrummy_service.store import bells, open_store, redis_link, redis_wakes
-from ginrummy_service.store.bells import Wake
+from ginrummy_service.store import notifier, open_store, redis_connection, redis_pubsub
 from ginrummy_service.store.contract import START, Append, Listing, Unavailable, Write
+from ginrummy_service.store.notifier import Wake
 from tests.support.entries import append, bodies, once_available
 from tests.support.redis_servers import DURABLE, RedisServer
 from tests.support.relay import Relay
@@ -24,7 +24,7 @@ def redis(tmp_path):
 
 @pytest.fixture(autouse=True)
 def no_ticks(monkeypatch):
-    monkeypatch.setattr(bells, "TICK_SECONDS", 3600)
+    monkeypatch.setattr(notifier, "TICK_SECONDS", 3600)
 
 
 async def test_writes_and_wakes_outlast_a_kill(redis, opened):
@@ -86,7 +86,7 @@ async def test_a_write_whose_reply_is_lost_is_not_resent_and_still_wakes(redis, 
 
 
 async def test_a_subscription_that_falls_silent_is_made_again(redis, opened, monkeypatch):
-    monkeypatch.setattr(redis_wakes, "_PING_SECONDS", 0.2)
+    monkeypatch.setattr(redis_pubsub, "_PING_SECONDS", 0.2)
     async with Relay(redis.port) as relay:
         store, replica = await opened(redis.url), await opened(f"redis://{relay.address}")
         with replica.listen(A) as listener:
@@ -133,7 +133,7 @@ async def test_a_late_reply_never_answers_a_later_call(redis, opened, monkeypatc
     await asyncio.gather(append(store, A, b"a"), append(store, B, b"b"))
     redis.signal(signal.SIGSTOP)
     with monkeypatch.context() as patch, pytest.raises(Unavailable, match="did not answer in time"):
-        patch.setattr(redis_link, "TIMEOUT_SECONDS", 0.1)
+        patch.setattr(redis_connection, "TIMEOUT_SECONDS", 0.1)
         await store.read(A)
     redis.signal(signal.SIGCONT)
     assert await bodies(store, B) == [b"b"]

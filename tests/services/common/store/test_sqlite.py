@@ -17,11 +17,11 @@ A = "{t}game:a"
 # Appends its name ten times, each time only after the other has appended.
 TAKING_TURNS = """
 import asyncio, sys
-from ginrummy_service.store import bells, open_store
+from ginrummy_service.store import notifier, open_store
 from ginrummy_service.store.contract import START, Append, Conflict, Write
 
 async def main(path, name, stream):
-    bells.TICK_SECONDS, left = 3600, 10
+    notifier.TICK_SECONDS, left = 3600, 10
     async with await open_store(path) as store:
         with store.listen(stream) as listener:
             while left:

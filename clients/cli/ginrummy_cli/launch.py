@@ -1,0 +1,50 @@
+"""From a command to the table: on the screens at a terminal, and otherwise line by line."""
+
+import math
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+
+from ginrummy_cli.flags import Place
+from ginrummy_cli.intents import Wish
+from ginrummy_cli.output import as_wrong_usage, wants_screen
+from ginrummy_cli.session import opened, run
+from ginrummy_rules import Move, View
+
+# A script should end some time; a person can see the trouble, and decide.
+SCRIPT_PATIENCE_SECONDS = 120
+
+
+def sit_down(
+    wish: Wish, place: Place, plain: bool, as_json: bool, autoplay: str | None = None
+) -> None:
+    bot = _stand_in(autoplay) if autoplay else None
+    on_screen = wants_screen(plain, as_json) and not bot
+    patience = math.inf if wants_screen(False, as_json) and not bot else SCRIPT_PATIENCE_SECONDS
+
+    async def play() -> None:
+        async with opened(place, house_bots=True, patience=patience) as session:
+            if on_screen:
+                from ginrummy_cli.screens.flow import spend
+
+                await spend(session, wish)
+            else:
+                from ginrummy_cli.plain.flow import Evening
+
+                await Evening(session, as_json, bot).spend(wish)
+
+    run(play())
+
+
+def _stand_in(name: str) -> Callable[[View], Move]:
+    """The bot for --autoplay. What it prints goes to standard error, clear of the JSON."""
+    from ginrummy_bots.levels import bot_named
+
+    with as_wrong_usage(), redirect_stdout(sys.stderr):
+        bot = bot_named(name)
+
+    def quietly(view: View) -> Move:
+        with redirect_stdout(sys.stderr):
+            return bot(view)
+
+    return quietly

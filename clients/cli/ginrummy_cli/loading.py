@@ -1,0 +1,71 @@
+"""From a command's argument to the match that it names."""
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ginrummy_cli.flags import Place
+from ginrummy_cli.output import Failure
+from ginrummy_rules.events import Event
+from ginrummy_rules.record import Record, read_record
+from ginrummy_rules.record.document import MOST_BYTES
+from ginrummy_rules.scoring.settlement import Sheet
+from ginrummy_rules.seats import Pair
+
+if TYPE_CHECKING:
+    from ginrummy_cli.session import Session
+    from ginrummy_client import Match
+
+_ID = re.compile(r"[A-Za-z0-9-]{1,40}")
+
+
+class Source(NamedTuple):
+    record: Record
+    sheet: Sheet
+    file: str | None = None
+    match: "Match | None" = None  # If it came from a server.
+    in_progress: tuple[Event, ...] = ()  # A game not yet over, as this user may see it.
+
+    @property
+    def games(self) -> tuple[tuple[Event, ...], ...]:
+        return (*self.record.games, self.in_progress) if self.in_progress else self.record.games
+
+    @property
+    def names(self) -> Pair[str]:
+        """The names to show, with bots labelled."""
+        return self.record.labels
+
+    @property
+    def title(self) -> str:
+        """What a message calls it."""
+        return self.file or f"match {self.record.id}"
+
+
+def load_match(
+    argument: str, server: str | None, name: str | None, ca: Path | None = None
+) -> Source:
+    """Fetches a match by its id or as `last`, or reads a record's file, or `-` standard input."""
+    if argument != "-" and _ID.fullmatch(argument) and not Path(argument).is_file():
+        from ginrummy_cli.session import opened, run
+
+        async def fetch() -> Source:
+            async with opened(Place(server, name, ca)) as session:
+                return await fetch_match(session, argument)
+
+        return run(fetch())
+    record = read_record(sys.stdin.buffer.read(MOST_BYTES + 1) if argument == "-" else argument)
+    return Source(record, record.sheet, argument)
+
+
+async def fetch_match(session: "Session", argument: str) -> Source:
+    from ginrummy_client import Refused
+
+    await session.recognise()
+    try:
+        match, record, in_progress = await session.client.replay(await session.match_id(argument))
+    except Refused as refusal:
+        if refusal.reason not in ("NO_SUCH_MATCH", "BAD_ID"):
+            raise
+        raise Failure(f"There is no file {argument}, and no such match {session.where}.") from None
+    return Source(record, match.sheet, None, match, in_progress)

@@ -1,0 +1,171 @@
+"""From a wish to the last score sheet, line by line: finding a match, playing it, a rematch."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+from ginrummy_cli.intents import Wish, command_line, match_to_resume, offer
+from ginrummy_cli.output import Failure, emit, say, warn
+from ginrummy_cli.plain.keyboard import Keyboard
+from ginrummy_cli.plain.narrator import JsonTeller, LineTeller, Teller
+from ginrummy_cli.plain.table import PlainTable
+from ginrummy_cli.session import BRIEF_SECONDS, Session
+from ginrummy_cli.text.matches import (
+    closed_sentence,
+    match_json,
+    offer_lines,
+    ticket_json,
+    waiting_sentence,
+)
+from ginrummy_client import ClientError, Match, Terms, Ticket
+from ginrummy_client.runner import Bot
+
+_NEVER_RATED = "That match is rated, and a bot may not play a person's seat in one."
+
+
+class Evening:
+    def __init__(self, session: Session, as_json: bool, bot: Bot | None) -> None:
+        self._session, self._client = session, session.client
+        self._as_json, self._bot = as_json, bot
+        self._keyboard = Keyboard()
+        self._converses = self._keyboard.is_terminal and not (as_json or bot)
+        self._client.on_trouble(lambda why: warn(f"{why} Trying again." if why else "Connected."))
+
+    async def spend(self, wish: Wish) -> None:
+        match_id = await self._find(wish)
+        while match_id:
+            match = await self._attend(match_id, watching=wish.kind == "watch")
+            if not match or wish.kind == "watch" or not await self._wants_rematch():
+                return
+            match_id = await self._wait(await self._client.rematch(match.id))
+
+    async def _find(self, wish: Wish) -> str | None:
+        if wish.kind == "watch":
+            return await self._session.match_id(wish.target)
+        if wish.kind == "resume":
+            return await match_to_resume(self._session, wish.target)
+        if wish.kind in ("join", "accept"):
+            return await self._take(wish.target, asking=wish.kind == "join")
+        return await self._wait(await offer(self._session, wish))
+
+    async def _take(self, ticket_id: str, asking: bool) -> str | None:
+        await self._session.sign_in()
+        ticket = await self._client.ticket(ticket_id)
+        if self._bot and ticket.terms.rated:
+            raise Failure(_NEVER_RATED)
+        if ticket.status == "open" and not self._as_json:
+            say(*offer_lines(ticket))
+            if asking and self._converses and not await self._agrees("Play? Type yes or no: "):
+                return None
+        return (await self._client.accept(ticket.id)).match_id
+
+    async def _wait(self, ticket: Ticket) -> str | None:
+        """The match that a ticket leads to, or None if the player stops waiting."""
+        if ticket.status == "open":
+            self._announce(ticket)
+            closing = asyncio.ensure_future(self._client.wait_for(ticket))
+            try:
+                instead = await self._change_of_mind(closing)
+            except asyncio.CancelledError:
+                await self._withdraw_in_haste(ticket)
+                raise
+            finally:
+                closing.cancel()
+            ticket = await self._client.cancel(ticket.id) if instead else closing.result()
+            if instead == "bot" and not ticket.match_id:
+                terms = Terms(ticket.terms.rules)
+                ticket = await self._client.challenge("medium", terms)
+            elif instead and not ticket.match_id:
+                return None
+        if not ticket.match_id:
+            raise Failure(closed_sentence(ticket))
+        return ticket.match_id
+
+    def _announce(self, ticket: Ticket) -> None:
+        if self._as_json:
+            if ticket.kind == "invite":
+                emit(ticket_json(ticket) | {"code": ticket.id})
+            return
+        if ticket.kind == "invite":
+            command = command_line(self._session, "play", "--join", ticket.id, as_me=False)
+            say(f"Your invite code is {ticket.id}. Your friend types: {command}")
+        say(waiting_sentence(ticket))
+        if self._session.is_private:
+            say("This is your private server; for other machines, see `ginrummy serve --help`.")
+        if not self._bot:
+            say("Type bot to play a house bot instead, or quit to stop waiting.")
+
+    async def _change_of_mind(self, closing: "asyncio.Future[Ticket]") -> str | None:
+        """Waits for the ticket to close, unless the player types `bot` or `quit` first."""
+        while not (self._bot or closing.done()):
+            typed = self._keyboard.peek()
+            either: list[asyncio.Future[Any]] = [closing, typed]
+            await asyncio.wait(either, return_when="FIRST_COMPLETED")
+            if typed.done():
+                word = (typed.result() or "").lower()
+                if not self._keyboard.is_terminal and word not in ("b", "bot", "quit"):
+                    break  # A script's line, meant for the table.
+                if await self._keyboard.line() is None or word in ("quit", "exit", "leave"):
+                    return "quit"
+                if word in ("b", "bot"):
+                    return "bot"
+                warn("Still waiting. Type bot to play a house bot, or quit to stop.")
+        await closing
+        return None
+
+    async def _withdraw_in_haste(self, ticket: Ticket) -> None:
+        with contextlib.suppress(ClientError, TimeoutError):
+            async with asyncio.timeout(BRIEF_SECONDS):
+                if match_id := (await self._client.cancel(ticket.id)).match_id:
+                    self._say_how_to_resume(match_id, ticket.terms)
+
+    async def _attend(self, match_id: str, watching: bool) -> Match | None:
+        """The match once it is over, or None if the player leaves first."""
+        client, bot = self._client, self._bot
+        async with (client.watch if watching else client.sit)(match_id) as sitting:
+            if not (watching or sitting.seat):
+                command = command_line(self._session, "watch", sitting.match.id)
+                raise Failure(f"You are not playing in that match; follow it with: {command}")
+            if bot and sitting.match.terms.rated:
+                raise Failure(_NEVER_RATED)
+            teller = (LineTeller if not self._as_json else Teller if bot else JsonTeller)(sitting)
+            teller.opening()
+            table = PlainTable(sitting, teller, self._keyboard)
+            if sitting.match.is_over:
+                teller.standing(sitting.match)
+                return None
+            try:
+                if watching or bot:
+                    await table.follow(bot)
+                else:
+                    if not self._as_json:
+                        say("Type help to see the moves.")
+                    await table.play()
+            finally:
+                if not (watching or sitting.match.is_over):
+                    self._say_how_to_resume(sitting.match.id, sitting.match.terms)
+        if table.unfair:
+            raise Failure(f"The deals of match {match_id} do NOT check out; distrust this server.")
+        if not sitting.match.is_over:
+            if self._as_json:
+                emit(match_json(await client.match(match_id)))
+            return None
+        if not self._as_json:
+            say(f"To see it again: {command_line(self._session, 'replay', sitting.match.id)}")
+        return sitting.match
+
+    def _say_how_to_resume(self, match_id: str, terms: Terms) -> None:
+        is_timed = terms.clock and terms.clock.move_seconds and not self._session.is_private
+        saved = (
+            "The match is saved, but its clock keeps running" if is_timed else "The match is saved"
+        )
+        line = f"{saved}. To go on: {command_line(self._session, 'resume', match_id)}"
+        warn(line) if self._as_json else say("", line)
+
+    async def _wants_rematch(self) -> bool:
+        question = "Type r for a rematch, or Enter to leave: "
+        return self._converses and await self._agrees(question, "r", "rematch")
+
+    async def _agrees(self, question: str, *also: str) -> bool:
+        print(question, end="", flush=True)
+        return (await self._keyboard.line() or "").lower() in ("y", "yes", *also)

@@ -1,0 +1,90 @@
+"""What a typed line means: a record's move words, or something shorter."""
+
+import contextlib
+from typing import Literal
+
+from ginrummy_rules import (
+    BigGin,
+    Discard,
+    IllegalMove,
+    Knock,
+    Malformed,
+    Move,
+    Take,
+    View,
+    choices,
+    parse_card,
+)
+from ginrummy_rules.notation.moves import parse_move
+from ginrummy_rules.play.legality import check_turn
+
+Request = Literal["look", "help", "quit", "pile", "score", "rules", "hint", "resign"]
+
+HELP = """\
+draw             draw from the stock (or just: dr)
+take             take the top discard (ta)
+pass             decline the upcard (p)
+discard Kd       discard a card, or just name it: Kd, 10h, joker
+knock Kd         knock with the best melds; `knock` or `gin` picks the card too
+knock Kd: 4h 5h 6h / 9s 9c 9d     knock with melds of your own choosing
+biggin           show all your cards in melds, where the rules have big gin
+show             defend as well as can be; or, show: 2s 3s 4s | 7h
+look, or Enter   see your hand again; also: pile, score, rules, hint
+resign           give up the match; it asks first
+quit             leave, and come back later with `ginrummy resume`"""
+
+_REQUESTS: dict[str, Request] = {
+    **dict.fromkeys(("", "look", "l", "hand"), "look"),
+    **dict.fromkeys(("help", "?"), "help"),
+    **dict.fromkeys(("quit", "exit", "leave"), "quit"),
+    "pile": "pile",
+    "score": "score",
+    "rules": "rules",
+    "hint": "hint",
+    "resign": "resign",
+}
+_SHORT = {"dr": "draw", "ta": "take", "p": "pass", "di": "discard", "kn": "knock", "g": "gin"}
+# These are also a suit and a rank, so they count only where no card could be meant.
+_SHORT_BEFORE_DRAWING = {"d": "draw", "t": "take"}
+_SHORT_BEFORE_A_CARD = {"d": "discard", "k": "knock"}
+
+
+def understand(line: str, view: View) -> Move | Request:
+    if request := _REQUESTS.get(line.lower()):
+        return request
+    with contextlib.suppress(Malformed):
+        return Discard(parse_card(line))
+    verb, _, rest = line.replace("\t", " ").partition(" ")
+    drawing = view.phase in ("offer", "first_draw", "draw", "last_discard")
+    short = _SHORT | (_SHORT_BEFORE_DRAWING if drawing else _SHORT_BEFORE_A_CARD if rest else {})
+    verb = short.get(verb.lower(), verb)
+    if verb.lower() in ("knock", "gin") and not rest:
+        return _best_knock(view, gin=verb.lower() == "gin")
+    if verb.lower() == "gin":
+        return _gin_with(view, rest)
+    if verb[:1].isdigit() or (len(line) <= 2 and verb not in short.values()):
+        parse_card(line)  # Which says what is wrong with the card.
+    move, named = parse_move(f"{verb} {rest}")
+    pile = view.table.pile
+    if isinstance(move, Take) and named and pile and named != pile[-1]:
+        raise IllegalMove("NOT_ON_TOP", f"The top discard is {pile[-1]}, not {named}.")
+    return move
+
+
+def _best_knock(view: View, gin: bool) -> Move:
+    check_turn(view, BigGin())
+    best = choices(view)[0]
+    limit = 0 if gin else view.table.hand.knock_limit
+    if isinstance(best.move, Knock | BigGin) and (best.deadwood or 0) <= limit:
+        return best.move
+    needed = f"the knock limit is {limit}" if limit else "gin needs none"
+    raise IllegalMove(
+        "OVER_KNOCK_LIMIT", f"Your best discard leaves {best.deadwood} deadwood, and {needed}."
+    )
+
+
+def _gin_with(view: View, card: str) -> Move:
+    knock = Knock(parse_card(card))
+    if any(choice.move == knock and choice.deadwood for choice in choices(view)):
+        raise IllegalMove("NOT_GIN", f"That leaves deadwood; to knock, type knock {knock.card}.")
+    return knock

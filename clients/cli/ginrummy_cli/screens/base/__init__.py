@@ -1,0 +1,1 @@
+"""What every page builds on: the app, the base screen, and common widgets."""

@@ -1,0 +1,102 @@
+"""The app around the screens: its look, its preferences, and how it ends."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from rich.text import Text
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+
+from ginrummy_cli.output import as_text
+from ginrummy_cli.screens.base.preferences import ORDERS, Preferences, wants_ascii
+from ginrummy_cli.screens.base.screen import Scene
+from ginrummy_cli.screens.drawing.canvas import Clicked
+from ginrummy_cli.screens.drawing.theme import COLOURLESS, DARK, LIGHT, AsciiOnly
+
+
+class Frame(App[None]):
+    TITLE = "ginrummy"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+    CSS = """
+    .title, .keys { height: 1; }
+    .body { height: 1fr; }
+    .about { height: 3; }
+    ToastRack { dock: top; align: right top; }
+    Toast { border-left: thick $primary; }
+    """
+
+    def __init__(self, first: Callable[[], Scene]) -> None:
+        self._ascii: list[LineFilter] = []
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
+        self._first = first
+        self._last_purpose = ""
+        self.preferences = Preferences.load()
+        encoding = getattr(sys.__stderr__, "encoding", None) or "utf-8"
+        if wants_ascii() or not encoding.lower().startswith("utf"):
+            self._ascii.append(AsciiOnly(encoding))
+        for look in (DARK, LIGHT, COLOURLESS):
+            self.register_theme(look.theme)
+        self._wear(self.preferences.opening_theme())
+
+    async def spend(self) -> None:
+        """Runs until the user leaves."""
+        loop = asyncio.get_running_loop()
+        with contextlib.suppress(NotImplementedError):  # Windows has no such signals.
+            loop.add_signal_handler(signal.SIGTERM, self.exit)
+            loop.add_signal_handler(signal.SIGHUP, self.exit)
+        await self.run_async()
+        if self._exception:
+            raise self._exception
+
+    def on_mount(self) -> None:
+        self.push_screen(self._first())
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def notice(self) -> Text:
+        """What the title bar must say, whichever screen is open."""
+        return Text()
+
+    def redraw(self) -> None:
+        if self.screen_stack and isinstance(self.screen, Scene):
+            self.screen.redraw()
+
+    def tell(self, message: object, is_fault: bool = False) -> None:
+        severity: Literal["error", "information"] = "error" if is_fault else "information"
+        self.notify(as_text(message), severity=severity, timeout=8, markup=False)
+
+    def takes(self, click: Clicked) -> bool:
+        """The second half of a double click must not land on whatever has just appeared."""
+        if click.is_repeat and click.purpose != self._last_purpose:
+            return False
+        self._last_purpose = click.purpose
+        return True
+
+    def switch_theme(self) -> None:
+        if not self.no_color:
+            self._wear("light" if self.theme == "dark" else "dark")
+            self.preferences.theme = self.theme
+            self.preferences.save()
+
+    def reorder(self) -> None:
+        self.preferences.order = ORDERS[(ORDERS.index(self.preferences.order) + 1) % len(ORDERS)]
+        self.preferences.save()
+
+    def _wear(self, theme: str) -> None:
+        look = COLOURLESS if self.no_color else LIGHT if theme == "light" else DARK
+        self.look = replace(look, outlined=True) if self._ascii else look
+        self.theme = look.theme.name
+
+    def _fatal_error(self) -> None:
+        # Textual would print every frame's variables, and a token may be among them.
+        self._close_messages_no_wait()

@@ -1,0 +1,55 @@
+"""The page behind `?`: the keys, and then the rules in plain words."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from ginrummy_cli.screens.base.pages import Page
+from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_rules import Rules
+from ginrummy_rules.presets import rules_title
+from ginrummy_rules.rulebook import explain
+
+TABLE_KEYS = {
+    "Space": "Draw from the stock",
+    "u, p": "Take the upcard, the top of the pile; pass",
+    "← →, 7h": "Choose a card by arrows, by its name, or with a click",
+    "Enter": "Play what you chose; so does a second click",
+    "n, g": "Knock; go gin",
+    "m": "Change the melds and lay-offs that you are about to show",
+    "o, v": "Order by melds, rank or suit; show the cards seen",
+    "b, i": "The score sheet; a hint, in an unrated match",
+    "x": "Resign, after a question",
+    "Esc, Tab": "The lobby; your next match. This one stays open",
+    "l, Ctrl-C": "Light or dark; quit, leaving the match to resume",
+}
+REPLAY_KEYS = {
+    "← →": "A move back or on",
+    "↑ ↓": "A hand back or on",
+    "PgUp PgDn": "A game back or on",
+    "Home End": "The start; the end. A click on the timeline goes anywhere",
+    "Space": "Play or pause; + and - change the speed",
+    "v, o": "See it as either seat, or with open cards; order the cards",
+    "b, g": "The score sheet; graphs of the score and the chances",
+    "r": "Review the match, and then show the summary",
+    "m, p": "The next mistake; the previous one",
+    "l, Esc": "Light or dark; leave",
+}
+
+
+def help_page(keys: Mapping[str, str], rules: Rules) -> Page:
+    def write(look: Look) -> Text:
+        text = Text()
+        for key, does in keys.items():
+            text.append(f"{key:>10}  ", look.accent).append(f"{does}\n")
+        return text.append("\n" if keys else "").append(rules_text(rules, look))
+
+    return Page("Help", write, prose=True)
+
+
+def rules_text(rules: Rules, look: Look) -> Text:
+    text = Text.assemble((f"The rules: {rules_title(rules)}", look.accent))
+    for paragraph in explain(rules):
+        subject, _, rest = paragraph.partition(". ")
+        text.append(f"\n\n{subject}. ", look.accent).append(rest)
+    return text

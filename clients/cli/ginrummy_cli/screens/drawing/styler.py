@@ -1,0 +1,59 @@
+"""The sentences of `text`, dressed for the screen: cards as symbols, and names left as they are."""
+
+import re
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from ginrummy_cli.output import as_text
+from ginrummy_cli.screens.drawing.theme import Look, name_of
+from ginrummy_cli.text.narration import narrate
+from ginrummy_cli.text.phrases import Voice
+from ginrummy_rules import Card, parse_card
+from ginrummy_rules.events import Event
+from ginrummy_rules.seats import Pair, Seat
+from ginrummy_rules.table import Table
+
+# Sentences are made with these for names, so that a player called Kd is not drawn as a card.
+_STAND_INS = Pair("①", "②")
+_PARTS = re.compile(r"(①|②|\bJk\b|\b[2-9ATJQK][cdhs]\b)")
+_BOT = " (bot)"
+
+
+class Speaker:
+    def __init__(self, look: Look, names: Pair[str], you: Seat | None) -> None:
+        self.look, self.names, self.you = look, names, you
+        self.voice = Voice(_STAND_INS, you)
+
+    def name(self, seat: Seat, width: int = 24) -> str:
+        return "You" if seat == self.you else clipped(self.names.of(seat), width)
+
+    def card(self, card: Card) -> Text:
+        return Text.assemble((name_of(card), self.look.suits[card.suit]))
+
+    def says(self, *sentences: str) -> Text:
+        """Sentences made with `voice`."""
+        return self.dress(" ".join(map(str.strip, sentences)))
+
+    def dress(self, words: str) -> Text:
+        text = Text()
+        for place, part in enumerate(_PARTS.split(words)):
+            if place % 2 == 0:
+                text.append(part)
+            elif part in _STAND_INS:
+                text.append(self.name(_STAND_INS.index(part) + 1))
+            else:
+                text.append(self.card(parse_card(part)))
+        return text
+
+    def tells(self, event: Event, table: Table) -> Text:
+        return self.says(*narrate(event, table, *self.voice))
+
+
+def clipped(name: str, width: int) -> str:
+    """A name as text, cut to a width. A bot's label is never what is cut."""
+    name = as_text(name[:200])
+    if cell_len(name) <= width:
+        return name
+    label = _BOT if name.endswith(_BOT) else ""
+    return f"{set_cell_size(name, max(1, width - len(label) - 1)).rstrip()}…{label}"

@@ -1,0 +1,76 @@
+"""From a wish to the screens, and the few lines that are left in the terminal afterwards."""
+
+import asyncio
+import contextlib
+
+from ginrummy_cli.intents import Wish, command_line, match_to_resume, offer
+from ginrummy_cli.output import Failure, say
+from ginrummy_cli.screens.app import ClubApp, Start
+from ginrummy_cli.session import BRIEF_SECONDS, Session
+from ginrummy_cli.text.matches import closed_sentence, deal_check_sentence, outcome_phrase
+from ginrummy_client import ClientError, Sitting
+from ginrummy_rules.seats import other
+
+
+async def spend(session: Session, wish: Wish) -> None:
+    app = ClubApp(session, await arrive(session, wish))
+    app.terms = wish.terms or app.terms
+    try:
+        await app.spend()
+    finally:
+        session.client.on_trouble(lambda _: None)
+        await take_leave(app)
+
+
+async def arrive(session: Session, wish: Wish) -> Start:
+    """Does all that can be refused before a screen opens, so that a refusal is one sentence."""
+    client = session.client
+    if wish.kind == "watch":
+        return await client.watch(await session.match_id(wish.target)).__aenter__()
+    if wish.kind == "resume":
+        return await _seat(session, await match_to_resume(session, wish.target))
+    await session.sign_in()
+    if wish.kind == "lobby":
+        return None
+    if wish.kind in ("join", "accept"):
+        ticket = await client.ticket(wish.target)
+        if wish.kind == "accept" or ticket.status != "open" or ticket.owner.name == session.name:
+            ticket = await client.accept(ticket.id)
+    else:
+        ticket = await offer(session, wish)
+    if ticket.match_id:
+        return await _seat(session, ticket.match_id)
+    if ticket.status != "open":
+        raise Failure(closed_sentence(ticket))
+    return ticket
+
+
+async def take_leave(app: ClubApp) -> None:
+    session, unfinished = app.session, []
+    if app.waiting_on:
+        with contextlib.suppress(ClientError, TimeoutError):
+            async with asyncio.timeout(BRIEF_SECONDS):
+                if match_id := (await app.client.cancel(app.waiting_on.id)).match_id:
+                    unfinished.append(match_id)
+    for match_id, attendance in app.attendances.items():
+        match, seat = attendance.match, attendance.seat or 1
+        if match.is_over:
+            again = command_line(session, "replay", match_id)
+            opponent, outcome = match.labels.of(other(seat)), outcome_phrase(match, seat)
+            say(f"Against {opponent}: {outcome}. To see it again: {again}")
+        else:
+            unfinished.append(match_id)
+    for match_id in dict.fromkeys(unfinished):
+        say(f"The match is saved. To go on: {command_line(session, 'resume', match_id)}")
+    if any(each.clocks.reserves and not each.match.is_over for each in app.attendances.values()):
+        say("Its clock keeps running.")
+    for match, check in app.unfair_deals():
+        raise Failure(f"Match {match.id}: {deal_check_sentence(check)}")
+
+
+async def _seat(session: Session, match_id: str) -> Sitting:
+    sitting = await session.client.sit(match_id).__aenter__()
+    if not sitting.seat:
+        command = command_line(session, "watch", sitting.match.id)
+        raise Failure(f"You are not playing in that match; follow it with: {command}")
+    return sitting

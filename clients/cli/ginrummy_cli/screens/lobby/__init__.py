@@ -1,0 +1,1 @@
+"""The lobby, and its page for choosing the rules and the clock."""

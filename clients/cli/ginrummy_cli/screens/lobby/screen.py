@@ -1,0 +1,206 @@
+"""The lobby: ways to start a match on the left, and all that is open or live on the right."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from rich.text import Text
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from ginrummy_cli.output import as_text
+from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
+from ginrummy_cli.screens.base.menus import Ask, Entry, Menu
+from ginrummy_cli.screens.base.screen import PAIRED, Key, Scene
+from ginrummy_cli.screens.drawing.canvas import Canvas
+from ginrummy_cli.screens.drawing.cards import SMALL, paint_card
+from ginrummy_cli.screens.drawing.styler import clipped
+from ginrummy_cli.screens.lobby.terms import TermsScene
+from ginrummy_cli.screens.standings.lists import History, Leaderboard, open_profile
+from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
+from ginrummy_client import Match, Ticket
+from ginrummy_rules import parse_cards
+from ginrummy_rules.presets import rules_title
+
+_LOOK_AGAIN_SECONDS = 3
+_EMBLEM = parse_cards("7c 7d 7h 7s")
+_BOTS = {
+    "easy": "Makes a beginner's mistakes. A good first opponent.",
+    "medium": "Plays a sound game.",
+    "hard": "Learned by playing itself. It also gives the hints and the reviews.",
+}
+
+
+class Lobby(Scene):
+    DEFAULT_CSS = """
+    Lobby #page { height: 1fr; align: center middle; }
+    Lobby #page > * { max-width: 120; }
+    Lobby .emblem { height: 5; }
+    Lobby Horizontal { height: 1fr; max-height: 18; }
+    Lobby Menu { width: 1fr; }
+    Lobby Menu:first-child { width: 32; }
+    Lobby .about { height: 2; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ways, self._open = Menu("Play"), Menu("Open and live")
+        self._queue: list[Ticket] = []
+        self._live: list[Match] = []
+
+    def heading(self) -> str:
+        return "Lobby"
+
+    def body(self) -> Iterable[Widget]:
+        emblem = self.painted(self._paint_emblem, "emblem")
+        about = self.painted(self._paint_about, "about")
+        yield Vertical(emblem, Horizontal(self._ways, self._open), about, id="page")
+
+    def main_keys(self) -> Sequence[Key]:
+        return (
+            Key("up", PAIRED, lambda: self._menu.action_cursor_up()),
+            Key("down", "choose", lambda: self._menu.action_cursor_down()),
+            Key("left", PAIRED, self._ways.focus),
+            Key("right", "change sides", self._open.focus),
+            Key("enter", "go", lambda: self._menu.action_select()),
+        )
+
+    def other_keys(self) -> Sequence[Key]:
+        return (
+            Key("question_mark", "how to play", self._help),
+            Key("l", "" if self.app.no_color else "light or dark", self.frame.switch_theme),
+            Key("ctrl+c", "quit", self.app.exit),
+        )
+
+    def on_mount(self) -> None:
+        self.redraw()
+        self._ways.highlighted = list(_BOTS).index("medium")
+        self.club.attempt(self._look_around(), self)
+
+    def on_option_list_option_highlighted(self) -> None:
+        super().redraw()
+
+    def on_descendant_focus(self) -> None:
+        super().redraw()
+
+    def redraw(self) -> None:
+        self._ways.fill(self._ways_to_play())
+        self._open.fill(list(self._open_entries()) or [Entry("Nobody is waiting or playing.")])
+        super().redraw()
+
+    @property
+    def _menu(self) -> Menu:
+        return self._open if self._open.has_focus else self._ways
+
+    async def _look_around(self) -> None:
+        club = self.club
+        while True:
+            if self.is_active:
+                self._queue, self._live = await asyncio.gather(
+                    club.client.open_tickets(), club.client.live_matches()
+                )
+                self.redraw()
+            await asyncio.sleep(_LOOK_AGAIN_SECONDS if self.is_active else 0.2)
+
+    def _ways_to_play(self) -> Iterator[Entry]:
+        club, client, push = self.club, self.club.client, self.app.push_screen
+        for level, about in _BOTS.items():
+            play = partial(client.challenge, level, replace(club.terms, rated=False))
+            yield Entry(f"Play the {level} bot", partial(club.seek, play), about)
+        yield Entry(
+            "Find an opponent",
+            partial(club.seek, partial(client.queue, club.terms)),
+            "Wait for someone who wants the same rules and clock.",
+        )
+        yield Entry(
+            "Challenge a player",
+            partial(
+                self._ask, "Whom do you challenge?", partial(client.challenge, terms=club.terms)
+            ),
+            "By name. They see the rules before they accept.",
+        )
+        yield Entry(
+            "Invite a friend",
+            partial(club.seek, partial(client.invite, club.terms)),
+            "Get a short code to send them.",
+        )
+        yield Entry(
+            "Join with a code",
+            partial(self._ask, "What is the invite's code?", self._invite),
+            "Take up a friend's invite, after seeing its rules.",
+        )
+        yield Entry(
+            f"Rules: {rules_title(club.terms.rules)}{', rated' * club.terms.rated}",
+            lambda: push(TermsScene()),
+            "Choose a preset, change any rule, and set the clock.",
+        )
+        yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
+        yield Entry("Leaderboard", lambda: push(Leaderboard()), "The best rated players here.")
+        yield Entry("Profile", partial(open_profile, club, ""), "Your rating, totals and rivals.")
+
+    def _open_entries(self) -> Iterator[Entry]:
+        inbox = self.club.inbox
+        own = {each.id for each in inbox.tickets} | {each.id for each in inbox.matches}
+        sections = {
+            "Challenges to you": map(self._offered, inbox.challenges),
+            "Your matches": map(self._resumable, reversed(inbox.matches)),
+            "Your offers": map(self._offered, inbox.tickets),
+            "Waiting for an opponent": (self._offered(t) for t in self._queue if t.id not in own),
+            "Live, to watch": (self._watchable(m) for m in self._live if m.id not in own),
+        }
+        for title, found in sections.items():
+            if entries := list(found):
+                yield from (Entry(title), *entries)
+
+    def _offered(self, ticket: Ticket) -> Entry:
+        owner = ticket.owner
+        who = f"{clipped(owner.label, 20)} {owner.rating.value:.0f}" if owner.rating else ""
+        if owner.name == self.club.session.name:
+            who = f"to {clipped(ticket.challenged.label, 20)}" if ticket.challenged else ticket.kind
+        about = f"{owner.label} ({rating_phrase(owner.rating)}). {terms_phrase(ticket.terms)}."
+        words = _row(who or clipped(owner.label, 20), short_terms(ticket.terms))
+        return Entry(words, partial(self.club.pursue, ticket), about, ticket.id)
+
+    def _resumable(self, match: Match) -> Entry:
+        attendance = self.club.attendances.get(match.id)
+        opponent = match.labels[match.names.first == self.club.session.name]
+        is_due = attendance and attendance.wants_move
+        when = "your turn" if is_due else f"{match.started.astimezone():%b %d %H:%M}"
+        words = _row(clipped(opponent, 20), f"{when} · {short_terms(match.terms)}")
+        about = f"Go back to match {match.id}. {terms_phrase(match.terms)}."
+        return Entry(words, partial(self.club.attend, match.id), about, match.id)
+
+    def _watchable(self, match: Match) -> Entry:
+        players = " v ".join(clipped(label, 18) for label in match.labels)
+        watch = partial(self.club.attend, match.id, watching=True)
+        about = f"Watch match {match.id}. {terms_phrase(match.terms)}."
+        return Entry(_row(players, short_terms(match.terms)), watch, about, match.id)
+
+    def _ask(self, question: str, request: Callable[[str], Awaitable[Ticket]]) -> None:
+        self.app.push_screen(Ask(question, lambda line: self.club.seek(partial(request, line))))
+
+    async def _invite(self, code: str) -> Ticket:
+        ticket = await self.club.client.ticket(code)
+        # Accepting one that is closed brings the reason why it cannot be had.
+        return ticket if ticket.status == "open" else await self.club.client.accept(code)
+
+    def _help(self) -> None:
+        self.app.push_screen(help_page(TABLE_KEYS, self.club.terms.rules))
+
+    def _paint_emblem(self, canvas: Canvas) -> None:
+        look, session = self.look, self.club.session
+        for place, card in enumerate(_EMBLEM):
+            paint_card(canvas.part(5 + 5 * place, 0, *SMALL), look, card, SMALL)
+        where = "on this machine" if session.is_private else f"at {as_text(session.server)}"
+        canvas.put(34, 1, "G I N   R U M M Y", look.accent)
+        canvas.put(34, 2, f"{clipped(session.name, 24)}, {where}")
+        canvas.put(34, 3, "New to gin? Press ? for the rules.", look.muted)
+
+    def _paint_about(self, canvas: Canvas) -> None:
+        if entry := self._menu.entry:
+            canvas.part(2, 0, canvas.width - 4, 2).wrap(0, as_text(entry.about), self.look.muted)
+
+
+def _row(who: str, what: str) -> Text:
+    return Text(f" {who} · {what}")

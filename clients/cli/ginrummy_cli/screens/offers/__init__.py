@@ -1,0 +1,1 @@
+"""An offer to play, while it waits or before it is accepted."""

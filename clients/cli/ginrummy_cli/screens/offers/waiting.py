@@ -1,0 +1,111 @@
+"""An offer to play: one's own while it waits, or another's before it is accepted."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+
+from ginrummy_cli.intents import command_line
+from ginrummy_cli.output import as_text
+from ginrummy_cli.screens.base.help import help_page, rules_text
+from ginrummy_cli.screens.base.pages import Page
+from ginrummy_cli.screens.base.screen import Key, Scene
+from ginrummy_cli.screens.drawing.canvas import Canvas
+from ginrummy_cli.screens.drawing.cards import SMALL, paint_back
+from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.text.matches import closed_sentence, offer_lines, terms_phrase, waiting_sentence
+from ginrummy_cli.text.phrases import minutes
+from ginrummy_client import Terms, Ticket
+
+
+class Waiting(Scene):
+    def __init__(self, ticket: Ticket) -> None:
+        super().__init__()
+        self.ticket = ticket
+        self._since = time.monotonic()
+        self._giving_up = False
+
+    def heading(self) -> str:
+        return "Waiting"
+
+    def on_mount(self) -> None:
+        self.club.attempt(self._wait(), self)
+        self.set_interval(0.5, self.redraw)
+
+    def paint(self, canvas: Canvas) -> None:
+        look, ticket, waited = self.look, self.ticket, time.monotonic() - self._since
+        y = max(0, (canvas.height - 18) // 2)
+        for place in range(5):
+            x, lifted = canvas.width // 2 - 13 + 5 * place, int(2 * waited) % 5 == place
+            paint_back(canvas.part(x, y + 1 - lifted, *SMALL), look, SMALL)
+        canvas = canvas.part(2, y + 7, canvas.width - 4, canvas.height)
+        say = partial(canvas.wrap, centred=True)
+        y = say(0, f"{as_text(waiting_sentence(ticket))} {minutes(int(waited))}", look.accent)
+        y = say(y, f"{terms_phrase(ticket.terms)}.", look.muted) + 1
+        if ticket.kind == "invite":
+            canvas.centre(y, Text.assemble("Your invite code is ", (f" {ticket.id} ", look.button)))
+            y = say(say(y + 2, "Your friend types:", look.muted), as_text(self._command())) + 1
+        if self.club.session.is_private:
+            words = "This is your private server; for other machines, see ginrummy serve --help."
+            say(y, words, look.muted)
+
+    def main_keys(self) -> Sequence[Key]:
+        copy = [Key("y", "copy the command", self._copy)] * (self.ticket.kind == "invite")
+        return [
+            Key("b", "play a house bot instead", partial(self._give_up, for_bot=True)),
+            *copy,
+            Key("escape", "stop waiting", self._give_up),
+        ]
+
+    def other_keys(self) -> Sequence[Key]:
+        rules = help_page({}, self.ticket.terms.rules)
+        return (Key("question_mark", "the rules", partial(self.app.push_screen, rules)),)
+
+    def _command(self) -> str:
+        return command_line(self.club.session, "play", "--join", self.ticket.id, as_me=False)
+
+    def _copy(self) -> None:
+        self.app.copy_to_clipboard(self._command())
+        self.club.tell("Copied, if your terminal allows it. Shift and a drag also selects text.")
+
+    async def _wait(self) -> None:
+        ticket = await self.club.client.wait_for(self.ticket)
+        if not self._giving_up:
+            self.app.bell()
+            if not ticket.match_id:
+                self.club.tell(closed_sentence(ticket))
+            self.club.pursue(ticket)
+
+    def _give_up(self, for_bot: bool = False) -> None:
+        async def withdraw() -> Ticket:
+            ticket = await client.cancel(self.ticket.id)
+            if for_bot and not ticket.match_id:
+                return await client.challenge("medium", Terms(ticket.terms.rules))
+            return ticket
+
+        client, self._giving_up = self.club.client, True
+        self.club.seek(withdraw)
+
+
+class Offer(Page):
+    """The terms and the whole of the rules, before saying yes."""
+
+    def __init__(self, ticket: Ticket) -> None:
+        super().__init__("An offer to play", self._compose_words, prose=True)
+        self._ticket = ticket
+
+    def main_keys(self) -> Sequence[Key]:
+        club, ticket = self.club, self._ticket
+        keys = [Key("y", "accept", partial(club.seek, partial(club.client.accept, ticket.id)))]
+        if ticket.challenged:
+            decline = partial(club.client.decline, ticket.id)
+            keys.append(Key("n", "decline", partial(club.seek, decline)))
+        return keys
+
+    def other_keys(self) -> Sequence[Key]:
+        return (Key("escape", "lobby", self.club.to_lobby), *self.scroll_keys())
+
+    def _compose_words(self, look: Look) -> Text:
+        offer = as_text(" ".join(offer_lines(self._ticket)))
+        return Text.assemble((offer, "bold"), "\n\n", rules_text(self._ticket.terms.rules, look))

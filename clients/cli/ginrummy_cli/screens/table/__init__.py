@@ -1,0 +1,1 @@
+"""The table of a live match, and its score sheet."""

@@ -1,0 +1,82 @@
+"""The score sheet: during a game, between games, and at the end with what can follow."""
+
+from collections.abc import Sequence
+from functools import partial
+from textwrap import fill
+
+from rich.style import Style
+from rich.text import Text
+from textual.containers import VerticalScroll
+
+from ginrummy_cli.output import as_text
+from ginrummy_cli.screens.base.live_match import Attendance
+from ginrummy_cli.screens.base.pages import Page, lines_text
+from ginrummy_cli.screens.base.screen import Key
+from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.text.matches import deal_check_sentence, outcome_phrase, rating_lines
+from ginrummy_cli.text.sheet import BONUS_NAMES, sheet_lines
+from ginrummy_client import Match
+from ginrummy_rules import Rules, Sheet
+from ginrummy_rules.seats import Pair
+
+_WIDTH = 56
+
+
+def sheet_page(sheet: Sheet, rules: Rules, names: Pair[str]) -> Page:
+    return Page("Score sheet", partial(_sheet_text, sheet, rules, names))
+
+
+def _sheet_text(sheet: Sheet, rules: Rules, names: Pair[str], look: Look) -> Text:
+    text = lines_text(sheet_lines(sheet, rules, names))
+    text.highlight_regex(r"(?m)^(Game \d+  .*(?=\nHand)|Match  .*)", "bold underline")
+    text.highlight_regex(rf"(?m)^({'|'.join(BONUS_NAMES.values())})  .*", look.good)
+    text.highlight_regex(r"(?m)^(Total|So far)  .*", look.accent)
+    return text
+
+
+class Result(Page):
+    def __init__(self, attendance: Attendance, match: Match) -> None:
+        super().__init__(f"Score sheet · {match.id}", self._compose_words)
+        self.attendance, self._match = attendance, match
+
+    def on_mount(self) -> None:
+        # The result is at the foot of a long sheet. An anchor would drag a short one down too.
+        self.call_after_refresh(self.query_one(VerticalScroll).scroll_end, animate=False)
+
+    def main_keys(self) -> Sequence[Key]:
+        club, match = self.club, self._match
+        if not match.is_over:
+            return (Key("enter", "next game", self.close),)
+        rematch = "accept the rematch" if self._is_offered_rematch() else "rematch"
+        keys = [Key("r", rematch, partial(club.rematch, match))] * bool(self.attendance.seat)
+        return [
+            *keys,
+            Key("v", "review", partial(club.replay, match.id, review=True)),
+            Key("p", "replay", partial(club.replay, match.id)),
+            Key("escape", "lobby", club.to_lobby),
+        ]
+
+    def other_keys(self) -> Sequence[Key]:
+        if not self._match.is_over:
+            return super().other_keys()
+        return (Key("ctrl+c", "quit", self.app.exit), *self.scroll_keys())
+
+    def _is_offered_rematch(self) -> bool:
+        return any(each.rematch_of == self._match.id for each in self.club.inbox.challenges)
+
+    def _compose_words(self, look: Look) -> Text:
+        match, seat = self._match, self.attendance.seat
+        played = tuple(game for game in match.sheet.games if game.ending)
+        sheet = match.sheet._replace(games=played)
+        parts = [_sheet_text(sheet, match.terms.rules, match.labels, look)]
+        if seat and match.sheet.winner:
+            style = look.good if match.sheet.winner == seat else look.bad
+            words = f"  You {outcome_phrase(match, seat)}  "
+            parts.append(Text.assemble((words, style + Style(reverse=True))))
+        parts.append(lines_text(rating_lines(match)))
+        checks = self.attendance.checks
+        for check in [each for each in checks if each.fault] or checks[-1:]:
+            if check.fault or check.hands:
+                line = fill(as_text(deal_check_sentence(check)), _WIDTH)
+                parts.append(Text.assemble((line, look.alarm if check.fault else look.muted)))
+        return Text("\n\n").join(filter(None, parts))

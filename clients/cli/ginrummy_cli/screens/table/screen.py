@@ -1,0 +1,276 @@
+"""The table of a live match, for a player or a watcher."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+from textual import events
+
+from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
+from ginrummy_cli.screens.base.live_match import Attendance
+from ginrummy_cli.screens.base.pages import Confirm
+from ginrummy_cli.screens.base.screen import Key, Scene
+from ginrummy_cli.screens.drawing import panels
+from ginrummy_cli.screens.drawing.canvas import Canvas
+from ginrummy_cli.screens.drawing.hands import (
+    Group,
+    Groups,
+    Picking,
+    faces,
+    held_groups,
+    hidden_groups,
+    melded_groups,
+    shown_groups,
+)
+from ginrummy_cli.screens.drawing.styler import Speaker
+from ginrummy_cli.screens.drawing.table_layout import Felt, Section, beside_sidebar, sidebar_width
+from ginrummy_cli.screens.table.melding import Melding
+from ginrummy_cli.screens.table.result import Result, sheet_page
+from ginrummy_cli.screens.table.turn import Turn
+from ginrummy_cli.text.hints import NO_HINTS, hint_for
+from ginrummy_cli.text.matches import short_terms
+from ginrummy_cli.text.phrases import minutes
+from ginrummy_client import Match, Update
+from ginrummy_rules import Card, Choice, Move, Resign, View
+from ginrummy_rules.cards import cards_of, held_of
+from ginrummy_rules.play.game import result_of
+from ginrummy_rules.scoring.settlement import GameSheet
+from ginrummy_rules.seats import SEATS, Pair, Seat, other
+from ginrummy_rules.table import Showdown
+
+_URGENT_SECONDS = 15
+
+
+_WHY = {
+    "knock": "The knocker has less deadwood, and scores the difference.",
+    "undercut": "The defender has beaten the knock, and scores a bonus plus the difference.",
+    "gin": "Gin leaves no deadwood. It scores a bonus plus the defender's deadwood.",
+    "big_gin": "Big gin melds every card. It scores a bonus plus the defender's deadwood.",
+}
+
+
+class TableScene(Scene):
+    def __init__(self, attendance: Attendance) -> None:
+        super().__init__()
+        self.attendance = attendance
+        self._turn: Turn | None = None
+
+    @property
+    def turn(self) -> Turn | None:
+        """The decision in hand. With none, a key for a move is dropped."""
+        attendance, update = self.attendance, self.attendance.update
+        if attendance.unread or not (update and attendance.wants_move):
+            self._turn = None
+        elif self._turn is None or self._turn.update is not update:
+            self._turn = Turn(update, self._row, partial(self._play, update), self._change_melds)
+            self._turn.remark = attendance.refusal
+        return self._turn
+
+    @property
+    def showdown(self) -> Update | None:
+        unread = self.attendance.unread
+        return unread[0] if unread and isinstance(unread[0], Update) else None
+
+    def heading(self) -> str:
+        match, update = self.attendance.match, self.showdown or self.attendance.update
+        parts = [] if self.attendance.seat else ["Watching"]
+        if update and update.view.table.hand.number:
+            setting = update.view.table.setting
+            read = setting.showdown if self.showdown else None
+            parts += [f"Game {setting.number}"] if setting.rules.match_target else []
+            parts.append(f"Hand {read.hand_number if read else setting.hand.number}")
+        return " · ".join([*parts, short_terms(match.terms)])
+
+    def redraw(self) -> None:
+        unread = self.attendance.unread
+        if self.is_active and unread and isinstance(match := unread[0], Match):
+            if match.is_over:
+                self.club.show(Result(self.attendance, match))
+            else:
+                unread.popleft()
+                self.app.push_screen(Result(self.attendance, match))
+        super().redraw()
+
+    def paint(self, canvas: Canvas) -> None:
+        attendance, update = self.attendance, self.showdown or self.attendance.update
+        if update is None:
+            canvas.centre(canvas.height // 2, "Sitting down…", self.look.muted)
+            return
+        view, table, turn = update.view, update.view.table, self.turn
+        speaker = Speaker(self.look, attendance.match.labels, attendance.seat)
+        showdown = table.setting.showdown if self.showdown or table.phase == "defence" else None
+        seen = partial(panels.paint_seen, look=self.look, view=view)
+        wants_seen = self.frame.preferences.seen and not self.showdown
+        hands_won = partial(panels.paint_hands_won, speaker=speaker, table=table)
+        sections = [
+            Section("Hands", hands_won, min(8, canvas.height // 5)),
+            Section("Moves", partial(panels.paint_moves, speaker=speaker, table=table)),
+            *[Section("Cards seen", seen, 5)] * wants_seen,
+        ]
+        aim = partial(panels.paint_aim, speaker=speaker, table=table) if view.seat else None
+        felt = Felt(
+            speaker,
+            table,
+            near=view.seat or 1,
+            hands=Pair(*(self._groups(view, seat, showdown) for seat in SEATS)),
+            carried=attendance.match.sheet.carried,
+            drawn=view.drawn,
+            clocks=Pair(*map(self._clock, SEATS)),
+            showdown=showdown if self.showdown else None,
+            left=seen if wants_seen and not self.sidebar() else aim,
+            picking=self._picking(turn),
+            chosen_heap=turn.heap if turn else None,
+            on_heap=turn.click_heap if turn else None,
+        )
+        canvas = beside_sidebar(canvas, speaker, sections)
+        rows = canvas.height - (2 if canvas.height > 26 else 1)
+        felt.paint(canvas.part(0, 0, canvas.width, rows))
+        style = self.look.accent if turn else self.look.muted
+        canvas.wrap(rows, speaker.says(self._prompt(view, speaker)), style, centred=True)
+
+    def sidebar(self) -> int:
+        return sidebar_width(self.size.width)
+
+    def main_keys(self) -> Sequence[Key]:
+        if self.showdown:
+            return (Key("enter", "continue", self.attendance.unread.popleft),)
+        return turn.keys() if (turn := self.turn) else ()
+
+    def other_keys(self) -> Sequence[Key]:
+        club, match, plays = self.club, self.attendance.match, bool(self.attendance.seat)
+        keys = [Key("question_mark", "help", self._help)]
+        keys += [Key("o", "order", self._reorder)] * plays
+        keys += [Key("v", "seen", self._toggle_seen), Key("b", "scores", self._sheet)]
+        keys += [Key("i", "" if match.terms.rated else "hint", self._hint)] * plays
+        keys += [Key("x", "resign", self._resign)] * (plays and not match.is_over)
+        keys.append(Key("escape", "lobby", club.to_lobby))
+        if following := club.table_after(self.attendance):
+            keys.append(Key("tab", "next", partial(club.attend, following.match.id)))
+        return keys
+
+    def press(self, key: str, character: str) -> bool:
+        if turn := self.turn:
+            turn.remark = ""
+            if turn.spell(character):
+                return True
+        return super().press(key, character)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Pasted text can name a card, but never moves."""
+        if turn := self.turn:
+            for character in "".join(event.text[:20].split()).replace("\ufe0f", ""):
+                turn.remark = ""
+                turn.spell(character)
+            self.redraw()
+
+    def _groups(self, view: View, seat: Seat, showdown: Showdown | None) -> Groups:
+        rules, turn = view.rules, self.turn
+        if shown := shown_groups(showdown, seat, rules):
+            return shown
+        if seat != view.seat:
+            return hidden_groups(view.table, seat)
+        if turn and turn.showing:
+            _, _, melds, layoffs = turn.showing
+            laid_off, discard = (
+                tuple(card for card, _ in layoffs),
+                (turn.card,) if turn.card else (),
+            )
+            loose = cards_of(view.holding.held - held_of(sum(melds, laid_off + discard)))
+            groups = melded_groups(melds, laid_off, loose, rules)
+            return (*groups, Group(discard, "discard")) if discard else groups
+        return held_groups(view.cards, rules, self.frame.preferences.order) if view.cards else ()
+
+    def _row(self) -> list[Card]:
+        assert self.attendance.update and self.attendance.seat
+        return faces(self._groups(self.attendance.update.view, self.attendance.seat, None))
+
+    def _picking(self, turn: Turn | None) -> Picking | None:
+        if turn is None:
+            return Picking(None, {}, lambda _: None) if self.attendance.seat else None
+        look, beneath = self.look, {}
+        for card, deadwood in () if turn.showing else turn.leaves.items():
+            if turn.can_knock_with(card):
+                beneath[card] = Text(f"{deadwood}!" if deadwood else "gin", look.good)
+            else:
+                beneath[card] = Text(
+                    str(deadwood), look.accent if card == turn.card else look.muted
+                )
+        return Picking(turn.card, beneath, turn.click_card)
+
+    def _clock(self, seat: Seat) -> Text:
+        attendance, look = self.attendance, self.look
+        if not (attendance.update and (clock := attendance.clock(seat))):
+            return Text()
+        move, reserve = clock
+        words = f" {minutes(move)}{f' + {minutes(reserve)}' if reserve else ''} "
+        if attendance.update.view.table.turn != seat:
+            return Text(words, look.muted)
+        if move + reserve <= _URGENT_SECONDS:
+            return Text(f" forfeit in {minutes(move + reserve)} ", look.alarm)
+        return Text(words, look.button)
+
+    def _prompt(self, view: View, speaker: Speaker) -> str:
+        attendance, table, voice = self.attendance, view.table, speaker.voice
+        if self.showdown:
+            why = _WHY.get(table.score.hands[-1].end or "", "")
+            return "That ends the game." if table.phase == "over" else why
+        if turn := self.turn:
+            return turn.prompt()
+        if table.phase == "joining":
+            absent = [seat for seat in SEATS if not table.setting.joined.of(seat)]
+            who = voice.name(other(view.seat) if view.seat else absent[0])
+            left = attendance.seconds_left
+            within = f" ({minutes(left)})" if left is not None and left < 3600 else ""
+            return f"Waiting for {who} to sit down{within}."
+        if table.turn and table.turn != view.seat:
+            return f"Waiting for {voice.name(table.turn)}."
+        return ""
+
+    def _play(self, update: Update, move: Move) -> None:
+        if self.attendance.update is update and self.attendance.wants_move:
+            self.club.attempt(self.attendance.answer(move))
+
+    def _change_melds(self, best: Choice) -> None:
+        if update := self.attendance.update:
+            self.app.push_screen(Melding(update.view, best, partial(self._play, update)))
+
+    def _help(self) -> None:
+        self.app.push_screen(help_page(TABLE_KEYS, self.attendance.match.terms.rules))
+
+    def _reorder(self) -> None:
+        self.frame.reorder()
+        if turn := self.turn:
+            turn.remark = f"Your cards are ordered by {self.frame.preferences.order}."
+
+    def _toggle_seen(self) -> None:
+        self.frame.preferences.seen ^= True
+        self.frame.preferences.save()
+
+    def _sheet(self) -> None:
+        match, update = self.attendance.match, self.attendance.update
+        sheet = match.sheet
+        if update and not update.last:
+            table = update.view.table
+            games = (*sheet.games[: table.setting.number - 1], GameSheet(*result_of(table)))
+            sheet = sheet._replace(games=games)
+        self.app.push_screen(sheet_page(sheet, match.terms.rules, match.labels))
+
+    def _hint(self) -> None:
+        async def ask(turn: Turn) -> None:
+            turn.suggest(*await asyncio.to_thread(hint_for, turn.update.view))
+            self.redraw()
+
+        if (turn := self.turn) and self.attendance.match.terms.rated:
+            turn.remark = NO_HINTS
+        elif turn:
+            turn.remark = "Asking the hard bot…"
+            self.run_worker(ask(turn))
+
+    def _resign(self) -> None:
+        def resign() -> None:
+            if not self.attendance.match.is_over:
+                self.attendance.unread.clear()
+                self.club.attempt(self.attendance.answer(Resign()))
+
+        self.app.push_screen(Confirm("Resign, and lose the match?", "resign", "play on", resign))

@@ -1,0 +1,235 @@
+"""One decision at the table: what is chosen so far, what to say about it, and which keys act."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ginrummy_cli.screens.base.screen import PAIRED, Key
+from ginrummy_cli.screens.drawing.table_layout import Heap
+from ginrummy_cli.screens.table.card_input import Naming
+from ginrummy_client import Update
+from ginrummy_rules import (
+    BigGin,
+    Card,
+    Choice,
+    Discard,
+    Draw,
+    Knock,
+    Move,
+    Pass,
+    Show,
+    Take,
+    arrange,
+)
+
+
+class Turn:
+    """Nothing is chosen at first, so Enter alone never moves, except to play the best defence."""
+
+    def __init__(
+        self,
+        update: Update,
+        row: Callable[[], list[Card]],
+        play: Callable[[Move], None],
+        change_melds: Callable[[Choice], None],
+    ) -> None:
+        self.update, self._view = update, update.view
+        self._row, self._play, self._change_melds = row, play, change_melds
+        self._choices = {choice.move: choice for choice in update.choices}
+        self._naming = Naming(update.view.rules)
+        self._doubting = False
+        self.heap: Heap | None = None
+        self.card: Card | None = None
+        self.showing = self._choices.get(Show())  # A knock or a defence, waiting for a yes.
+        self.remark = ""
+        # The deadwood that each card leaves.
+        self.leaves = {
+            choice.move.card: choice.deadwood or 0
+            for choice in update.choices
+            if isinstance(choice.move, Discard | Knock)
+        }
+        best = update.choices[0]
+        self._knock = best if isinstance(best.move, Knock | BigGin) else None
+        self._gin = best if self._knock and not best.deadwood else None
+
+    def can_knock_with(self, card: Card) -> bool:
+        return Knock(card) in self._choices
+
+    def prompt(self) -> str:
+        if self.remark:
+            return self.remark
+        if self._doubting:
+            return f"You have {self._gin_name}! Discard {self.card} and play on instead?"
+        if self.showing:
+            return self._showing_prompt(self.showing)
+        return self._discard_prompt() if self.leaves or self._knock else self._draw_prompt()
+
+    def keys(self) -> list[Key]:
+        gin = [Key("g", f"go {self._gin_name}", self._go_gin)] if self._gin else []
+        back = Key("escape", "back", self._clear)
+        if self._doubting and self.card:
+            return [*gin, Key("y", "discard it", partial(self._play, Discard(self.card))), back]
+        if showing := self.showing:
+            show = partial(self._play, showing.move)
+            change = Key("m", "change the melds", partial(self._change_melds, showing))
+            if isinstance(showing.move, Show):
+                return [Key("enter", "show these", show), change]
+            return [Key("enter", "knock", show), Key("n", "", show), change, back]
+        if self.leaves or self._knock:
+            return self._discard_keys(gin)
+        return self._draw_keys()
+
+    def spell(self, character: str) -> bool:
+        """Takes a key that is part of a card's name."""
+        was_queen = self._naming.typed == "q"
+        if self.showing or not self._naming.feed(character):
+            return was_queen and character == "u"  # Whoever types "quit" does not mean to take.
+        self._doubting = False
+        named, pile = self._naming.card, self._view.table.pile
+        if Take() in self._choices:
+            self.heap = "pile" if named == pile[-1] else None
+        elif self.leaves:
+            meant = self._naming.among(self._view.cards)
+            self.card = None
+            if len(meant) == 1:
+                self._choose(meant[0])
+            elif meant:
+                self.remark = f"Which one: {' or '.join(map(str, meant))}? Type its suit."
+            else:
+                self.remark = f"You do not hold {named or 'that card'}."
+        return True
+
+    def click_card(self, card: Card) -> None:
+        self.remark = ""
+        if isinstance(self.showing and self.showing.move, Show):
+            return
+        if not self.leaves:
+            self.remark = f"Not yet. {self._draw_prompt()}"
+        elif card == self.card and not (self._doubting or self.showing):
+            self._enter()
+        else:
+            self._clear()
+            self._choose(card)
+
+    def click_heap(self, heap: Heap) -> None:
+        self.remark = ""
+        move = Draw() if heap == "stock" else Take()
+        if move in self._choices:
+            self._play(move)
+        elif heap == "pile" and self.card and not (self._doubting or self.showing):
+            self._enter()
+
+    def suggest(self, move: Move, sentence: str) -> None:
+        if isinstance(move, Discard | Knock):
+            self._clear()
+            self.card = move.card
+        self.heap = "stock" if move == Draw() else "pile" if move == Take() else None
+        self.remark = sentence
+
+    @property
+    def _gin_name(self) -> str:
+        return "big gin" if BigGin() in self._choices else "gin"
+
+    def _draw_prompt(self) -> str:
+        view = self._view
+        top = view.table.pile[-1] if view.table.pile else None
+        if view.phase == "first_draw" or top is None:
+            return "Your turn. Draw a card from the stock."
+        if view.phase == "last_discard":
+            if Take() in self._choices:
+                return f"The stock is out. Take {top} and knock, or pass?"
+            return f"The stock is out, and {top} does not let you knock."
+        melds = arrange((*view.cards, top), view.rules).melds
+        fits = ", which melds" if any(top in meld for meld in melds) else ""
+        if view.phase == "offer":
+            return f"Your turn. Take the upcard {top}{fits}, or pass?"
+        return f"Your turn. Draw from the stock, or take {top}{fits}?"
+
+    def _discard_prompt(self) -> str:
+        card = self.card
+        if self._gin:
+            return f"You have {self._gin_name}! Press g to win the hand."
+        if card:
+            knock = " You can knock with that." if self.can_knock_with(card) else ""
+            return f"Discarding {card} leaves {self.leaves[card]} deadwood.{knock}"
+        if self._knock:
+            or_else = ", or discard and play on" if self._view.phase == "discard" else ""
+            return f"You can knock with {self._knock.deadwood} deadwood{or_else}."
+        return "Choose a card to discard. Under each is the deadwood that it leaves."
+
+    def _showing_prompt(self, showing: Choice) -> str:
+        if isinstance(showing.move, Knock):
+            return f"Discard {showing.move.card} and knock with {showing.deadwood} deadwood?"
+        if isinstance(showing.move, Show):
+            return f"Your opponent has knocked. Your best defence leaves {showing.deadwood}."
+        return "Show these melds for big gin?"
+
+    def _draw_keys(self) -> list[Key]:
+        ways: dict[Move, tuple[str, str]] = {
+            Draw(): ("space", "draw from the stock"),
+            Take(): ("u", "take the upcard"),
+            Pass(): ("p", "pass"),
+        }
+        keys = [Key(*ways[move], partial(self._play, move)) for move in self._choices]
+        if heap := self.heap:
+            label = "draw" if heap == "stock" else "take"
+            keys.append(Key("enter", label, partial(self.click_heap, heap)))
+        return [*keys, *(Key(key, "", partial(self._point, key)) for key in ("left", "right"))]
+
+    def _discard_keys(self, gin: list[Key]) -> list[Key]:
+        keys = [
+            Key("left", PAIRED, partial(self._step, -1)),
+            Key("right", "choose" if self.card else "choose, or type its name", self._step),
+        ]
+        if self.card:
+            label = "discard" if Discard(self.card) in self._choices else "knock"
+            keys += [Key("enter", label, self._enter), Key("escape", "", self._clear)]
+        label = "" if not self._knock else "choose melds" if gin else "knock"
+        return [*gin, *keys, Key("n", label, self._offer_knock), Key("backspace", "", self._clear)]
+
+    def _point(self, key: str) -> None:
+        heaps: list[Heap] = ["stock"] if Draw() in self._choices else []
+        heaps += ["pile"] if Take() in self._choices else []
+        self.heap = heaps[0 if key == "left" else -1] if heaps else None
+
+    def _step(self, by: int = 1) -> None:
+        row = [card for card in dict.fromkeys(reversed(self._row())) if card in self.leaves][::-1]
+        if self.card in row:
+            self.card = row[(row.index(self.card) + by) % len(row)]
+        elif row:
+            self.card = row[-1 if by < 0 else 0]
+
+    def _choose(self, card: Card) -> None:
+        if card in self.leaves:
+            self.card = card
+        elif card == self._view.table.just_taken:
+            self.remark = f"You have just taken {card}, so it cannot go back this turn."
+        else:
+            self.remark = f"You must knock, and discarding {card} leaves too much deadwood."
+
+    def _clear(self) -> None:
+        self.card, self._doubting, self.showing = None, False, self._choices.get(Show())
+
+    def _enter(self) -> None:
+        assert self.card
+        if Discard(self.card) not in self._choices:
+            self._offer_knock()
+        elif self._gin:
+            self._doubting = True
+        else:
+            self._play(Discard(self.card))
+
+    def _go_gin(self) -> None:
+        assert self._gin
+        chosen = self._choices.get(Knock(self.card)) if self.card else None
+        as_good = chosen and not chosen.deadwood and isinstance(self._gin.move, Knock)
+        self._play(chosen.move if chosen and as_good else self._gin.move)
+
+    def _offer_knock(self) -> None:
+        self.showing = self._choices.get(Knock(self.card)) if self.card else self._knock
+        if self.showing is None:
+            limit = self._view.table.hand.knock_limit
+            leaves = self.leaves[self.card] if self.card else min(self.leaves.values())
+            which = f"Discarding {self.card}" if self.card else "Your best discard"
+            self.remark = f"{which} leaves {leaves} deadwood; a knock needs {limit} or less."
+        elif isinstance(self.showing.move, Knock):
+            self.card = self.showing.move.card

@@ -1,0 +1,56 @@
+"""Starting a hand: from the game's seed, or from cards dealt at a real table."""
+
+from collections import Counter
+
+from ginrummy_rules.cards import JOKER, SPADES, Card, pack, value
+from ginrummy_rules.errors import IllegalMove, Malformed
+from ginrummy_rules.events import Dealt
+from ginrummy_rules.options import Rules
+from ginrummy_rules.play.shuffle import Layout
+from ginrummy_rules.seats import SEATS, Seat
+
+
+def dealt(layout: Layout, dealer: Seat, rules: Rules) -> Dealt:
+    hands, upcard, stock = layout
+    limit = knock_limit(upcard, rules)
+    return Dealt(dealer, hands, upcard, stock, len(stock), limit, multiplier(upcard, rules))
+
+
+def multiplier(upcard: Card | None, rules: Rules) -> int:
+    return 2 if rules.spades_double and upcard and upcard.suit == SPADES else 1
+
+
+def knock_limit(upcard: Card | None, rules: Rules) -> int:
+    """The limit for a hand whose first upcard is this one."""
+    if rules.oklahoma == "off" or upcard is None:
+        return rules.knock_limit
+    if upcard.rank == 1 and rules.oklahoma == "ace_gin":
+        return 0
+    return min(rules.knock_limit, value(upcard, joker_value=10))
+
+
+def check_in_pack(cards: tuple[Card, ...], rules: Rules) -> None:
+    """Refuses cards that one pack could not supply."""
+    for card in Counter(cards) - Counter(pack(rules.jokers)):
+        if card != JOKER:
+            raise Malformed("BAD_DEAL", f"{card} appears more than once.")
+        jokers = ("no jokers", "only one joker", "only two jokers")[rules.jokers]
+        hint = "; choose the preset jokers, or set the option jokers=2" if rules.jokers < 2 else ""
+        raise Malformed("BAD_DEAL", f"These rules have {jokers}{hint}.")
+
+
+def check_layout(layout: Layout, rules: Rules) -> None:
+    hands, upcard, stock = layout
+    for seat in SEATS:
+        if (count := len(hands.of(seat))) != rules.hand_size:
+            raise IllegalMove(
+                "BAD_DEAL", f"Seat {seat} is dealt {count} cards, not {rules.hand_size}."
+            )
+    if upcard is None and rules.first_draw == "offer":
+        raise IllegalMove("BAD_DEAL", "The upcard is missing.")
+    if upcard and rules.first_draw == "stock":
+        raise IllegalMove("BAD_DEAL", "No card is turned up when first_draw is stock.")
+    cards = (*hands.first, *hands.second, *([upcard] if upcard else []), *stock)
+    check_in_pack(cards, rules)
+    if missing := len(pack(rules.jokers)) - len(cards):
+        raise IllegalMove("BAD_DEAL", f"The pack is {missing} cards short.")

@@ -1,0 +1,1 @@
+"""What a showdown, a hand, a game and a match score."""

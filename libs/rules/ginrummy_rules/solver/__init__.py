@@ -1,0 +1,1 @@
+"""Finding the melds that leave the least deadwood."""

@@ -1,0 +1,183 @@
+"""Players, terms, tickets and matches, as the matchmaker describes them."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from ginrummy.v1 import club_pb2, rules_pb2, score_pb2
+from ginrummy_rules import Rules, Sheet, preset
+from ginrummy_rules.presets import DEFAULT_PRESET
+from ginrummy_rules.record.match import labelled
+from ginrummy_rules.seats import Pair
+from ginrummy_wire.enums import word
+from ginrummy_wire.rules import read_rules, write_rules
+from ginrummy_wire.scores import read_sheet
+
+
+class Rating(NamedTuple):
+    value: float
+    deviation: float
+
+
+class Clock(NamedTuple):
+    """Seconds for each move, and in reserve for a game. `Clock()` is untimed."""
+
+    move_seconds: int = 0
+    reserve_seconds: int = 0
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    kind: Literal["person", "bot", "house_bot"]
+    rating: Rating | None
+
+    @property
+    def is_bot(self) -> bool:
+        return self.kind != "person"
+
+    @property
+    def label(self) -> str:
+        """The name to show, which says if it is a bot's."""
+        return labelled(self.name, self.is_bot)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a match is played under. With no clock, the server chooses its usual one."""
+
+    rules: Rules = field(default_factory=lambda: preset(DEFAULT_PRESET))
+    clock: Clock | None = None
+    rated: bool = False
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """An offer to play. An invite's id is its code."""
+
+    id: str
+    kind: Literal["queue", "challenge", "invite"]
+    status: Literal["open", "matched", "cancelled", "declined", "expired"]
+    owner: Player
+    challenged: Player | None
+    terms: Terms
+    match_id: str | None
+    rematch_of: str | None
+    created: datetime
+    expires: datetime
+
+
+@dataclass(frozen=True)
+class Match:
+    id: str
+    players: Pair[Player]
+    terms: Terms
+    sheet: Sheet
+    game_ids: tuple[str, ...]
+    started: datetime
+    ended: datetime | None
+    new_ratings: Pair[Rating] | None
+
+    @property
+    def is_over(self) -> bool:
+        return self.sheet.status != "unfinished"
+
+    @property
+    def names(self) -> Pair[str]:
+        return Pair(*(player.name for player in self.players))
+
+    @property
+    def labels(self) -> Pair[str]:
+        return Pair(*(player.label for player in self.players))
+
+
+@dataclass(frozen=True)
+class Inbox:
+    """All that is open for one player, oldest first."""
+
+    tickets: tuple[Ticket, ...]  # Their own.
+    challenges: tuple[Ticket, ...]  # To them.
+    matches: tuple[Match, ...]
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    opponent: Player
+    wins: int
+    losses: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    player: Player
+    wins: int
+    losses: int
+    rated_matches: int
+    hands_won: int
+    gins: int
+    undercuts: int
+    bonuses: dict[str, int]  # Points won, by kind.
+
+
+def read_player(message: club_pb2.Player) -> Player:
+    rating = _read_rating(message.rating) if message.HasField("rating") else None
+    return Player(message.name, word(club_pb2.PlayerKind, message.kind), rating)
+
+
+def write_terms(terms: Terms) -> club_pb2.Terms:
+    clock = None if terms.clock is None else rules_pb2.Clock(**terms.clock._asdict())
+    return club_pb2.Terms(rules=write_rules(terms.rules), clock=clock, rated=terms.rated)
+
+
+def read_ticket(message: club_pb2.Ticket) -> Ticket:
+    return Ticket(
+        message.id,
+        word(club_pb2.TicketKind, message.kind),
+        word(club_pb2.TicketStatus, message.status),
+        read_player(message.owner),
+        read_player(message.challenged) if message.challenged.name else None,
+        _read_terms(message.terms),
+        message.match_id or None,
+        message.rematch_of or None,
+        message.create_time.ToDatetime(UTC),
+        message.expire_time.ToDatetime(UTC),
+    )
+
+
+def read_match(message: club_pb2.Match) -> Match:
+    return Match(
+        message.id,
+        Pair(*map(read_player, message.players)),
+        _read_terms(message.terms),
+        read_sheet(message.sheet),
+        tuple(message.game_ids),
+        message.create_time.ToDatetime(UTC),
+        message.end_time.ToDatetime(UTC) if message.HasField("end_time") else None,
+        Pair(*map(_read_rating, message.new_ratings)) if message.new_ratings else None,
+    )
+
+
+def read_profile(message: club_pb2.Profile) -> Profile:
+    return Profile(
+        read_player(message.player),
+        message.wins,
+        message.losses,
+        message.rated_matches,
+        message.hands_won,
+        message.gins,
+        message.undercuts,
+        {word(score_pb2.BonusKind, each.kind): each.points for each in message.bonuses},
+    )
+
+
+def read_head_to_head(message: club_pb2.HeadToHead) -> HeadToHead:
+    return HeadToHead(read_player(message.opponent), message.wins, message.losses)
+
+
+def _read_terms(message: club_pb2.Terms) -> Terms:
+    clock = Clock(message.clock.move_seconds, message.clock.reserve_seconds)
+    return Terms(read_rules(message.rules), clock, message.rated)
+
+
+def _read_rating(message: club_pb2.Rating) -> Rating:
+    return Rating(message.value, message.deviation)

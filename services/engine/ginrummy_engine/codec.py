@@ -1,0 +1,242 @@
+"""Events as they are stored. stored.proto is the format."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, assert_never, cast
+
+from google.protobuf.message import DecodeError
+
+from ginrummy_engine import stored_pb2 as stored
+from ginrummy_engine.clocks import Clock
+from ginrummy_rules import Arrangement, Card, Rules
+from ginrummy_rules.cards import CARD_BY_NUMBER, Cards
+from ginrummy_rules.events import (
+    Action,
+    Created,
+    Dealt,
+    Defended,
+    DrewForDeal,
+    Ending,
+    Event,
+    GameEnded,
+    HandEnded,
+    Joined,
+    Knocked,
+    Played,
+    Revealed,
+)
+from ginrummy_rules.options import spell_value
+from ginrummy_rules.scoring.score import HandScore
+from ginrummy_rules.scoring.showdown import Defence, LayOff
+from ginrummy_rules.seats import Pair
+
+FORMAT = 1
+
+_TIME_TAG = stored.Entry(time_ms=1).SerializeToString()[:1]
+_LONGEST_PLAY = 18  # In bytes, if it spent no reserve.
+
+_FIELDS: dict[Action, str] = {
+    "pass": "passed",
+    "draw": "drew",
+    "take": "took",
+    "discard": "discarded",
+}
+_ACTIONS = {field: action for action, field in _FIELDS.items()}
+
+
+class Unreadable(Exception):
+    """An entry that this version cannot make sense of."""
+
+
+class Step(NamedTuple):
+    """One accepted command."""
+
+    time_ms: int
+    actor: int  # A seat, or 0.
+    events: Sequence[Event]
+    reserve_spent_ms: int = 0
+    clock: Clock | None = None  # In the first step only.
+
+
+def encode(step: Step) -> bytes:
+    time_ms, actor, events, spent, clock = step
+    # Encoded fields can simply be joined, which lets the common ones be encoded only once.
+    encoded = _TIME_TAG + time_ms.to_bytes(8, "little") + _heading_fields(actor, spent, clock)
+    for event in events:
+        encoded += _play_field(event) if isinstance(event, Played) else _event_field(event)
+    return encoded
+
+
+def decode(body: bytes) -> Step:
+    if 9 < len(body) <= _LONGEST_PLAY and body.startswith(_TIME_TAG):
+        _, actor, events, spent, clock = _read_play_entry(body[9:])
+        return Step(int.from_bytes(body[1:9], "little"), actor, events, spent, clock)
+    return _read_entry(body)
+
+
+def _read_entry(body: bytes) -> Step:
+    try:
+        entry = stored.Entry.FromString(body)
+        if entry.format > FORMAT:
+            raise Unreadable("was written by a newer version")
+        clock = None
+        if entry.HasField("clock"):
+            kept = entry.clock
+            clock = Clock(kept.move_seconds, kept.reserve_seconds, kept.private_play)
+        events = tuple(map(_read_event, entry.events))
+    except (DecodeError, KeyError, TypeError, ValueError):
+        raise Unreadable("is not an entry that this version knows") from None
+    return Step(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock)
+
+
+# But for their times, most entries are the same few hundred plays.
+_read_play_entry = lru_cache(1024)(_read_entry)
+
+
+@lru_cache(64)
+def _heading_fields(actor: int, spent: int, clock: Clock | None) -> bytes:
+    kept = stored.Clock(**clock._asdict()) if clock else None
+    entry = stored.Entry(format=FORMAT, actor=actor, reserve_spent_ms=spent, clock=kept)
+    return entry.SerializeToString()
+
+
+@cache
+def _play_field(play: Played) -> bytes:
+    return _event_field(play)
+
+
+def _event_field(event: Event) -> bytes:
+    return stored.Entry(events=[_write_event(event)]).SerializeToString(deterministic=True)
+
+
+def _write_event(event: Event) -> stored.Event:
+    match event:
+        case Played(seat, action, card):
+            fields: dict[str, Any] = {_FIELDS[action]: (card or 0) * 4 + seat}
+            return stored.Event(**fields)
+        case Created():
+            created = stored.Created(
+                game_id=event.game_id,
+                number=event.number,
+                rules={name: spell_value(given) for name, given in event.rules.as_dict().items()},
+                commitment=event.commitment,
+                secret=event.secret,
+            )
+            return stored.Event(created=created)
+        case Joined(seat, contribution):
+            return stored.Event(joined=stored.Joined(seat=seat, contribution=contribution))
+        case DrewForDeal(draws, dealer):
+            drew = stored.DrewForDeal(draws=map(bytes, draws), dealer=dealer)
+            return stored.Event(drew_for_deal=drew)
+        case Dealt():
+            dealt = stored.Dealt(
+                dealer=event.dealer,
+                hands=map(bytes, event.hands),
+                upcard=_write_card(event.upcard),
+                stock=bytes(event.stock),
+                knock_limit=event.knock_limit,
+                multiplier=event.multiplier,
+            )
+            return stored.Event(dealt=dealt)
+        case Knocked(seat, discard, shown):
+            knocked = stored.Knocked(
+                seat=seat,
+                discard=_write_card(discard),
+                melds=map(bytes, shown.melds),
+                loose=bytes(shown.loose),
+                deadwood=shown.deadwood,
+            )
+            return stored.Event(knocked=knocked)
+        case Defended(seat, defence):
+            defended = stored.Defended(
+                seat=seat,
+                melds=map(bytes, defence.melds),
+                laid_off=bytes(card for card, _ in defence.layoffs),
+                onto=[onto for _, onto in defence.layoffs],
+                loose=bytes(defence.loose),
+                deadwood=defence.deadwood,
+            )
+            return stored.Event(defended=defended)
+        case HandEnded(score, dealer):
+            ended = stored.HandEnded(
+                end=score.end or "",
+                points=score.points,
+                columns=score.columns,
+                next_dealer=dealer or 0,
+            )
+            return stored.Event(hand_ended=ended)
+        case GameEnded(ending):
+            over = stored.GameEnded(cause=ending.cause, seat=ending.seat or 0)
+            return stored.Event(game_ended=over)
+        case Revealed(secret, contributions):
+            revealed = stored.Revealed(secret=secret, contributions=contributions)
+            return stored.Event(revealed=revealed)
+        case _:
+            assert_never(event)
+
+
+def _read_event(message: stored.Event) -> Event:
+    kind = message.WhichOneof("kind")
+    if kind is None:
+        raise Unreadable("holds an event that this version does not know")
+    event = getattr(message, kind)
+    if kind in _ACTIONS:
+        return _read_play(kind, event)
+    match event:
+        case stored.Created():
+            rules = _read_rules(frozenset(event.rules.items()))
+            return Created(event.game_id, event.number, rules, event.commitment, event.secret)
+        case stored.Joined():
+            return Joined(event.seat, event.contribution)
+        case stored.DrewForDeal():
+            return DrewForDeal(tuple(Pair(*draw) for draw in _groups(event.draws)), event.dealer)
+        case stored.Dealt():
+            return Dealt(
+                dealer=event.dealer,
+                hands=Pair(*_groups(event.hands)),
+                upcard=_card(event.upcard),
+                stock=_cards(event.stock),
+                stock_count=len(event.stock),
+                knock_limit=event.knock_limit,
+                multiplier=event.multiplier,
+            )
+        case stored.Knocked():
+            shown = Arrangement(_groups(event.melds), _cards(event.loose), event.deadwood)
+            return Knocked(event.seat, _card(event.discard), shown)
+        case stored.Defended():
+            layoffs = tuple(map(LayOff, _cards(event.laid_off), event.onto))
+            defence = Defence(_groups(event.melds), layoffs, _cards(event.loose), event.deadwood)
+            return Defended(event.seat, defence)
+        case stored.HandEnded():
+            score = HandScore(cast(Any, event.end), Pair(*event.points), tuple(event.columns))
+            return HandEnded(score, event.next_dealer or None)
+        case stored.GameEnded():
+            return GameEnded(Ending(cast(Any, event.cause), event.seat or None))
+        case _:
+            return Revealed(event.secret, Pair(*event.contributions))
+
+
+@lru_cache(256)
+def _read_rules(options: frozenset[tuple[str, str]]) -> Rules:
+    return Rules().changed(dict(options))
+
+
+def _read_play(field: str, packed: int) -> Played:
+    number, seat = divmod(packed, 4)
+    return Played(seat, _ACTIONS[field], CARD_BY_NUMBER[number] if number else None)
+
+
+def _write_card(card: Card | None) -> bytes:
+    return bytes([card]) if card else b""
+
+
+def _card(encoded: bytes) -> Card | None:
+    return CARD_BY_NUMBER[encoded[0]] if encoded else None
+
+
+def _cards(encoded: bytes) -> Cards:
+    return tuple(map(CARD_BY_NUMBER.__getitem__, encoded))
+
+
+def _groups(encoded: Iterable[bytes]) -> tuple[Cards, ...]:
+    return tuple(map(_cards, encoded))

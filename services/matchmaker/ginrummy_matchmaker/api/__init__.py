@@ -1,0 +1,1 @@
+"""MatchmakerService, and the messages that it answers with."""

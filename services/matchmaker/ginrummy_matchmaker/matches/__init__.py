@@ -1,0 +1,1 @@
+"""Matches: their state, and creating and settling their games."""

@@ -1,0 +1,83 @@
+"""The matchmaker's calls to the engine. Each is safe to repeat, on any replica."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+
+from ginrummy.v1 import engine_control_pb2 as api
+from ginrummy_matchmaker.matches.match import Match
+from ginrummy_matchmaker.terms import public_terms
+from ginrummy_rules.scoring.settlement import GameResult
+from ginrummy_rules.seats import Seat
+from ginrummy_service.refusals import Refusal, try_again
+from ginrummy_wire.replicas import Replicas, is_passing, reason_of
+from ginrummy_wire.scores import read_ending, read_hand_score
+
+log = logging.getLogger("ginrummy")
+
+_METHODS = api.DESCRIPTOR.services_by_name["EngineControlService"].methods_by_name
+
+
+class Engines:
+    def __init__(self, replicas: Replicas, control_token: str) -> None:
+        self._replicas, self._token = replicas, control_token
+        self._complaint = ""
+
+    async def create_game(self, match: Match) -> None:
+        terms = public_terms(match.made.terms)
+        request = api.CreateGameRequest(
+            game_id=match.game_ids[-1],
+            number=len(match.game_ids),
+            rules=terms.rules,
+            clock=terms.clock,
+            private_play=match.made.private_play,
+        )
+        await self._call("CreateGame", request)
+
+    async def results(self, game_ids: Sequence[str]) -> dict[str, GameResult | None]:
+        """How each game that exists stands; None for one that is damaged."""
+        response = await self._call("GetResults", api.GetResultsRequest(game_ids=game_ids))
+        results: dict[str, GameResult | None] = dict.fromkeys(response.damaged_game_ids)
+        for each in response.results:
+            hands = tuple(map(read_hand_score, each.hands))
+            results[each.game_id] = GameResult(hands, read_ending(each.ending))
+        return results
+
+    async def halt(self, game_id: str, seat: Seat | None) -> None:
+        await self._call("HaltGame", api.HaltGameRequest(game_id=game_id, seat=seat or 0))
+
+    async def _call(self, method: str, request: Message) -> Any:
+        passing = None
+        for _ in self._replicas.addresses:
+            address = self._replicas.current
+            try:
+                response = await self._replicas.start(_METHODS[method], request, self._token)
+            except grpc.aio.AioRpcError as error:
+                reason = reason_of(error)
+                if reason == "BAD_TOKEN":
+                    self._complain(f"The engine at {address} has another GINRUMMY_SECRET.")
+                    raise Refusal(
+                        grpc.StatusCode.FAILED_PRECONDITION,
+                        "MISCONFIGURED",
+                        "This server's matchmaker and engine do not share a secret; tell its host.",
+                    ) from None
+                if reason and not is_passing(error):
+                    raise Refusal(error.code(), reason, error.details() or "") from None
+                if reason == "STORE_UNAVAILABLE":
+                    passing = try_again(reason, error.details() or "")
+                self._replicas.failed(address)
+            else:
+                self._complaint = ""
+                return response
+        if passing:
+            raise passing
+        self._complain(f"No engine answers at {', '.join(map(str, self._replicas.addresses))}.")
+        raise try_again("ENGINE_UNAVAILABLE", "The server cannot reach its engine; try again.")
+
+    def _complain(self, complaint: str) -> None:
+        if complaint != self._complaint:
+            log.warning("%s", complaint)
+        self._complaint = complaint

@@ -1,0 +1,106 @@
+"""A match, as its stream tells it. Sheets are stored as settled, and never worked out again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, cast
+
+from ginrummy_matchmaker import stored_pb2 as stored
+from ginrummy_matchmaker.repository import Stream, inbox_channel, index
+from ginrummy_rules import Sheet
+from ginrummy_rules.events import Ending
+from ginrummy_rules.scoring.score import HandScore
+from ginrummy_rules.scoring.settlement import Bonus, GameSheet
+from ginrummy_rules.seats import SEATS, Pair, Seat
+from ginrummy_service.store.contract import Listing
+
+LIVE = index("live")
+_NOT_BEGUN = Sheet("unfinished", ())
+
+
+@dataclass(frozen=True)
+class Match(Stream):
+    KIND = "match"
+
+    made: stored.MatchMade = field(default_factory=stored.MatchMade)
+    time_ms: int = 0
+    sheet: Sheet = _NOT_BEGUN
+    settled_ms: int = 0
+    new_ratings: Sequence[stored.Rating] = ()
+
+    def after(self, entry: stored.Entry) -> Self | None:
+        match entry.WhichOneof("event"):
+            case "match_made":
+                return replace(self, made=entry.match_made, time_ms=entry.time_ms)
+            case "game_settled":
+                event = entry.game_settled
+                games = (*self.sheet.games, _read_game(event))
+                sheet = Sheet(cast(Any, event.match_status), games, *_read_outcome(event.match))
+                ratings = tuple(event.new_ratings)
+                return replace(self, sheet=sheet, settled_ms=entry.time_ms, new_ratings=ratings)
+        return None
+
+    @property
+    def is_over(self) -> bool:
+        return self.sheet.status != "unfinished"
+
+    @property
+    def game_ids(self) -> list[str]:
+        """Its games, the one in progress included."""
+        count = len(self.sheet.games) + (not self.is_over)
+        return [f"{self.id}-{number}" for number in range(1, count + 1)]
+
+    def seat_of(self, player_id: str) -> Seat | None:
+        return next((seat for seat in SEATS if self.made.players[seat - 1].id == player_id), None)
+
+    def listings(self) -> set[Listing]:
+        players, dated = self.made.players, f"{self.time_ms:014} {self.id}"
+        listings = {
+            Listing(index("history", each.id), dated)
+            for each in players
+            if each.kind != "house_bot"
+        }
+        if self.exists and not self.is_over:
+            number = len(self.game_ids)
+            listings.add(Listing(LIVE, f"{dated} {number}"))
+            listings |= {Listing(index("playing", p.id), f"{self.id} {number}") for p in players}
+        return listings
+
+    def wakes(self) -> set[str]:
+        return {inbox_channel(player.id) for player in self.made.players}
+
+
+def settling(sheet: Sheet, new_ratings: Sequence[stored.Rating]) -> stored.Entry:
+    """The entry for the last game of this sheet."""
+    game = sheet.games[-1]
+    assert game.ending
+    settled = stored.GameSettled(
+        hands=[stored.Hand(end=end or "", points=p, columns=c) for end, p, c in game.hands],
+        cause=game.ending.cause,
+        seat=game.ending.seat or 0,
+        game=_write_outcome(game),
+        match_status=sheet.status,
+        match=_write_outcome(sheet),
+        new_ratings=new_ratings,
+    )
+    return stored.Entry(game_settled=settled)
+
+
+def _write_outcome(sheet: Sheet | GameSheet) -> stored.Outcome:
+    bonuses = [stored.Bonus(**bonus._asdict()) for bonus in sheet.bonuses]
+    return stored.Outcome(bonuses=bonuses, totals=sheet.totals, winner=sheet.winner or 0)
+
+
+def _read_outcome(
+    outcome: stored.Outcome,
+) -> tuple[tuple[Bonus, ...], Pair[int] | None, Seat | None]:
+    bonuses = tuple(Bonus(cast(Any, b.kind), b.seat, b.points, b.column) for b in outcome.bonuses)
+    return bonuses, Pair(*outcome.totals) if outcome.totals else None, outcome.winner or None
+
+
+def _read_game(event: stored.GameSettled) -> GameSheet:
+    hands = tuple(
+        HandScore(cast(Any, hand.end or None), Pair(*hand.points), tuple(hand.columns))
+        for hand in event.hands
+    )
+    ending = Ending(cast(Any, event.cause), event.seat or None)
+    return GameSheet(hands, ending, *_read_outcome(event.game))

@@ -1,0 +1,117 @@
+"""Moving matches on: creating each game, and settling it once.
+
+What is pending follows from a match's state, so any replica can do it, at any time, again.
+"""
+
+import asyncio
+import contextlib
+
+from grpc import StatusCode
+
+from ginrummy_matchmaker import stored_pb2 as stored
+from ginrummy_matchmaker.ids import checked_id
+from ginrummy_matchmaker.matches.engine_client import Engines
+from ginrummy_matchmaker.matches.match import LIVE, Match, settling
+from ginrummy_matchmaker.players.standings import Rivalry, Standing, new_ratings
+from ginrummy_matchmaker.repository import Change, Ledger
+from ginrummy_matchmaker.terms import rules_of
+from ginrummy_rules import Sheet
+from ginrummy_rules.errors import quoted
+from ginrummy_rules.events import Ending
+from ginrummy_rules.scoring.settlement import GameResult, settle_game, settle_match
+from ginrummy_rules.seats import SEATS, Seat, other
+from ginrummy_service import metrics
+from ginrummy_service.refusals import Refusal, not_found
+from ginrummy_service.store.contract import Conflict, Damaged
+
+SWEEP_SIZE = 100
+
+
+class Scorer:
+    def __init__(self, ledger: Ledger, engines: Engines) -> None:
+        self._ledger, self._engines = ledger, engines
+        self._swept_to = ""
+
+    async def load(self, match_id: str) -> Match:
+        match = await self._ledger.load(Match, checked_id(match_id, "a match id"))
+        if not match.exists:
+            raise not_found("NO_SUCH_MATCH", f"There is no match {quoted(match_id.strip())}.")
+        return match
+
+    async def advance(self, match: Match) -> tuple[Match, GameResult | None]:
+        """The match with all that was pending done, and its game in progress."""
+        while not match.is_over:
+            game_id = match.game_ids[-1]
+            results = await self._engines.results([game_id])
+            if game_id not in results:
+                await self._engines.create_game(match)
+                return match, GameResult((), None)
+            result = results[game_id]
+            if result is None:
+                raise Refusal(
+                    StatusCode.DATA_LOSS,
+                    "DAMAGED",
+                    f"The stored game {game_id} cannot be read; the host can abort its match.",
+                )
+            if result.ending is None:
+                return match, result
+            match = await self._settle(match, result)
+        return match, None
+
+    async def sweep(self) -> None:
+        """Advances the next few live matches, for those whose players have both gone."""
+        members = await self._ledger.store.members(LIVE, after=self._swept_to, limit=SWEEP_SIZE)
+        self._swept_to = members[-1] if len(members) == SWEEP_SIZE else ""
+        games = {f"{match}-{number}": match for _, match, number in map(str.split, members)}
+        results = await self._engines.results(list(games)) if games else {}
+        for game_id, match_id in games.items():
+            result = results.get(game_id)
+            if game_id not in results or (result and result.ending):
+                with contextlib.suppress(Damaged):
+                    await self.advance(await self._ledger.load(Match, match_id))
+
+    async def halt(self, match: Match, forfeiter: Seat | None) -> Match:
+        """For the host: ends a match by a seat's forfeit, or with None aborts it."""
+        while not match.is_over:
+            try:
+                match, playing = await self.advance(match)
+                if playing:
+                    await self._engines.halt(match.game_ids[-1], forfeiter)
+            except Refusal as refusal:
+                if refusal.reason != "DAMAGED":
+                    raise
+                match = await self._settle(match, GameResult((), Ending("host", None)))
+        return match
+
+    async def _settle(self, match: Match, result: GameResult) -> Match:
+        """One conditional write covers the sheet, ratings and records, so it happens once."""
+        rules, change = rules_of(match.made.terms), self._ledger.change()
+        sheet = settle_match(rules, [*match.sheet.games, settle_game(rules, result)])
+        ratings = await self._count(match, sheet, change) if sheet.winner else []
+        settled = change.add(match, settling(sheet, ratings))
+        try:
+            await change.commit()
+        except Conflict:
+            return await self._ledger.load(Match, match.id)
+        if settled.is_over:
+            metrics.MATCHES.labels(sheet.status).inc()
+        return settled
+
+    async def _count(self, match: Match, sheet: Sheet, change: Change) -> list[stored.Rating]:
+        """Adds the match to both players' records, and gives their new ratings if it is rated."""
+        assert sheet.winner
+        players, load = match.made.players, self._ledger.load_unless_lost
+        standings = await asyncio.gather(*(load(Standing, player.id) for player in players))
+        before = [standing.rating for standing in standings if standing]
+        is_rated = match.made.terms.rated and len(before) == len(players)
+        ratings = new_ratings(before, sheet.winner) if is_rated else []
+        for seat, player, standing in zip(SEATS, players, standings, strict=True):
+            if player.kind == "house_bot":
+                continue  # It keeps no record: all its matches would contend for the one stream.
+            if standing:
+                rating = ratings[seat - 1] if ratings else None
+                change.add(standing, standing.counting(match.id, player, seat, sheet, rating))
+            opponent = players[other(seat) - 1]
+            if rivalry := await load(Rivalry, f"{player.id}-{opponent.id}"):
+                change.add(rivalry, rivalry.counting(match.id, opponent, sheet.winner == seat))
+        return ratings

@@ -1,0 +1,62 @@
+"""The matchmaker's parts, put together, and what the host can do that spans them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ginrummy_matchmaker.inbox import Inbox
+from ginrummy_matchmaker.matches.engine_client import Engines
+from ginrummy_matchmaker.matches.match import Match
+from ginrummy_matchmaker.matches.match_runner import Scorer
+from ginrummy_matchmaker.players.accounts import Account, Accounts, Invitation
+from ginrummy_matchmaker.players.presence import Presence
+from ginrummy_matchmaker.players.standings import Rivalry, Standing
+from ginrummy_matchmaker.repository import Ledger, Stream
+from ginrummy_matchmaker.tickets.lobby import Lobby
+from ginrummy_matchmaker.tickets.queue import Queue
+from ginrummy_matchmaker.tickets.ticket import Ticket
+from ginrummy_service.heartbeat import Heartbeat
+from ginrummy_service.limits import Limits
+from ginrummy_service.signing import Signer
+from ginrummy_service.store.contract import Store
+from ginrummy_wire.replicas import Replicas
+
+STREAM_KINDS: dict[str, type[Stream]] = {
+    kind.KIND: kind for kind in (Account, Invitation, Ticket, Match, Standing, Rivalry)
+}
+
+
+@dataclass(frozen=True)
+class Policy:
+    limits: Limits
+    advertised: Sequence[str] = ()  # Where clients reach the engines; empty for the same port.
+    invite_only: bool = False
+    private: bool = False  # One person's own machine, where untimed games wait for ever.
+
+
+class Club:
+    def __init__(self, store: Store, signer: Signer, engines: Replicas, policy: Policy) -> None:
+        self.store, self.signer, self.policy = store, signer, policy
+        self.ledger = Ledger(store)
+        self.heartbeat = Heartbeat(store, "matchmaker", policy.private)
+        self.presence = Presence(store, self.heartbeat)
+        self.accounts = Accounts(self.ledger, signer, policy.invite_only, policy.private)
+        self.lobby = Lobby(self.ledger, self.presence, policy.limits, policy.private)
+        self.queue = Queue(self.ledger, self.lobby, self.presence)
+        self.scorer = Scorer(self.ledger, Engines(engines, signer.control_token()))
+
+    def inbox(self, account: Account) -> Inbox:
+        return Inbox(self.ledger, self.presence, account.id)
+
+    async def abort(self, match_id: str) -> Match:
+        return await self.scorer.halt(await self.scorer.load(match_id), None)
+
+    async def ban(self, name: str) -> list[Match]:
+        """Bans a player, closes their tickets and forfeits their matches. Safe to repeat."""
+        account = await self.accounts.ban(name, True)
+        tickets, _ = await self.inbox(account).changes()
+        for ticket in tickets:
+            mine = ticket.offer.owner.id == account.id
+            await self.lobby.close(ticket, "cancelled" if mine else "declined")
+        # Looked at afresh, since a ticket may have been matched just before it was closed.
+        _, matches = await self.inbox(account).changes()
+        return [await self.scorer.halt(match, match.seat_of(account.id)) for match in matches]

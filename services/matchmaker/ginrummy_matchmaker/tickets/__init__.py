@@ -1,0 +1,1 @@
+"""Offers to play, and pairing those in the queue."""
