@@ -14,7 +14,7 @@ from statistics import mean, quantiles
 from time import thread_time
 
 from ginrummy_bots.arena import Tally, run_arena
-from ginrummy_bots.arena.games import Bout, play_side_by_side, tally_of
+from ginrummy_bots.arena.games import ArenaGame, play_side_by_side, tally_of
 from ginrummy_bots.hard import hard
 from ginrummy_bots.medium import medium
 from ginrummy_bots.process_pool import run_all
@@ -24,7 +24,7 @@ from ginrummy_rules.scoring.score import Score
 
 SEED = 2027  # Used for nothing but these figures.
 MOST_P99_MS = 10  # Under eaai.
-BOUTS = [
+PAIRINGS = [
     ("hard", "medium", "eaai", 4000, 0.66),
     ("hard", "easy", "eaai", 4000, 0.78),
     ("medium", "easy", "eaai", 4000, 0.73),
@@ -45,7 +45,7 @@ OPTIONS: list[dict[str, object]] = [
 def table(seed: int, jobs: int | None) -> bool:
     met = True
     print("| Bot | Against | Rules | Games | Won | 95% interval | Target | Points a hand |")
-    for one, two, rules, games, target in BOUTS:
+    for one, two, rules, games, target in PAIRINGS:
         tally = run_arena((one, two), preset(rules), games, seed, jobs=jobs)
         met &= tally.share >= target and not tally.faults
         points = f"{tally.points_a_hand(0):.1f} to {tally.points_a_hand(1):.1f}"
@@ -65,12 +65,12 @@ def speed(seed: int, jobs: int | None, decisions: int = 1500) -> bool:
     for rules in ("eaai", "jokers"):
         times: list[float] = []
         while len(times) < decisions:
-            bout = Bout(preset(rules), 2 * len(times), seed)
-            while bout.side_to_move is not None:
+            arena_game = ArenaGame(preset(rules), 2 * len(times), seed)
+            while arena_game.side_to_move is not None:
                 began = thread_time()
-                move = hard(bout.view)
+                move = hard(arena_game.view)
                 times.append(1000 * (thread_time() - began))
-                bout.play(move)
+                arena_game.play(move)
         p99 = quantiles(times, n=100)[-1]
         met &= p99 < MOST_P99_MS or rules != "eaai"
         print(f"{rules}: {len(times)} decisions, mean {mean(times):.1f} ms, p99 {p99:.1f} ms")
@@ -108,7 +108,7 @@ IDEAS = {
 }
 
 
-class Hampered:
+class WeakenedBot:
     def __init__(self, together: Callable[[Sequence[View]], list[Move]]) -> None:
         self.together = together
 
@@ -118,9 +118,9 @@ class Hampered:
 
 def without(idea: str, numbers: range, seed: int) -> Tally:
     together, rules = IDEAS[idea]
-    bouts = [Bout(preset(rules), number, seed) for number in numbers]
-    play_side_by_side([hard, Hampered(together)], bouts)
-    return tally_of(bouts)
+    arena_games = [ArenaGame(preset(rules), number, seed) for number in numbers]
+    play_side_by_side([hard, WeakenedBot(together)], arena_games)
+    return tally_of(arena_games)
 
 
 def ideas(seed: int, jobs: int | None, games: int = 500) -> None:

@@ -22,7 +22,7 @@ from ginrummy_matchmaker.matches.match import Match, settling
 from ginrummy_matchmaker.players.accounts import Account, Accounts
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
-from ginrummy_matchmaker.repository import Ledger
+from ginrummy_matchmaker.repository import Repository
 from ginrummy_matchmaker.terms import resolved_terms, rules_of
 from ginrummy_rules.events import Ending
 from ginrummy_rules.scoring.settlement import GameResult, settle
@@ -81,32 +81,32 @@ async def pairing(stack: AsyncExitStack, server: str) -> None:
 async def fill(url: str, players: int, matches: int) -> None:
     """A club of rated players, the first of whom has played `matches` against the others."""
     async with await open_store(url) as store:
-        ledger = Ledger(store)
-        accounts = Accounts(ledger, Signer(SECRET))
+        repository = Repository(store)
+        accounts = Accounts(repository, Signer(SECRET))
 
         def player(number: int) -> stored.Player:
             return stored.Player(id=player_id(f"p{number}"), name=f"p{number}", kind="person")
 
         async def enrol(number: int) -> None:
-            me, change = player(number), ledger.change()
-            change.add(Account(me.id), stored.Entry(registered=stored.Registered(player=me)))
+            me, transaction = player(number), repository.transaction()
+            transaction.add(Account(me.id), stored.Entry(registered=stored.Registered(player=me)))
             rating = stored.Rating(value=1000 + number % 997, deviation=100)
-            change.add(Standing(me.id), Standing(me.id).counting("", me, 1, SHEET, rating))
-            await change.commit()
+            transaction.add(Standing(me.id), Standing(me.id).counting("", me, 1, SHEET, rating))
+            await transaction.commit()
 
         await in_batches(map(enrol, range(players)))
         me = (await accounts.named("p0")).player
-        standing = await ledger.load(Standing, me.id)
+        standing = await repository.load(Standing, me.id)
         for number in range(1, matches + 1):
-            rival, change = player(number), ledger.change()
+            rival, transaction = player(number), repository.transaction()
             made = stored.Entry(match_made=stored.MatchMade(players=[me, rival], terms=TERMS))
-            match = change.add(
-                change.add(Match(random_id(MATCH_LENGTH)), made), settling(SHEET, [])
+            match = transaction.add(
+                transaction.add(Match(random_id(MATCH_LENGTH)), made), settling(SHEET, [])
             )
-            standing = change.add(standing, standing.counting(match.id, me, 1, SHEET, None))
+            standing = transaction.add(standing, standing.counting(match.id, me, 1, SHEET, None))
             rivalry = Rivalry(f"{me.id}-{rival.id}")
-            change.add(rivalry, rivalry.counting(match.id, rival, True))
-            await change.commit()
+            transaction.add(rivalry, rivalry.counting(match.id, rival, True))
+            await transaction.commit()
 
 
 async def pages(stack: AsyncExitStack, host: User, redis_url: str) -> None:

@@ -20,14 +20,14 @@ from statistics import mean, stdev
 import numpy as np
 
 from ginrummy_bots import bot_named
-from ginrummy_bots.arena.games import Bout, play_side_by_side
+from ginrummy_bots.arena.games import ArenaGame, play_side_by_side
 from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.observations import sights_of, stakes_of
+from ginrummy_bots.learned.observations import observations_of, stakes_of
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.process_pool import cores, run_all
 from ginrummy_bots.review.judging import judge, mistake_in, ranked
 from ginrummy_bots.review.luck import luck_in
-from ginrummy_bots.review.replaying import Chosen, Step, steps_by_hand
+from ginrummy_bots.review.replaying import Chosen, ReplayedEvent, replay_by_hand
 from ginrummy_bots.review.rollouts import roll_out
 from ginrummy_bots.review.sampling import sample_worlds
 from ginrummy_rules import Discard, Draw, Knock, Move, View, choices, preset
@@ -42,41 +42,41 @@ POLICY = Policy(load(), RULES.joker_value)
 Jobs = int | None
 
 
-def games(one: str, two: str) -> Iterator[Bout]:
+def games(one: str, two: str) -> Iterator[ArenaGame]:
     """Games without end, each on new deals. The first bot changes seat every game."""
     for first in count(0, 10):
-        bouts = [Bout(RULES, 2 * at + at % 2, SEED) for at in range(first, first + 10)]
-        play_side_by_side([bot_named(one), bot_named(two)], bouts)
-        yield from bouts
+        arena_games = [ArenaGame(RULES, 2 * at + at % 2, SEED) for at in range(first, first + 10)]
+        play_side_by_side([bot_named(one), bot_named(two)], arena_games)
+        yield from arena_games
 
 
-def hands(one: str, two: str) -> Iterator[tuple[list[Step], Seat]]:
+def hands(one: str, two: str) -> Iterator[tuple[list[ReplayedEvent], Seat]]:
     """Each hand, with the first bot's seat."""
-    for bout in games(one, two):
-        for steps in steps_by_hand(bout.events):
-            yield steps, 1 + bout.number % 2
+    for arena_game in games(one, two):
+        for replay in replay_by_hand(arena_game.events):
+            yield replay, 1 + arena_game.number % 2
 
 
-def decisions(steps: list[Step], seat: Seat) -> list[Chosen]:
-    return [s.choice for s in steps if s.choice and s.choice.view.seat == seat]
+def decisions(replay: list[ReplayedEvent], seat: Seat) -> list[Chosen]:
+    return [s.choice for s in replay if s.choice and s.choice.view.seat == seat]
 
 
-def breaking_a_meld(view: View, dice: random.Random) -> Move | None:
+def breaking_a_meld(view: View, rng: random.Random) -> Move | None:
     """A card out of a meld of three, while there is a loose card to throw."""
     deadwood, melds = best_melds(view.holding.held, RULES)
     leaves = after_each_discard(view.holding.held, RULES)
     cards = [c for meld in melds if len(meld) == 3 for c in meld if leaves[c][0] > deadwood]
     cards = [card for card in cards if card != view.table.just_taken]
-    return Discard(dice.choice(cards)) if view.drawn and deadwood and cards else None
+    return Discard(rng.choice(cards)) if view.drawn and deadwood and cards else None
 
 
-def passing_up_gin(view: View, dice: random.Random) -> Move | None:
+def passing_up_gin(view: View, rng: random.Random) -> Move | None:
     """The gin's own discard, without the knock: the mildest way to pass it up."""
     move, deadwood, *_ = choices(view)[0]
     return Discard(move.card) if isinstance(move, Knock) and not deadwood else None
 
 
-def refusing_a_meld(view: View, dice: random.Random) -> Move | None:
+def refusing_a_meld(view: View, rng: random.Random) -> Move | None:
     """A draw from the stock, when the discard makes one more meld and less deadwood."""
     if view.phase != "draw":
         return None
@@ -87,13 +87,13 @@ def refusing_a_meld(view: View, dice: random.Random) -> Move | None:
 
 
 def blunders(jobs: Jobs, each: int = 60) -> bool:
-    dice, found = random.Random(SEED), []
+    rng, found = random.Random(SEED), []
     for plant in (breaking_a_meld, passing_up_gin, refusing_a_meld):
         chances = (
-            [(view, move) for view, _ in decisions(*hand) if (move := plant(view, dice))]
+            [(view, move) for view, _ in decisions(*hand) if (move := plant(view, rng))]
             for hand in hands("medium", "hard")
         )
-        planted = islice((dice.choice(open_) for open_ in chances if open_), each)
+        planted = islice((rng.choice(open_) for open_ in chances if open_), each)
         verdicts = run_all([partial(judge, *blunder) for blunder in planted], jobs)
         found.append(sum(verdict.mistake is not None for verdict in verdicts))
         print(f"Planted, {plant.__name__.replace('_', ' ')}: found {found[-1]} of {each}")
@@ -104,11 +104,13 @@ def blunders(jobs: Jobs, each: int = 60) -> bool:
 def long_loss(view: View, played: Move, better: Move) -> tuple[float, int]:
     """The loss over hands played to their end, in fresh worlds, until it is clear of 5 points."""
     assert view.seat
-    sights, unit = sights_of([view]), stakes_of(view.table, view.seat).unit
-    dice, gaps = np.random.default_rng([SEED, view.holding.held]), np.empty(0)
+    observations, unit = observations_of([view]), stakes_of(view.table, view.seat).unit
+    rng, gaps = np.random.default_rng([SEED, view.holding.held]), np.empty(0)
     for samples in (128, 128, 256, 512, 1024):
-        worlds = sample_worlds(POLICY, sights, RULES.hand_size, samples, dice)
-        mine, other = (roll_out(POLICY, view, sights, m, worlds, None) for m in (played, better))
+        worlds = sample_worlds(POLICY, observations, RULES.hand_size, samples, rng)
+        mine, other = (
+            roll_out(POLICY, view, observations, m, worlds, None) for m in (played, better)
+        )
         gaps = np.concatenate([gaps, unit * (other.worth - mine.worth)])
         loss, error = float(gaps.mean()), float(gaps.std()) / len(gaps) ** 0.5
         if loss + 1.5 * error < 5 or (len(gaps) >= 1024 and loss - 1.5 * error > 5):
@@ -117,8 +119,8 @@ def long_loss(view: View, played: Move, better: Move) -> tuple[float, int]:
 
 
 def errors(jobs: Jobs, tried: int = 150) -> bool:
-    dice = random.Random(SEED)
-    made = (dice.choice(some) for hand in hands("easy", "medium") if (some := decisions(*hand)))
+    rng = random.Random(SEED)
+    made = (rng.choice(some) for hand in hands("easy", "medium") if (some := decisions(*hand)))
     ranks = ((view, move, ranked(POLICY, view)[0].move) for view, move in made)
     differing = list(islice((each for each in ranks if each[1] != each[2]), tried))
     truths = run_all([partial(long_loss, *each) for each in differing], jobs)
@@ -161,9 +163,9 @@ def ranking(jobs: Jobs, each: int = 40) -> bool:
 
 def luck(jobs: Jobs, each: int = 400) -> bool:
     played = list(islice(hands("hard", "easy"), each))
-    found = run_all([partial(luck_in, steps) for steps, _ in played], jobs)
+    found = run_all([partial(luck_in, replay) for replay, _ in played], jobs)
     lucks = [luck.of(seat) for (luck, _), (_, seat) in zip(found, played, strict=True)]
-    ends = [(steps[-1].event, seat) for steps, seat in played]
+    ends = [(replay[-1].event, seat) for replay, seat in played]
     scores = [(end.score.points, seat) for end, seat in ends if isinstance(end, HandEnded)]
     results = [2.0 * points.of(seat) - sum(points) for points, seat in scores]
     totals = [luck.total for luck in lucks]
@@ -178,15 +180,17 @@ def luck(jobs: Jobs, each: int = 400) -> bool:
 def speed(jobs: Jobs, each: int = 1) -> bool:
     slowest, jobs = 0.0, jobs or min(2, cores())
     for one, two in (("easy", "easy"), ("easy", "hard"), ("medium", "hard")):
-        for bout in islice(games(one, two), each):
+        for arena_game in islice(games(one, two), each):
             with tempfile.TemporaryDirectory() as folder:
                 file = Path(folder, "game.gin.toml")
-                file.write_text(write_record(Record(Pair("a", "b"), RULES, (tuple(bout.events),))))
+                file.write_text(
+                    write_record(Record(Pair("a", "b"), RULES, (tuple(arena_game.events),)))
+                )
                 command = ["-m", "ginrummy_app", "review", str(file), "--jobs", str(jobs)]
                 began, before = time.perf_counter(), sum(os.times()[2:4])
                 subprocess.run([sys.executable, *command], check=True, stdout=subprocess.DEVNULL)
             seconds, used = time.perf_counter() - began, sum(os.times()[2:4]) - before
-            slowest, played = max(slowest, seconds), len(bout.game.table.score.hands)
+            slowest, played = max(slowest, seconds), len(arena_game.game.table.score.hands)
             print(f"{one} and {two}, {played} hands: {seconds:.1f} s, {used:.1f} s of CPU")
     print(f"Slowest: {slowest:.1f} s on {jobs} cores; the target is under 30 s on two")
     return slowest < 30

@@ -22,18 +22,18 @@ from tests.support.terminal import Terminal
 ROUNDS = 11
 
 
-class Timing(NamedTuple):
+class StartupTime(NamedTuple):
     elapsed: float
     processor: float  # Which other work on the machine disturbs far less.
 
 
-def until(words: list[str], shown: str) -> Timing:
+def until(words: list[str], shown: str) -> StartupTime:
     with tempfile.TemporaryDirectory() as home:
         started, used = time.perf_counter(), children_seconds()
         with Terminal(words, environment(home)) as terminal:
             terminal.read_until(shown)
             elapsed = time.perf_counter() - started
-        return Timing(elapsed, children_seconds() - used)
+        return StartupTime(elapsed, children_seconds() - used)
 
 
 def children_seconds() -> float:
@@ -48,7 +48,7 @@ def importing(modules: str) -> float:
 
 
 # What is timed, its target in seconds, the libraries that it cannot do without, and the timing.
-CASES: list[tuple[str, float, str, Callable[[], Timing]]] = [
+CASES: list[tuple[str, float, str, Callable[[], StartupTime]]] = [
     ("--help", 0.2, "typer", lambda: until(["--help"], "Commands:")),
     ("First hand", 1.5, "typer, grpc.aio, textual.app", lambda: until(["play"], "Knock limit")),
 ]

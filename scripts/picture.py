@@ -13,11 +13,11 @@ from textual.pilot import Pilot
 from textual.strip import Strip
 
 from ginrummy_bots import bot_named
-from ginrummy_cli.flags import Place
-from ginrummy_cli.intents import Wish
-from ginrummy_cli.screens.app import ClubApp
-from ginrummy_cli.screens.flow import arrive
-from ginrummy_cli.screens.table.screen import TableScene
+from ginrummy_cli.flags import ServerChoice
+from ginrummy_cli.intents import Intent
+from ginrummy_cli.screens.app import GinApp
+from ginrummy_cli.screens.flow import prepare_start
+from ginrummy_cli.screens.table.screen import TableScreen
 from ginrummy_cli.session import opened
 from ginrummy_client import Terms
 from ginrummy_rules import Discard, Knock
@@ -47,7 +47,7 @@ async def play_until_a_knock(pilot: Pilot[None]) -> None:
     while True:
         await pilot.pause()
         table = pilot.app.screen
-        assert isinstance(table, TableScene)
+        assert isinstance(table, TableScreen)
         if table.showdown:
             await pilot.press("enter")
         elif turn := table.turn:
@@ -59,7 +59,7 @@ async def play_until_a_knock(pilot: Pilot[None]) -> None:
             if isinstance(move, Discard):
                 await pilot.press(*str(move.card), "enter")
             else:
-                await table.attendance.answer(move)
+                await table.live.answer(move)
 
 
 def svg(strips: list[Strip]) -> str:
@@ -108,8 +108,10 @@ def colour(given: Color | None) -> str:
 
 async def main() -> None:
     shuffle.shuffled = seeded
-    async with opened(Place(name="you"), house_bots=True) as session:
-        app = ClubApp(session, await arrive(session, Wish("challenge", "medium", Terms())), pace=0)
+    async with opened(ServerChoice(name="you"), house_bots=True) as session:
+        app = GinApp(
+            session, await prepare_start(session, Intent("challenge", "medium", Terms())), pace=0
+        )
         async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
             await play_until_a_knock(pilot)
             await pilot.pause()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ginrummy_app.streams import Folded, every_stream
+from ginrummy_app.streams import LoadedStream, every_stream
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules.play.game import result_of
@@ -70,11 +70,11 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     return found
 
 
-def _game_faults(stream: Folded, results: dict[str, GameResult]) -> list[str]:
+def _game_faults(stream: LoadedStream, results: dict[str, GameResult]) -> list[str]:
     table = stream.game[-1].game.table
     game_id = table.setting.game_id
     results[game_id] = result_of(table)
-    verdict = verify_game([event for each in stream.game for event in each.step.events])
+    verdict = verify_game([event for each in stream.game for event in each.accepted.events])
     if not verdict.fault:
         return []
     # A live game's fault could name hidden cards.

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from ginrummy_app.streams import Folded, every_stream
-from ginrummy_service.heartbeat import GAP_MS, pulse_name
+from ginrummy_app.streams import LoadedStream, every_stream
+from ginrummy_service.heartbeat import GAP_MS, heartbeat_key
 from ginrummy_service.store import open_store
 from ginrummy_service.store.contract import (
     DIGEST_BYTES,
@@ -47,7 +47,7 @@ async def restore(source: Store, target: Store) -> Copied:
     if [name async for name in target.names("stream")]:
         raise StoreError(f"The store {target.name} is not empty; restore only into an empty one.")
     if await _is_served(target):
-        # A server that has just stopped leaves a pulse for a moment.
+        # A server that has just stopped leaves its heartbeat for a moment.
         await asyncio.sleep(GAP_MS / 1000)
         if await _is_served(target):
             raise StoreError(f"A server is using {target.name}; stop it, restore, and start it.")
@@ -55,8 +55,12 @@ async def restore(source: Store, target: Store) -> Copied:
 
 
 async def _is_served(store: Store) -> bool:
-    pulses = [pulse_name("engine"), pulse_name("matchmaker"), pulse_name("engine", private=True)]
-    return any([await store.alive_since(name) for name in pulses])
+    keys = [
+        heartbeat_key("engine"),
+        heartbeat_key("matchmaker"),
+        heartbeat_key("engine", private=True),
+    ]
+    return any([await store.alive_since(name) for name in keys])
 
 
 async def _copy(source: Store, target: Store) -> Copied:
@@ -71,7 +75,7 @@ async def _copy(source: Store, target: Store) -> Copied:
     return Copied(streams, entries, damaged)
 
 
-def _rewriting(stream: Folded) -> Write:
+def _rewriting(stream: LoadedStream) -> Write:
     if not stream.entries:
         # Left out, a damaged account's name would be free, and a damaged game dealt again.
         return Write([Append(stream.name, START, Entry(Tip(1, bytes(DIGEST_BYTES)), b""))])

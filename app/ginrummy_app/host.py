@@ -12,10 +12,10 @@ from ginrummy_app.settings import EVERYTHING, Settings
 from ginrummy_engine.control import ControlServicer
 from ginrummy_engine.games import Games
 from ginrummy_engine.servicer import EngineServicer
-from ginrummy_engine.timeouts import Timekeeper
+from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_house.bots import run_house_bots
 from ginrummy_matchmaker.api.servicer import MatchmakerServicer
-from ginrummy_matchmaker.matchmaker import Club, Policy
+from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_service.heartbeat import BEAT_SECONDS, Heartbeat, repeat
 from ginrummy_service.limits import UNLIMITED
@@ -40,13 +40,13 @@ class Host:
     address: Address
     store: Store
     games: Games
-    club: Club
+    matchmaker: Matchmaker
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self.signer = settings, Signer(settings.secret)
         self._services: dict[ServiceDescriptor, object] = {}
         self._heartbeats: list[Heartbeat] = []
-        self._chores: list[Callable[[], Awaitable[object]]] = []
+        self._periodic: list[Callable[[], Awaitable[object]]] = []
         self._tasks: list[asyncio.Task[None]] = []
 
     def token_for(self, name: str) -> str:
@@ -70,7 +70,7 @@ class Host:
         servers = [Server(settings.listen, settings.limits, settings.identity, settings.share_port)]
         self.address = servers[0].address
         if len(settings.parts) > 1 and not settings.private:
-            # The parts reach each other by a loopback door, needing no certificate or allowance.
+            # The parts reach each other on a second, loopback port, with no TLS and no limits.
             servers.append(Server(ANY_PORT, UNLIMITED))
         inside = servers[-1].address
         if "engine" in settings.parts:
@@ -80,16 +80,16 @@ class Host:
             replicas = Replicas(engines, read_authority(settings.ca))
             stack.push_async_callback(replicas.close)
             self._add_matchmaker(replicas)
-        if settings.does_chores:
+        if settings.runs_periodic_tasks:
             await self._beat(servers=[])
         stack.push_async_callback(self._drain, servers)
         for server in reversed(servers):
             await server.start(self._services)
-        if settings.does_chores:
+        if settings.runs_periodic_tasks:
             self._spawn(repeat(lambda: self._beat(servers), BEAT_SECONDS))
             seconds = PRIVATE_SWEEP_SECONDS if settings.private else SWEEP_SECONDS
-            for chore in self._chores:
-                self._spawn(repeat(chore, seconds))
+            for task in self._periodic:
+                self._spawn(repeat(task, seconds))
         return inside
 
     def _add_engine(self) -> None:
@@ -97,16 +97,16 @@ class Host:
         self._services[_ENGINE] = EngineServicer(games, self.signer)
         self._services[_CONTROL] = ControlServicer(games, self.signer)
         self._heartbeats.append(games.heartbeat)
-        self._chores.append(Timekeeper(games).sweep)
+        self._periodic.append(TimeoutSweeper(games).sweep)
 
     def _add_matchmaker(self, engines: Replicas) -> None:
         settings = self._settings
         advertised = list(map(str, settings.advertised or settings.engines))
         policy = Policy(settings.limits, advertised, settings.invite_only, settings.private)
-        club = self.club = Club(self.store, self.signer, engines, policy)
-        self._services[_MATCHMAKER] = MatchmakerServicer(club)
-        self._heartbeats.append(club.heartbeat)
-        self._chores += [club.queue.sweep, club.scorer.sweep]
+        matchmaker = self.matchmaker = Matchmaker(self.store, self.signer, engines, policy)
+        self._services[_MATCHMAKER] = MatchmakerServicer(matchmaker)
+        self._heartbeats.append(matchmaker.heartbeat)
+        self._periodic += [matchmaker.queue.sweep, matchmaker.match_runner.sweep]
 
     async def _beat(self, servers: list[Server]) -> None:
         await asyncio.gather(*(heartbeat.beat() for heartbeat in self._heartbeats))
@@ -122,7 +122,7 @@ class Host:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def _drain(self, servers: list[Server]) -> None:
-        self.store.bells.close()  # Each stream ends, telling its client to go elsewhere.
+        self.store.notifier.close()  # Each stream ends, telling its client to go elsewhere.
         for server in servers:
             await server.stop()
 

@@ -42,7 +42,7 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback(invoke_without_command=True)
-def front_door(
+def root(
     context: typer.Context,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -61,10 +61,10 @@ def front_door(
             if source and source.name == "COMMANDLINE":
                 raise WrongUsage(f"Put --{flag} after the command: ginrummy {command} --{flag} ...")
     elif wants_screen(plain, as_json):
-        from ginrummy_cli.intents import Wish
-        from ginrummy_cli.launch import sit_down
+        from ginrummy_cli.intents import Intent
+        from ginrummy_cli.launch import launch
 
-        sit_down(Wish("lobby"), flags.Place(server, name, ca), plain, as_json=False)
+        launch(Intent("lobby"), flags.ServerChoice(server, name, ca), plain, as_json=False)
     else:
         lobby(server=server, name=name, ca=ca, as_json=as_json)
 

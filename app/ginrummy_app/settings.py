@@ -35,7 +35,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     invite_only: bool = False
     private: bool = False
-    does_chores: bool = True  # Heartbeats, timeouts, pairing and settling.
+    runs_periodic_tasks: bool = True  # Heartbeats, timeouts, pairing and settling.
     share_port: bool = False
 
     def __post_init__(self) -> None:

@@ -12,7 +12,7 @@ from ginrummy_service.store.contract import Damaged, Entry, Listing, Store
 _AT_ONCE = 100
 
 
-class Folded(NamedTuple):
+class LoadedStream(NamedTuple):
     name: str
     entries: Sequence[Entry] = ()  # Empty if a digest is wrong.
     game: Sequence[Position] = ()
@@ -25,7 +25,7 @@ class Folded(NamedTuple):
         return self.game[-1].listings() if self.game else self.club.listings() if self.club else ()
 
 
-async def every_stream(store: Store) -> AsyncIterator[list[Folded]]:
+async def every_stream(store: Store) -> AsyncIterator[list[LoadedStream]]:
     """The games as they are, then the club as it was before them, a batch at a time.
 
     So no match refers to a game that is missing or behind, even while the store is in use.
@@ -33,22 +33,22 @@ async def every_stream(store: Store) -> AsyncIterator[list[Folded]]:
     mark = await store.mark(TAG)
     names = sorted([name async for name in store.names("stream")], key=lambda n: n.startswith(TAG))
     for start in range(0, len(names), _AT_ONCE):
-        batch = [_fold(store, name, mark) for name in names[start : start + _AT_ONCE]]
+        batch = [_load(store, name, mark) for name in names[start : start + _AT_ONCE]]
         yield [each for each in await asyncio.gather(*batch) if each.entries or each.damage]
 
 
-async def _fold(store: Store, name: str, mark: int) -> Folded:
+async def _load(store: Store, name: str, mark: int) -> LoadedStream:
     entries: list[Entry] = []
     kind, _, stream_id = name.partition("}")[2].partition(":")
     try:
         entries = await store.read(name, mark=mark if name.startswith(TAG) else None)
         if kind == "game":
-            return Folded(name, entries, game=list(positions(name, entries, None)))
+            return LoadedStream(name, entries, game=list(positions(name, entries, None)))
         if kind not in STREAM_KINDS:
             raise Damaged(name, 1, "is of a kind that this version does not know")
         state = STREAM_KINDS[kind](stream_id)
         for tip, body in entries:
             state = state.reading(tip, body)
-        return Folded(name, entries, club=state)
+        return LoadedStream(name, entries, club=state)
     except Damaged as damage:
-        return Folded(name, entries, damage=damage)
+        return LoadedStream(name, entries, damage=damage)

@@ -49,7 +49,7 @@ async def _update(stream: Stream, request: bytes) -> None:
         assert message[0] == _HEARTBEAT, engine_pb2.PlayResponse.FromString(message)
 
 
-class Rig(AsyncExitStack):
+class Harness(AsyncExitStack):
     async def start(self, folder: Path) -> None:
         self.folder = folder
         self.redis = self.enter_context(RedisServer(folder / "redis", *DURABLE))

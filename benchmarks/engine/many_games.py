@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.engine.harness import Rig, Table
+from benchmarks.engine.harness import Harness, Table
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import p99, ratio
 
@@ -23,11 +23,11 @@ class Run(NamedTuple):
     cpu_us: float
 
 
-async def crowd(rig: Rig) -> None:
+async def many_games(harness: Harness) -> None:
     runs: dict[int, list[Run]] = {500: [], 5000: []}
     for number in range(ROUNDS):
         for games in sorted(runs, reverse=number % 2 == 1):
-            runs[games].append(await _run(rig, f"crowd{number}-{games}", games))
+            runs[games].append(await _run(harness, f"crowd{number}-{games}", games))
     for games, each in runs.items():
         latencies, memory, cpu = zip(*each, strict=True)
         print(
@@ -39,10 +39,10 @@ async def crowd(rig: Rig) -> None:
     print(f"  CPU a move {ratio(many, few)}; targets 50 ms, 1 GB and 1.3x")
 
 
-async def _run(rig: Rig, name: str, games: int) -> Run:
+async def _run(harness: Harness, name: str, games: int) -> Run:
     scripts = [Script.of(f"{name}-{game}", MOVES) for game in range(games)]
-    rig.redis.ask("FLUSHALL")
-    engine, chance, latencies = rig.engine(), random.Random(1), []
+    harness.redis.ask("FLUSHALL")
+    engine, chance, latencies = harness.engine(), random.Random(1), []
 
     async def play(table: Table, first: float) -> None:
         for number in range(len(table.script.moves)):
@@ -55,16 +55,16 @@ async def _run(rig: Rig, name: str, games: int) -> Run:
                 latencies.append(seconds)
 
     async with AsyncExitStack() as stack:
-        tables = await rig.seat(stack, engine, scripts)
+        tables = await harness.seat(stack, engine, scripts)
         gc.disable()  # The load's own pauses are not the server's.
         start = time.perf_counter() + 0.5
         playing = asyncio.gather(
             *(play(t, start + chance.uniform(0, PACE_SECONDS)) for t in tables)
         )
         await asyncio.sleep(start + PACE_SECONDS - time.perf_counter())
-        before = rig.cpu_seconds(engine)
+        before = harness.cpu_seconds(engine)
         await playing
-        spent = rig.cpu_seconds(engine) - before
+        spent = harness.cpu_seconds(engine) - before
         memory = psutil.Process(engine.popen.pid).memory_info().rss
         gc.enable()
         engine.kill()

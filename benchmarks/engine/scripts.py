@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ginrummy.v1 import engine_pb2
 from ginrummy_bots import bot_named
 from ginrummy_engine.clocks import Clock
-from ginrummy_engine.codec import Step, encode
+from ginrummy_engine.codec import AcceptedCommand, encode
 from ginrummy_engine.positions import Position, stream_of
 from ginrummy_rules import Join, Rules, preset
 from ginrummy_rules.play.commands import Play
@@ -26,7 +26,7 @@ class Script(NamedTuple):
     """A game between two `medium` bots. No two scripts share a deal, so no cache is flattered."""
 
     game_id: str
-    steps: list[Step]
+    steps: list[AcceptedCommand]
     moves: list[tuple[Seat, bytes]]  # Each as a Play stream carries it, from the first deal on.
 
     @staticmethod
@@ -34,14 +34,18 @@ class Script(NamedTuple):
         secret, bot = hashlib.sha256(game_id.encode()).digest(), bot_named("medium")
         now = int(time.time() * 1000)
         created = create(game_id, rules or preset("house"), secret)
-        game, steps, moves = Game.opened(created), [Step(now, 0, [created], clock=CLOCK)], []
+        game, steps, moves = (
+            Game.opened(created),
+            [AcceptedCommand(now, 0, [created], clock=CLOCK)],
+            [],
+        )
         while not game.is_over and len(moves) < most_moves:
             seat = game.table.turn or len(steps)
             move = bot(game.view(seat)) if game.table.turn else Join(secret[::-1])
             if game.table.turn:
                 submit = {"expected_version": len(steps), "move": write_move(move)}
                 moves.append((seat, engine_pb2.PlayRequest(submit=submit).SerializeToString()))
-            steps.append(Step(now, seat, decide(game, Play(seat, move))))
+            steps.append(AcceptedCommand(now, seat, decide(game, Play(seat, move))))
             game = reduce(evolve, steps[-1].events, game)
         return Script(game_id, steps, moves)
 
@@ -49,7 +53,7 @@ class Script(NamedTuple):
         now = store.now()
         await self.store_steps(store, [step._replace(time_ms=now) for step in self.steps[:3]])
 
-    async def store_steps(self, store: Store, steps: Sequence[Step]) -> None:
+    async def store_steps(self, store: Store, steps: Sequence[AcceptedCommand]) -> None:
         stream, appends, position = stream_of(self.game_id), [], None
         for step in steps:
             appends.append(Append.of(stream, position.tip if position else START, encode(step)))

@@ -3,7 +3,7 @@
 import time
 from statistics import mean, median
 
-from benchmarks.engine.harness import Rig
+from benchmarks.engine.harness import Harness
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import ratio
 from ginrummy_engine.games import Games
@@ -13,15 +13,15 @@ from ginrummy_rules import preset
 GAMES = 30
 
 
-async def storage(rig: Rig) -> None:
+async def storage(harness: Harness) -> None:
     short = [Script.of(f"short{n}") for n in range(GAMES)]
     long = [Script.of(f"long{n}", rules=preset("house", game_target=1000)) for n in range(GAMES)]
     for script in (*short, *long):
-        await script.store_steps(rig.store, script.steps)
+        await script.store_steps(harness.store, script.steps)
 
     async def rebuild_ms(script: Script) -> float:
         started = time.perf_counter()
-        await Games(rig.store).latest(script.game_id)
+        await Games(harness.store).latest(script.game_id)
         return 1000 * (time.perf_counter() - started)
 
     times = [[await rebuild_ms(each) for each in pair] for pair in zip(short, long, strict=True)]
@@ -35,7 +35,7 @@ async def storage(rig: Rig) -> None:
     longer = f"a game to 1,000, of {mean(len(script.steps) for script in long):.0f} entries"
     print(f"  each entry of {longer}: {ratio(*an_entry)}; targets 5 ms and linear")
     keys = [f"ginrummy:stream:{stream_of(script.game_id)}" for script in short]
-    sizes = [rig.redis.ask("MEMORY", "USAGE", key, "SAMPLES", 0) / 1000 for key in keys]
+    sizes = [harness.redis.ask("MEMORY", "USAGE", key, "SAMPLES", 0) / 1000 for key in keys]
     print(
         f"Redis memory for a finished game to 100: {mean(sizes):.1f} kB "
         f"({min(sizes):.1f} to {max(sizes):.1f}); target under 20 kB"

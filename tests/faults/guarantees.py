@@ -7,7 +7,7 @@ from ginrummy.v1 import cards_pb2, view_pb2
 from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules import BigGin, Knock
 from ginrummy_rules.events import Dealt, Defended, Joined, Knocked, Played
-from ginrummy_rules.play.game import play_behind, result_of
+from ginrummy_rules.play.game import play_from_event, result_of
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.scoring.settlement import settle
 from ginrummy_wire.events import read_events
@@ -21,8 +21,8 @@ def durable(history, logs):
             if position is None:
                 yield f"{_name(update)} was seen, but is not in the log."
                 continue
-            events = tuple(project(event, witness.seat) for event in position.step.events)
-            stored = position.step.time_ms, events, position.game.view(witness.seat)
+            events = tuple(project(event, witness.seat) for event in position.accepted.events)
+            stored = position.accepted.time_ms, events, position.game.view(witness.seat)
             seen = update.time.ToMilliseconds(), read_events(update.events), read_view(update.view)
             if seen != stored:
                 yield f"{_name(update)} was seen otherwise than the log has it."
@@ -33,11 +33,11 @@ def applied_once(history, logs):
         made, joins = {}, Counter()
         for game_id in _games_of(logs, witness.match_id):
             for before, position in enumerate(logs.games[game_id]):
-                if position.step.actor == witness.seat:
-                    event = position.step.events[0]
+                if position.accepted.actor == witness.seat:
+                    event = position.accepted.events[0]
                     joins[game_id] += isinstance(event, Joined)
                     if isinstance(event, Played | Knocked | Defended):
-                        made[game_id, before] = _bare(play_behind(event).move)
+                        made[game_id, before] = _bare(play_from_event(event).move)
         sent = {(each.game_id, each.version): _bare(each.move) for each in witness.sent}
         for key in made.keys() | sent.keys():
             if made.get(key) != sent.get(key):
@@ -174,7 +174,7 @@ def _known_cards(positions, seat):
     cards = set()
     for position in positions:
         after_each = []
-        for event in position.step.events:
+        for event in position.accepted.events:
             match event:
                 case Dealt():
                     cards = {event.upcard, *(event.hands.of(seat) if seat else ())}

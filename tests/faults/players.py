@@ -11,7 +11,7 @@ from ginrummy.v1 import engine_pb2
 from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Clock, Refused, Terms, Unreachable, Update, game_stream
 from ginrummy_client.connection import Connection
-from ginrummy_client.retry import Patience
+from ginrummy_client.retry import RetryPolicy
 from ginrummy_client.servers import ENGINE
 from ginrummy_rules import preset
 from ginrummy_service.signing import Signer
@@ -125,7 +125,7 @@ class Players:
 
     @contextlib.asynccontextmanager
     async def _routes(self):
-        patience, engines = Patience(PATIENCE_SECONDS), list(map(Address.parse, self._engines))
+        patience, engines = RetryPolicy(PATIENCE_SECONDS), list(map(Address.parse, self._engines))
         patience.has_connected = True
         routes = [Connection(engines[::step], None, patience) for step in (1, -1)]
         try:

@@ -46,7 +46,7 @@ async def add_an_unknown_event(store, stream):
 
 @pytest.mark.parametrize("harm", [flip_a_bit, add_a_newer_format, add_an_unknown_event])
 async def test_a_damaged_game_is_refused_by_name_and_the_others_go_on(club, harm):
-    await club.host(does_chores=False)
+    await club.host(runs_periodic_tasks=False)
     damaged = await BareGame.made(club)
     whole = await BareGame.made(club, names=("east", "west"))
     seat, version, move = await damaged.next_move()
@@ -69,7 +69,7 @@ async def test_a_damaged_game_is_refused_by_name_and_the_others_go_on(club, harm
     await eventually(only_the_damaged_is_live)
     (fault,) = (await audit(host.store)).faults
     assert damaged.id in fault
-    assert (await host.club.abort(damaged.match_id)).sheet.status == "aborted"
+    assert (await host.matchmaker.abort(damaged.match_id)).sheet.status == "aborted"
     assert await player.live_matches() == []
 
 
@@ -107,7 +107,7 @@ async def test_a_damaged_standing_holds_up_no_match_and_no_ban(club):
     assert match.sheet.status == "forfeited"
     profile = await south.profile()
     assert (profile.losses, profile.player.rating) == (2, match.players.second.rating)
-    await club.hosts[0].club.ban("north")
+    await club.hosts[0].matchmaker.ban("north")
     with pytest.raises(Refused, match="banned"):
         await game.players[0].account()
 

@@ -9,7 +9,7 @@ import pytest
 from ginrummy.v1 import score_pb2
 from ginrummy_client import Clock, Terms
 from ginrummy_engine.clocks import READING_MS
-from ginrummy_engine.timeouts import Timekeeper
+from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_rules import Join
 from ginrummy_service.heartbeat import GAP_MS
 from ginrummy_service.store.sqlite import SqliteStore
@@ -25,7 +25,7 @@ class Laboratory:
         self.club, self.now = club, 1_800_000_000_000
 
     async def start_server(self):
-        self.host = await self.club.host(does_chores=False)
+        self.host = await self.club.host(runs_periodic_tasks=False)
         await self.host.games.heartbeat.beat()
 
     async def run_for(self, seconds, matchmaker=True):
@@ -33,8 +33,8 @@ class Laboratory:
             self.now += 1000
             await self.host.games.heartbeat.beat()
             if matchmaker:
-                await self.host.club.scorer.sweep()
-            await Timekeeper(self.host.games).sweep()
+                await self.host.matchmaker.match_runner.sweep()
+            await TimeoutSweeper(self.host.games).sweep()
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ async def test_after_an_engines_outage_a_player_has_a_whole_allowance_and_no_mor
     await lab.run_for(4)
     assert (await game.update()).clocks.left_ms == 1000
     lab.now += 3_600_000
-    await Timekeeper(lab.host.games).sweep()  # Before it has had a heartbeat.
+    await TimeoutSweeper(lab.host.games).sweep()  # Before it has had a heartbeat.
     if restarted:
         await lab.start_server()
     await lab.host.games.heartbeat.beat()
@@ -85,8 +85,8 @@ async def test_a_queue_ticket_outlasts_an_outage(lab):
     north = await lab.club.player("north")
     ticket = await north.queue()
     lab.now += 600_000
-    await lab.host.club.heartbeat.beat()
-    await lab.host.club.queue.sweep()
+    await lab.host.matchmaker.heartbeat.beat()
+    await lab.host.matchmaker.queue.sweep()
     assert (await north.ticket(ticket.id)).status == "open"
 
 

@@ -51,7 +51,7 @@ async def test_a_watcher_who_learns_late_misses_no_move_of_the_new_course(club, 
     players = [await club.player(name, hosts[0]) for name in ("north", "south")]
     watcher = await club.player("east", hosts[1])
     match_id = await seated(*players, Terms(preset("house", knock_limit=0, game_target=1000)))
-    stream, late = stream_of(f"{match_id}-1"), hosts[1].store.bells
+    stream, late = stream_of(f"{match_id}-1"), hosts[1].store.notifier
     all_saw_it, versions = asyncio.Barrier(3), []
 
     async def play(player):
@@ -81,16 +81,16 @@ async def test_a_watcher_who_learns_late_misses_no_move_of_the_new_course(club, 
     async def lose_a_move_and_play_on():
         await all_saw_it.wait()
         with monkeypatch.context() as deaf:
-            deaf.setattr(Listener, "ring", unless_on(late))
+            deaf.setattr(Listener, "notify", unless_on(late))
             await damage(hosts[0].store, stream, 6, lambda _: None)
-            hosts[0].store.bells.ring([stream], Wake.OTHER)
+            hosts[0].store.notifier.notify([stream], Wake.OTHER)
             await playing
-        late.ring([stream], Wake.OTHER)
+        late.notify([stream], Wake.OTHER)
 
     playing = asyncio.gather(*map(play, players))
     await watch()
     assert versions[versions.index(6) :] == [6, 6, 7, 8]
 
 
-def unless_on(bells, ring=Listener.ring):
-    return lambda listener, wake: None if listener._bells is bells else ring(listener, wake)
+def unless_on(notifier, notify=Listener.notify):
+    return lambda listener, wake: None if listener._notifier is notifier else notify(listener, wake)

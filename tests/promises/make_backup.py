@@ -51,11 +51,15 @@ async def main(folder):
         await played((await ann.challenge("easy", long)).match_id, ann)
         await play_until(6, ann, (await ann.challenge("easy")).match_id, then=Resign())
         host = club.hosts[0]
-        await host.club.abort(await seated(ann, bob))
+        await host.matchmaker.abort(await seated(ann, bob))
         await bob.decline((await ann.challenge("robot")).id)
         await club.player("cheat")
-        await host.club.ban("cheat")
-        expected = {"invitation": await host.club.accounts.invite(), "sheets": [], "records": {}}
+        await host.matchmaker.ban("cheat")
+        expected = {
+            "invitation": await host.matchmaker.accounts.invite(),
+            "sheets": [],
+            "records": {},
+        }
         for listed in await ann.history(limit=100):
             match, record, _ = await ann.replay(listed.id)
             expected["sheets"].append(sheet_json(match.sheet, match.id, match.names))

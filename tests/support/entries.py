@@ -37,14 +37,14 @@ def flipped(value, place=-1):
 
 async def damage(store, stream, version, change=flipped):
     """Changes one entry's stored value, or with a change that gives None removes it."""
-    if not hasattr(store, "_link"):
+    if not hasattr(store, "_redis"):
         with contextlib.closing(sqlite3.connect(store.name, timeout=60)) as db, db:
             db.create_function("changed", 1, change)
             where = "WHERE stream = ? AND version = ?"
             db.execute(f"DELETE FROM entries {where} AND changed(value) IS NULL", (stream, version))
             db.execute(f"UPDATE entries SET value = changed(value) {where}", (stream, version))
         return
-    send, key = store._link.send, store._streams + stream
+    send, key = store._redis.send, store._streams + stream
     rows = await send("XRANGE", key, "-", "+")
     # A stream cannot be edited, so it is built anew and takes the old one's place.
     for number, (entry_id, (field, value, *rest)) in enumerate(rows, 1):

@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 
-from ginrummy_cli.flags import Place
-from ginrummy_cli.screens.app import ClubApp
-from ginrummy_cli.screens.flow import arrive
+from ginrummy_cli.flags import ServerChoice
+from ginrummy_cli.screens.app import GinApp
+from ginrummy_cli.screens.flow import prepare_start
 from ginrummy_cli.session import opened
 from ginrummy_rules.play import shuffle
 from tests.support.cards import cards, rest_of_pack
@@ -56,11 +56,11 @@ async def visiting(app, size=(80, 24)):
 
 
 @asynccontextmanager
-async def at_screens(wish, host=None, name="north", size=(80, 24)):
+async def at_screens(intent, host=None, name="north", size=(80, 24)):
     """The app as a command opens it, on a club's host or on the private server."""
-    place = Place(str(host.address) if host else None, name)
-    async with opened(place, house_bots=True, patience=math.inf) as session:
-        app = ClubApp(session, await arrive(session, wish), pace=0)
+    choice = ServerChoice(str(host.address) if host else None, name)
+    async with opened(choice, house_bots=True, patience=math.inf) as session:
+        app = GinApp(session, await prepare_start(session, intent), pace=0)
         async with visiting(app, size) as visitor:
             yield visitor
 

@@ -12,7 +12,7 @@ from ginrummy_cli.output import Failure, emit, say, warn
 
 if TYPE_CHECKING:
     from ginrummy_app.backup import Copied
-    from ginrummy_matchmaker.matchmaker import Club
+    from ginrummy_matchmaker.matchmaker import Matchmaker
     from ginrummy_service.store.contract import Store
 
 T = TypeVar("T")
@@ -27,7 +27,9 @@ Who = Annotated[str, typer.Argument(metavar="NAME")]
 def invite(store: flags.Store = None, as_json: flags.Json = False) -> None:
     """Print a code for one account on an invite-only server."""
     path = _missing_file(_location(store, must_exist=False))
-    code = _in_club(store, lambda club: club.accounts.invite(), must_exist=False)
+    code = _with_matchmaker(
+        store, lambda matchmaker: matchmaker.accounts.invite(), must_exist=False
+    )
     if path:
         warn(f"Started a new store at {path}; the code is good only where that one is served.")
     _report(as_json, code, invitation=code)
@@ -36,14 +38,14 @@ def invite(store: flags.Store = None, as_json: flags.Json = False) -> None:
 @admin.command()
 def reset_token(name: Who, store: flags.Store = None, as_json: flags.Json = False) -> None:
     """Print a new token for a player. The old one stops working."""
-    token = _in_club(store, lambda club: club.accounts.reset_token(name))
+    token = _with_matchmaker(store, lambda matchmaker: matchmaker.accounts.reset_token(name))
     _report(as_json, token, name=name, token=token)
 
 
 @admin.command()
 def ban(name: Who, store: flags.Store = None, as_json: flags.Json = False) -> None:
     """Lock a player out. Their tickets close, and they forfeit their open matches."""
-    ended = [match.id for match in _in_club(store, lambda club: club.ban(name))]
+    ended = [match.id for match in _with_matchmaker(store, lambda matchmaker: matchmaker.ban(name))]
     sentence = f"{name} is banned. Matches ended: {', '.join(ended) or 'none'}."
     _report(as_json, sentence, name=name, banned=True, matches=ended)
 
@@ -51,7 +53,7 @@ def ban(name: Who, store: flags.Store = None, as_json: flags.Json = False) -> No
 @admin.command()
 def unban(name: Who, store: flags.Store = None, as_json: flags.Json = False) -> None:
     """Let a banned player back in."""
-    _in_club(store, lambda club: club.accounts.ban(name, False))
+    _with_matchmaker(store, lambda matchmaker: matchmaker.accounts.ban(name, False))
     _report(as_json, f"{name} may play again.", name=name, banned=False)
 
 
@@ -62,7 +64,7 @@ def abort(
     as_json: flags.Json = False,
 ) -> None:
     """End a match with no result."""
-    ended = _in_club(store, lambda club: club.abort(match))
+    ended = _with_matchmaker(store, lambda matchmaker: matchmaker.abort(match))
     if ended.sheet.status != "aborted":
         raise Failure(f"Match {ended.id} was already over, so its result stands.")
     _report(as_json, f"Match {ended.id} is aborted.", id=ended.id, status="aborted")
@@ -185,8 +187,8 @@ def _in_store(store: str | None, work: "Callable[[Store], Awaitable[T]]") -> T:
     return _run(run)
 
 
-def _in_club(
-    store: str | None, work: "Callable[[Club], Awaitable[T]]", must_exist: bool = True
+def _with_matchmaker(
+    store: str | None, work: "Callable[[Matchmaker], Awaitable[T]]", must_exist: bool = True
 ) -> T:
     """Works as one more replica of both services, so it needs neither them nor their secret."""
     from dataclasses import replace
@@ -194,9 +196,11 @@ def _in_club(
     from ginrummy_app.host import hosting, private_settings
 
     async def run() -> T:
-        settings = replace(private_settings(_location(store, must_exist)), does_chores=False)
+        settings = replace(
+            private_settings(_location(store, must_exist)), runs_periodic_tasks=False
+        )
         async with hosting(settings) as host:
-            return await work(host.club)
+            return await work(host.matchmaker)
 
     return _run(run)
 

@@ -63,7 +63,7 @@ def serve(
     from ginrummy_app.workers import serve_with_workers
     from ginrummy_cli.session import embedded_store
     from ginrummy_client import ClientError
-    from ginrummy_client.keyring import note_serving
+    from ginrummy_client.keyring import mark_serving
     from ginrummy_rules.errors import quoted
     from ginrummy_service.server import CannotListen
     from ginrummy_service.store.contract import StoreError
@@ -79,7 +79,7 @@ def serve(
     def ready(address: "Address | None") -> None:
         is_embedded = os.path.realpath(settings.store) == os.path.realpath(embedded_store())
         if address and "matchmaker" in parts and is_embedded:
-            atexit.register(note_serving(address).unlink, missing_ok=True)
+            atexit.register(mark_serving(address).unlink, missing_ok=True)
         where = f"on {address}" if address else f"for {server}"
         line = {"ready": parts, "address": str(address) if address else None}
         emit(line) if as_json else say(f"ginrummy is ready {where}: {', '.join(parts)}")

@@ -74,7 +74,7 @@ Limit = Annotated[int, typer.Option(min=1, metavar="N", help="List at most this 
 TicketId = Annotated[str, typer.Argument(metavar="ID", help="`ginrummy lobby` lists them.")]
 
 
-class Place(NamedTuple):
+class ServerChoice(NamedTuple):
     """Where to play, and as whom, so far as the flags say."""
 
     server: str | None = None

@@ -8,19 +8,19 @@ from ginrummy_cli.session import Session, resolved
 from ginrummy_client import Terms, Ticket
 
 
-class Wish(NamedTuple):
+class Intent(NamedTuple):
     kind: Literal["lobby", "queue", "challenge", "invite", "join", "accept", "resume", "watch"]
     target: str = ""  # A name, a ticket, or a match; empty to resume the latest open match.
     terms: Terms | None = None
 
 
-async def offer(session: Session, wish: Wish) -> Ticket:
-    """Makes the ticket for a wish to queue, challenge or invite."""
+async def offer(session: Session, intent: Intent) -> Ticket:
+    """Makes the ticket for an intent to queue, challenge or invite."""
     await session.sign_in()
-    if wish.kind == "challenge":
-        return await session.client.challenge(wish.target, wish.terms)
-    make = session.client.queue if wish.kind == "queue" else session.client.invite
-    return await make(wish.terms)
+    if intent.kind == "challenge":
+        return await session.client.challenge(intent.target, intent.terms)
+    make = session.client.queue if intent.kind == "queue" else session.client.invite
+    return await make(intent.terms)
 
 
 async def match_to_resume(session: Session, argument: str) -> str:
@@ -38,11 +38,11 @@ async def match_to_resume(session: Session, argument: str) -> str:
 
 def command_line(session: Session, *words: str, as_me: bool = True) -> str:
     """A command to show, with the flags that it needs to reach the same place."""
-    place = session.place
+    choice = session.choice
     flags = []
-    if not as_me or place.server != resolved(place._replace(server=None)).server:
+    if not as_me or choice.server != resolved(choice._replace(server=None)).server:
         flags += ["--server", session.server] if as_me or not session.is_private else []
-        flags += ["--ca", str(place.ca)] if place.ca and as_me else []
+        flags += ["--ca", str(choice.ca)] if choice.ca and as_me else []
     if as_me and session.name != session.keyring.usual_name():
         flags += ["--name", session.name]
     return shlex.join(["ginrummy", *words, *flags])

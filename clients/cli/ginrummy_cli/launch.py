@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 
-from ginrummy_cli.flags import Place
-from ginrummy_cli.intents import Wish
+from ginrummy_cli.flags import ServerChoice
+from ginrummy_cli.intents import Intent
 from ginrummy_cli.output import as_wrong_usage, wants_screen
 from ginrummy_cli.session import opened, run
 from ginrummy_rules import Move, View
@@ -15,28 +15,28 @@ from ginrummy_rules import Move, View
 SCRIPT_PATIENCE_SECONDS = 120
 
 
-def sit_down(
-    wish: Wish, place: Place, plain: bool, as_json: bool, autoplay: str | None = None
+def launch(
+    intent: Intent, choice: ServerChoice, plain: bool, as_json: bool, autoplay: str | None = None
 ) -> None:
-    bot = _stand_in(autoplay) if autoplay else None
+    bot = _autoplay_bot(autoplay) if autoplay else None
     on_screen = wants_screen(plain, as_json) and not bot
     patience = math.inf if wants_screen(False, as_json) and not bot else SCRIPT_PATIENCE_SECONDS
 
     async def play() -> None:
-        async with opened(place, house_bots=True, patience=patience) as session:
+        async with opened(choice, house_bots=True, patience=patience) as session:
             if on_screen:
-                from ginrummy_cli.screens.flow import spend
+                from ginrummy_cli.screens.flow import run_screens
 
-                await spend(session, wish)
+                await run_screens(session, intent)
             else:
-                from ginrummy_cli.plain.flow import Evening
+                from ginrummy_cli.plain.flow import PlainFlow
 
-                await Evening(session, as_json, bot).spend(wish)
+                await PlainFlow(session, as_json, bot).run(intent)
 
     run(play())
 
 
-def _stand_in(name: str) -> Callable[[View], Move]:
+def _autoplay_bot(name: str) -> Callable[[View], Move]:
     """The bot for --autoplay. What it prints goes to standard error, clear of the JSON."""
     from ginrummy_bots.levels import bot_named
 

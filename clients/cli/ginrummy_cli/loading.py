@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ginrummy_cli.flags import Place
+from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.output import Failure
 from ginrummy_rules.events import Event
 from ginrummy_rules.record import Record, read_record
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _ID = re.compile(r"[A-Za-z0-9-]{1,40}")
 
 
-class Source(NamedTuple):
+class LoadedMatch(NamedTuple):
     record: Record
     sheet: Sheet
     file: str | None = None
@@ -44,21 +44,21 @@ class Source(NamedTuple):
 
 def load_match(
     argument: str, server: str | None, name: str | None, ca: Path | None = None
-) -> Source:
+) -> LoadedMatch:
     """Fetches a match by its id or as `last`, or reads a record's file, or `-` standard input."""
     if argument != "-" and _ID.fullmatch(argument) and not Path(argument).is_file():
         from ginrummy_cli.session import opened, run
 
-        async def fetch() -> Source:
-            async with opened(Place(server, name, ca)) as session:
+        async def fetch() -> LoadedMatch:
+            async with opened(ServerChoice(server, name, ca)) as session:
                 return await fetch_match(session, argument)
 
         return run(fetch())
     record = read_record(sys.stdin.buffer.read(MOST_BYTES + 1) if argument == "-" else argument)
-    return Source(record, record.sheet, argument)
+    return LoadedMatch(record, record.sheet, argument)
 
 
-async def fetch_match(session: "Session", argument: str) -> Source:
+async def fetch_match(session: "Session", argument: str) -> LoadedMatch:
     from ginrummy_client import Refused
 
     await session.recognise()
@@ -68,4 +68,4 @@ async def fetch_match(session: "Session", argument: str) -> Source:
         if refusal.reason not in ("NO_SUCH_MATCH", "BAD_ID"):
             raise
         raise Failure(f"There is no file {argument}, and no such match {session.where}.") from None
-    return Source(record, match.sheet, None, match, in_progress)
+    return LoadedMatch(record, match.sheet, None, match, in_progress)

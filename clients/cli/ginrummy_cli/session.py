@@ -10,10 +10,10 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ginrummy_cli.flags import Place
+from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.output import Failure, WrongUsage, as_wrong_usage
 from ginrummy_client import Client, ClientError, Inbox, Match, Player, Refused, Unreachable
-from ginrummy_client.home import home, read_note, write_note
+from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_client.keyring import LOCAL, Keyring, try_token
 from ginrummy_rules.errors import quoted
 from ginrummy_wire.transport import Address
@@ -29,11 +29,11 @@ BRIEF_SECONDS = 3.0  # For a command that asks one thing.
 class Session:
     """A client, and whom it speaks for."""
 
-    def __init__(self, client: Client, place: Place, host: "Host | None") -> None:
-        self.client, self.place, self._host = client, place, host
-        self.server = place.server or LOCAL
+    def __init__(self, client: Client, choice: ServerChoice, host: "Host | None") -> None:
+        self.client, self.choice, self._host = client, choice, host
+        self.server = choice.server or LOCAL
         self.keyring = Keyring(self.server)
-        self.name = place.name or self.keyring.usual_name() or _user_name()
+        self.name = choice.name or self.keyring.usual_name() or _user_name()
         self.player: Player | None = None
 
     @property
@@ -100,34 +100,36 @@ class Session:
 
 @asynccontextmanager
 async def opened(
-    place: Place, *, house_bots: bool = False, patience: float = BRIEF_SECONDS
+    choice: ServerChoice, *, house_bots: bool = False, patience: float = BRIEF_SECONDS
 ) -> AsyncIterator[Session]:
-    was_given, place = bool(place.server), resolved(place)
-    opening = _private if place.server == LOCAL else _remote
+    was_given, choice = bool(choice.server), resolved(choice)
+    opening = _private if choice.server == LOCAL else _remote
     try:
-        async with opening(place, house_bots, patience) as session:
+        async with opening(choice, house_bots, patience) as session:
             yield session
     except (Unreachable, Refused) as error:
         # Without the flag, people may not know which server was asked.
         unknown = isinstance(error, Refused) and error.reason.startswith("NO_SUCH")
         if was_given:
             raise
-        if unknown and place.server == LOCAL:
+        if unknown and choice.server == LOCAL:
             raise Failure(f"{str(error).rstrip('.')} {session.where}.") from None
-        if isinstance(error, Unreachable) and place.server != LOCAL:
+        if isinstance(error, Unreachable) and choice.server != LOCAL:
             way_out = "you logged in there, and --server local plays on this machine"
             raise Failure(f"{str(error).rstrip('.')}; {way_out}.") from None
         raise
 
 
 @asynccontextmanager
-async def _remote(place: Place, _: bool, patience: float) -> AsyncIterator[Session]:
-    async with Client(place.server or "", ca=place.ca, patience=patience) as client:
-        yield Session(client, place, None)
+async def _remote(choice: ServerChoice, _: bool, patience: float) -> AsyncIterator[Session]:
+    async with Client(choice.server or "", ca=choice.ca, patience=patience) as client:
+        yield Session(client, choice, None)
 
 
 @asynccontextmanager
-async def _private(place: Place, house_bots: bool, patience: float) -> AsyncIterator[Session]:
+async def _private(
+    choice: ServerChoice, house_bots: bool, patience: float
+) -> AsyncIterator[Session]:
     from ginrummy_app.host import hosting, private_settings
     from ginrummy_service.store.contract import StoreError
 
@@ -138,7 +140,7 @@ async def _private(place: Place, house_bots: bool, patience: float) -> AsyncIter
             hosting(private_settings(embedded_store(), house_bots)) as host,
             Client(str(host.address), patience=patience) as client,
         ):
-            yield Session(client, place, host)
+            yield Session(client, choice, host)
     except StoreError as error:
         raise Failure(error) from None
 
@@ -162,21 +164,21 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         raise WrongUsage("A name or an id that was given is not valid UTF-8 text.") from None
 
 
-def resolved(place: Place) -> Place:
+def resolved(choice: ServerChoice) -> ServerChoice:
     """The place with its server filled in: as given, as remembered by `login`, or local."""
-    login = read_note(home() / "login.json", server=str) or {"server": LOCAL}
-    server = (place.server or "").strip() or login["server"]
+    login = read_json_file(home() / "login.json", server=str) or {"server": LOCAL}
+    server = (choice.server or "").strip() or login["server"]
     if server.lower() == LOCAL:
-        return place._replace(server=LOCAL)
+        return choice._replace(server=LOCAL)
     with as_wrong_usage():
         server = ",".join(map(str, Address.parse_all(server)))
-    return Place(server, place.name, place.ca or Keyring(server).authority())
+    return ServerChoice(server, choice.name, choice.ca or Keyring(server).authority())
 
 
-def remember(place: Place) -> None:
-    write_note(home() / "login.json", {"server": place.server})
-    if place.server and place.ca:
-        Keyring(place.server).set_authority(place.ca.expanduser().resolve())
+def remember(choice: ServerChoice) -> None:
+    write_json_file(home() / "login.json", {"server": choice.server})
+    if choice.server and choice.ca:
+        Keyring(choice.server).set_authority(choice.ca.expanduser().resolve())
 
 
 def embedded_store() -> str:

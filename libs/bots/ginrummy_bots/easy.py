@@ -23,8 +23,8 @@ def easy(view: View) -> Move:
         repeats = _repeats(view)
         leaves = {card: left for card, left in leaves.items() if card not in repeats} or leaves
     least = min(leaves.values())
-    dice = Random(view.holding.held << 10 | len(table.history))
-    card = dice.choice([card for card, left in leaves.items() if left == least])
+    rng = Random(view.holding.held << 10 | len(table.history))
+    card = rng.choice([card for card, left in leaves.items() if left == least])
     return Knock(card) if least <= table.hand.knock_limit else Discard(card)
 
 

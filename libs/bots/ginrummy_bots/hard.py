@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ginrummy_bots.forced import forced_move
 from ginrummy_bots.learned.net import Nets, load
-from ginrummy_bots.learned.observations import sights_of
+from ginrummy_bots.learned.observations import observations_of
 from ginrummy_bots.learned.policy import Policy, as_move
 from ginrummy_bots.learned.solver import run_tables
 from ginrummy_bots.learned.stakes import FAR
@@ -36,7 +36,7 @@ class Learned:
                 by_joker_value[view.rules.joker_value].append(at)
         for joker_value, places in by_joker_value.items():
             numbers = Policy(self._nets, joker_value).best_moves(
-                sights_of([views[at] for at in places])
+                observations_of([views[at] for at in places])
             )
             for at, number in zip(places, numbers.tolist(), strict=True):
                 moves[at] = as_move(number, views[at].phase)

@@ -3,7 +3,7 @@
 from ginrummy_bots.learned.arrays import Floats, Ints
 from ginrummy_bots.learned.beliefs import Beliefs
 from ginrummy_bots.learned.features import Holdings, of_each_card, of_opponent
-from ginrummy_bots.learned.observations import Sights
+from ginrummy_bots.learned.observations import Observations
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import Outs, Solved, run_tables
 from ginrummy_training.compiled_features import describe_all
@@ -14,9 +14,11 @@ class Compiled(Policy):
     def solve(self, held: Ints) -> Solved:
         return Solved(*solve_all(held, run_tables(0, 0), by_suit_cards(self.joker_value)))
 
-    def features(self, sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+    def features(
+        self, observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs
+    ) -> Floats:
         return describe_all(
-            (sights.phase, sights.top, sights.knock_limit),
+            (observations.phase, observations.top, observations.knock_limit),
             (beliefs.cards, beliefs.draws, of_each_card(beliefs), of_opponent(beliefs)),
             (after.row, after.held, after.thrown, *after.solved),
             (outs.row, outs.column, *outs.solved),

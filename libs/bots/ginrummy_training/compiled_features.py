@@ -31,12 +31,12 @@ def _count_loose(result: int) -> int:
 
 @njit(cache=True, fastmath=True)
 def describe_all(
-    sights: tuple[Ints, ...],
+    observations: tuple[Ints, ...],
     beliefs: tuple[Floats, Floats, Floats, Floats],
     after: tuple[Ints, ...],
     outs: tuple[Ints, ...],
 ) -> Floats:
-    phases, tops, limits = sights
+    phases, tops, limits = observations
     claims, draws, each_card, opponent = beliefs
     rows, helds, throws, kepts, sheds = after
     out_rows, out_columns, out_kepts, out_sheds = outs

@@ -27,8 +27,8 @@ class Examples:
         self._parts[0][places], self._parts[1][places] = inputs, targets
         self._added += len(inputs)
 
-    def sample(self, size: int, dice: np.random.Generator) -> tuple[Floats, Floats]:
-        places = dice.integers(min(self._added, self._room), size=size)
+    def sample(self, size: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        places = rng.integers(min(self._added, self._room), size=size)
         return self._parts[0][places], self._parts[1][places]
 
 
@@ -36,11 +36,11 @@ class Fitter:
     """Adam. With `link` the identity it fits least squares; with a sigmoid, cross-entropy."""
 
     def __init__(
-        self, widths: list[int], link: Callable[[Floats], Floats], dice: np.random.Generator
+        self, widths: list[int], link: Callable[[Floats], Floats], rng: np.random.Generator
     ) -> None:
         self._net: Net = []
         for inputs, outputs in pairwise(widths):
-            matrix = dice.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+            matrix = rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
             self._net += [matrix, np.zeros(outputs, np.float32)]
         self._net[-2] *= 0.1
         self.averaged = [part.copy() for part in self._net]

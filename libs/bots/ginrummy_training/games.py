@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ginrummy_bots.learned.observations import FIRST_DRAW, OFFER, TRAIL
+from ginrummy_bots.learned.observations import FIRST_DRAW, OFFER, SHOWN_FIELDS
 from ginrummy_bots.learned.simulator import Hands
 from ginrummy_bots.learned.stakes import Stakes
 from ginrummy_rules import Rules, preset
@@ -41,27 +41,27 @@ class Game:
     dealer: int
 
     @staticmethod
-    def begun(dice: np.random.Generator) -> "Game":
-        rules = preset(str(dice.choice(list(_SHARES), p=list(_SHARES.values()))))
+    def begun(rng: np.random.Generator) -> "Game":
+        rules = preset(str(rng.choice(list(_SHARES), p=list(_SHARES.values()))))
         rules = replace(rules, game_target=min(rules.game_target, 250))
-        if dice.random() < _VARIED:
+        if rng.random() < _VARIED:
             changes = {
-                name: values[dice.integers(len(values))]
+                name: values[rng.integers(len(values))]
                 for name, values in _OPTIONS.items()
-                if dice.random() < (0.5 if name == "hand_size" else 0.25)
+                if rng.random() < (0.5 if name == "hand_size" else 0.25)
             }
             rules = rules.changed(changes)
-        return Game(rules, pick_style(dice), Score.of(rules), int(dice.integers(2)))
+        return Game(rules, pick_style(rng), Score.of(rules), int(rng.integers(2)))
 
 
-def deal(games: list[Game], joker_value: int, dice: np.random.Generator) -> Hands:
+def deal(games: list[Game], joker_value: int, rng: np.random.Generator) -> Hands:
     """The next hand of each game. The solver takes one joker's value for them all."""
     stakes, rows = [], []
     stocks = np.zeros((len(games), 40), np.int64)
     for row, game in enumerate(games):
         rules = replace(game.rules, joker_value=joker_value) if game.rules.jokers else game.rules
         cards, size = list(pack(rules.jokers)), rules.hand_size
-        dice.shuffle(cards)
+        rng.shuffle(cards)
         upcard = cards.pop() if rules.first_draw == "offer" else None
         hands, stock = Pair(tuple(cards[:size]), tuple(cards[size : 2 * size])), cards[2 * size :]
         terms = dealt(Layout(hands, upcard, ()), 1, rules)
@@ -75,8 +75,10 @@ def deal(games: list[Game], joker_value: int, dice: np.random.Generator) -> Hand
         rows.append((*map(held_of, hands), *opening, len(stock), game.dealer))
     parts = np.array(rows, np.int64)
     pile, top, phase, left, dealer = parts.T[2:]
-    trails = np.zeros((len(games), 2, TRAIL), np.int64)
-    return Hands(stakes, parts[:, :2], trails, pile, top, stocks, left, phase, 1 - dealer, dealer)
+    shown_by_side = np.zeros((len(games), 2, SHOWN_FIELDS), np.int64)
+    return Hands(
+        stakes, parts[:, :2], shown_by_side, pile, top, stocks, left, phase, 1 - dealer, dealer
+    )
 
 
 def score(game: Game, hands: Hands, row: int) -> int | None:

@@ -12,7 +12,7 @@ from ginrummy_bots.learned.observations import (
     LAST_KNOCK,
     PASSED,
     THROWN,
-    Sights,
+    Observations,
 )
 from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
 from ginrummy_bots.learned.solver import after_each_draw, deadwood, loose
@@ -33,8 +33,8 @@ class Style(NamedTuple):
     knocks_with: int = 0  # ...or for deadwood as low as this.
 
 
-def pick_style(dice: np.random.Generator) -> Style:
-    patience = int(dice.choice([0, 3, 3, 4, 4, 5, 7]))
+def pick_style(rng: np.random.Generator) -> Style:
+    patience = int(rng.choice([0, 3, 3, 4, 4, 5, 7]))
     styles = {
         Style(ITSELF, AS_IT_LIKES): 0.40,
         Style(EARLIER, AS_IT_LIKES): 0.07,
@@ -44,39 +44,44 @@ def pick_style(dice: np.random.Generator) -> Style:
         Style(GREEDY, patience): 0.03,
         Style(LOOKAHEAD, ALWAYS): 0.04,
         Style(LOOKAHEAD, patience): 0.16,
-        Style(LOOKAHEAD, patience, int(dice.integers(1, 7))): 0.04,
+        Style(LOOKAHEAD, patience, int(rng.integers(1, 7))): 0.04,
     }
-    return list(styles)[dice.choice(len(styles), p=list(styles.values()))]
+    return list(styles)[rng.choice(len(styles), p=list(styles.values()))]
 
 
-def pool_moves(styles: Ints, sights: Sights, earlier: Compiled, dice: np.random.Generator) -> Ints:
+def pool_moves(
+    styles: Ints, observations: Observations, earlier: Compiled, rng: np.random.Generator
+) -> Ints:
     """A move in each position, by the style in that row."""
     cards, knocks_until, knocks_with = styles.T
-    after = earlier.holdings(sights)
+    after = earlier.holdings(observations)
     row, points = after.row, deadwood(after.solved.kept)
-    lowest = best_of_each(row, dice.random(len(row)) - points - 999.0 * (after.thrown == 0))
+    lowest = best_of_each(row, rng.random(len(row)) - points - 999.0 * (after.thrown == 0))
     least, moves = points[lowest], after.thrown[lowest]
 
-    picking = sights.phase < DISCARD
-    melds = (moves > 0) & (loose(after.solved.kept[lowest]) >> sights.top & 1 == 0)
-    takes = melds | (moves > 0) & (sights.phase == LAST_DISCARD)
+    picking = observations.phase < DISCARD
+    melds = (moves > 0) & (loose(after.solved.kept[lowest]) >> observations.top & 1 == 0)
+    takes = melds | (moves > 0) & (observations.phase == LAST_DISCARD)
     moves = np.where(picking, np.where(takes, TAKE, DECLINE), moves)
 
     if len(at := np.flatnonzero(((cards == LOOKAHEAD) & ~picking)[row])):
-        unseen, solved = sights.unseen[row[at]], after.solved._make(p[at] for p in after.solved)
+        unseen, solved = (
+            observations.unseen[row[at]],
+            after.solved._make(p[at] for p in after.solved),
+        )
         left = after_each_draw(solved, earlier.outs(after.held[at], unseen))
         left = np.where(spread(unseen) > 0, left, points[at, None])
         prospects = np.partition(left, 6, axis=1)[:, :7].mean(axis=1)
-        near, theirs = _NEIGHBOURS[after.thrown[at] - 1], sights.theirs[row[at]]
+        near, theirs = _NEIGHBOURS[after.thrown[at] - 1], observations.theirs[row[at]]
         danger = 0.15 * count(near & unseen) + 1.5 * count(near & theirs[:, KNOWN])
         danger -= 0.3 * count(near & (theirs[:, THROWN] | theirs[:, PASSED]))
         danger += 50 * (BITS[after.thrown[at] - 1] == BITS[-1])
         best = at[best_of_each(row[at], -prospects - danger)]
         moves[row[best]] = after.thrown[best]
     if len(at := np.flatnonzero(cards == EARLIER)):
-        moves[at] = earlier.best_moves(sights.only(at))
+        moves[at] = earlier.best_moves(observations.only(at))
 
-    willing = (count(sights.own[:, THROWN]) < knocks_until) | (least <= knocks_with)
-    knocks = (willing | (sights.phase == LAST_KNOCK)) & (least <= sights.knock_limit)
+    willing = (count(observations.own[:, THROWN]) < knocks_until) | (least <= knocks_with)
+    knocks = (willing | (observations.phase == LAST_KNOCK)) & (least <= observations.knock_limit)
     by_rule = np.where(knocks, KNOCK + after.thrown[lowest], moves % KNOCK)
     return np.where(picking | (knocks_until == AS_IT_LIKES), moves, by_rule)

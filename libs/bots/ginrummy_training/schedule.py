@@ -12,7 +12,7 @@ from ginrummy_bots.learned.beliefs import (
     DEADWOOD_STEPS,
     believe,
     inputs_of,
-    setting_of,
+    shared_inputs,
     sigmoid,
 )
 from ginrummy_bots.learned.features import features_of
@@ -35,27 +35,27 @@ REPORT_EVERY = 25
 
 
 def train(seed: int, rounds: int, output: Path, tables: int = TABLES) -> None:
-    dice, began = np.random.default_rng(seed), time.process_time()
-    games = [Game.begun(dice) for _ in range(tables)]
-    belief, value = _untrained(games, dice)
+    rng, began = np.random.default_rng(seed), time.process_time()
+    games = [Game.begun(rng) for _ in range(tables)]
+    belief, value = _untrained(games, rng)
     nets = Nets(belief.averaged, value.averaged)
     earlier = [deepcopy(nets)]
     watched, valued = Examples(150_000), Examples(300_000)
     results: Counter[tuple[Style, bool]] = Counter()
     for done in range(1, rounds + 1):
         left = 1 - (done - 1) / rounds
-        joker_value = int(dice.choice([15, 15, 15, 15, 0, 5, 25, 50]))
-        hands = deal(games, joker_value, dice)
+        joker_value = int(rng.choice([15, 15, 15, 15, 0, 5, 25, 50]))
+        hands = deal(games, joker_value, rng)
         styles = np.array([game.opponent for game in games])
-        round_ = Round(hands, Compiled(nets, joker_value), 0.008 + 0.015 * left, dice)
+        round_ = Round(hands, Compiled(nets, joker_value), 0.008 + 0.015 * left, rng)
         seen, played = round_.play(
-            styles, Compiled(earlier[dice.integers(len(earlier))], joker_value)
+            styles, Compiled(earlier[rng.integers(len(earlier))], joker_value)
         )
         watched.add(*seen)
         valued.add(*played)
         rate = RATE * (0.02 + 0.98 * left)
         losses = [
-            np.mean([fitter.step(*examples.sample(BATCH, dice), pace) for _ in range(steps)])
+            np.mean([fitter.step(*examples.sample(BATCH, rng), pace) for _ in range(steps)])
             for fitter, examples, steps, pace in (
                 (belief, watched, BELIEF_STEPS, 2 * rate),
                 (value, valued, VALUE_STEPS, rate),
@@ -64,7 +64,7 @@ def train(seed: int, rounds: int, output: Path, tables: int = TABLES) -> None:
         for row, game in enumerate(games):
             if (winner := score(game, hands, row)) is not None:
                 results[game.opponent, winner == 0] += 1
-                games[row] = Game.begun(dice)
+                games[row] = Game.begun(rng)
         if done % REPORT_EVERY == 0 or done == rounds:
             earlier = [*(earlier[-7:] if done > REPORT_EVERY else []), deepcopy(nets)]
             save(nets, output)
@@ -77,16 +77,16 @@ def train(seed: int, rounds: int, output: Path, tables: int = TABLES) -> None:
             results.clear()
 
 
-def _untrained(games: list[Game], dice: np.random.Generator) -> tuple[Fitter, Fitter]:
+def _untrained(games: list[Game], rng: np.random.Generator) -> tuple[Fitter, Fitter]:
     """Both nets, with their inputs as wide as a sample position shows them to be."""
-    sights = deal(games[:1], 0, dice).sights(np.arange(1))
-    inputs = inputs_of(sights, setting_of(sights)).shape[-1]
-    belief = Fitter([inputs, *BELIEF_LAYERS, 13 * CLAIMS + len(DEADWOOD_STEPS)], sigmoid, dice)
+    observations = deal(games[:1], 0, rng).observations(np.arange(1))
+    inputs = inputs_of(observations, shared_inputs(observations)).shape[-1]
+    belief = Fitter([inputs, *BELIEF_LAYERS, 13 * CLAIMS + len(DEADWOOD_STEPS)], sigmoid, rng)
     policy = Policy(Nets(belief.averaged, []), 0)
-    after = policy.holdings(sights)
-    outs = policy.outs(after.held, sights.unseen[after.row])
-    features = features_of(sights, believe(belief.averaged, sights), after, outs)
-    return belief, Fitter([features.shape[1], *VALUE_LAYERS, 4], lambda values: values, dice)
+    after = policy.holdings(observations)
+    outs = policy.outs(after.held, observations.unseen[after.row])
+    features = features_of(observations, believe(belief.averaged, observations), after, outs)
+    return belief, Fitter([features.shape[1], *VALUE_LAYERS, 4], lambda values: values, rng)
 
 
 def _share(results: Counter[tuple[Style, bool]], cards: int) -> str:

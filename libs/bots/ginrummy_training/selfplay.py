@@ -16,9 +16,9 @@ from ginrummy_bots.learned.beliefs import (
     MOST_SAVED,
     SAVES,
     inputs_of,
-    setting_of,
+    shared_inputs,
 )
-from ginrummy_bots.learned.observations import DISCARD, Sights
+from ginrummy_bots.learned.observations import DISCARD, Observations
 from ginrummy_bots.learned.policy import (
     DECLINE,
     KNOCK,
@@ -44,7 +44,7 @@ class Lessons(NamedTuple):
     targets: Floats
 
 
-class _Step(NamedTuple):
+class _Decision(NamedTuple):
     """The learner's decisions at one moment of the round."""
 
     rows: Ints
@@ -57,11 +57,11 @@ class _Step(NamedTuple):
 
 class Round:
     def __init__(
-        self, hands: Hands, learner: Compiled, heat: float, dice: np.random.Generator
+        self, hands: Hands, learner: Compiled, heat: float, rng: np.random.Generator
     ) -> None:
         self._hands, self._learner = hands, learner
-        self._heat, self._dice = heat, dice
-        self._steps: list[_Step] = []
+        self._heat, self._rng = heat, rng
+        self._steps: list[_Decision] = []
         self._knocks: list[Lessons] = []
         self._watched: list[Lessons] = []
 
@@ -74,29 +74,31 @@ class Round:
             if learning.any():
                 moves[learning] = self._explore(rows[learning])
             if len(pool := rows[~learning]):
-                sights = hands.sights(pool)
-                moves[~learning] = pool_moves(styles[pool], sights, earlier, self._dice)
+                observations = hands.observations(pool)
+                moves[~learning] = pool_moves(styles[pool], observations, earlier, self._rng)
             hands.play(rows, moves)
         return _joined(self._watched), _joined([*self._knocks, *self._returns()])
 
     def _explore(self, rows: Ints) -> Ints:
-        sights, dice = self._hands.sights(rows), self._dice
-        self._watch(rows[dice.random(len(rows)) < WATCHED])
-        luck = dice.random(len(rows))
-        asked, after = with_a_choice(self._learner.holdings(sights, luck < UNPRUNED), len(rows))
+        observations, rng = self._hands.observations(rows), self._rng
+        self._watch(rows[rng.random(len(rows)) < WATCHED])
+        luck = rng.random(len(rows))
+        asked, after = with_a_choice(
+            self._learner.holdings(observations, luck < UNPRUNED), len(rows)
+        )
         moves = np.full(len(rows), DECLINE)
         if not asked.any():
             return moves
-        rows, sights = rows[asked], sights.only(asked)
-        options = self._learner.options(sights, after)
+        rows, observations = rows[asked], observations.only(asked)
+        options = self._learner.options(observations, after)
         liking = preference(options)
         # A knock's value is learned without making it, so it is never the random choice.
         heat = np.where(luck[asked] < BLUNDERS, 100, self._heat)[options.row] * ~options.knocks
         best = best_of_each(options.row, liking)
-        chosen = best_of_each(options.row, liking + heat * dice.gumbel(size=len(heat)))
+        chosen = best_of_each(options.row, liking + heat * rng.gumbel(size=len(heat)))
         # After a take, the discard is a decision of its own: the best is what a take is worth.
-        took = (sights.phase < DISCARD) & (options.move[chosen] != DECLINE)
-        step = _Step(
+        took = (observations.phase < DISCARD) & (options.move[chosen] != DECLINE)
+        step = _Decision(
             rows,
             self._hands.turn[rows],
             options.features[options.holding[chosen]],
@@ -106,7 +108,7 @@ class Round:
         )
         kept = ~took | (options.move[best] == DECLINE)
         self._steps.append(
-            _Step._make(part[kept] for part in step._replace(knocks=step.knocks | took))
+            _Decision._make(part[kept] for part in step._replace(knocks=step.knocks | took))
         )
         self._try_knocks(rows, options)
         moves[asked] = options.move[chosen]
@@ -116,7 +118,7 @@ class Round:
         """Scores one knock wherever one is open, whether or not it is made."""
         if not len(open_ := np.flatnonzero(options.move > KNOCK)):
             return
-        noise = 4 * self._dice.random(len(open_))
+        noise = 4 * self._rng.random(len(open_))
         tried = open_[best_of_each(options.row[open_], noise - options.deadwood[open_])]
         targets = np.full((len(tried), 4), np.nan, np.float32)
         for at, (row, move) in enumerate(
@@ -128,10 +130,10 @@ class Round:
 
     def _watch(self, rows: Ints) -> None:
         if len(rows):
-            sights = self._hands.sights(rows)
+            observations = self._hands.observations(rows)
             theirs = self._hands.held[rows, 1 - self._hands.turn[rows]]
-            inputs = inputs_of(sights, setting_of(sights)).reshape(4 * len(rows), -1)
-            self._watched.append(Lessons(inputs, _truth(sights, theirs, self._learner)))
+            inputs = inputs_of(observations, shared_inputs(observations)).reshape(4 * len(rows), -1)
+            self._watched.append(Lessons(inputs, _truth(observations, theirs, self._learner)))
 
     def _returns(self) -> list[Lessons]:
         """Each move that played on, with its lambda-return, working back from the results."""
@@ -152,7 +154,7 @@ def _value(stakes: Stakes, points: int) -> tuple[float, float]:
     return max(-3, min(3, stakes.worth(points))), max(-3, min(3, points / stakes.unit))
 
 
-def _truth(sights: Sights, theirs: Ints, solver: Compiled) -> Floats:
+def _truth(observations: Observations, theirs: Ints, solver: Compiled) -> Floats:
     """What the belief net should have said, by row and suit."""
     solved = solver.solve(theirs)
     outs = solver.outs(theirs, np.full_like(theirs, NATURAL_BITS))
@@ -165,7 +167,7 @@ def _truth(sights: Sights, theirs: Ints, solver: Compiled) -> Floats:
     claims[..., GINS] = left == 0
     claims[..., SAVES] = np.clip((points[:, None] - left) / MOST_SAVED, 0, 1)
     # Each claim is learned only for the cards of which it can be asked.
-    claims[spread(sights.unseen) == 0, :MELDS] = np.nan
+    claims[spread(observations.unseen) == 0, :MELDS] = np.nan
     claims[spread(theirs) > 0, MELDS:] = np.nan
     steps = np.repeat(points[:, None] <= DEADWOOD_STEPS, 4, axis=0)
     return np.concatenate([claims[:, :52].reshape(len(steps), -1), steps], axis=1)

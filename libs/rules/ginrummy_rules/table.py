@@ -57,8 +57,8 @@ class Hand(NamedTuple):
     multiplier: int = 1
 
 
-class Setting(NamedTuple):
-    """What changes only between hands."""
+class GameInfo(NamedTuple):
+    """All of a game that an ordinary play leaves unchanged."""
 
     game_id: str
     number: int
@@ -75,7 +75,7 @@ class Setting(NamedTuple):
 
 
 class Table(NamedTuple):
-    setting: Setting
+    setting: GameInfo
     phase: Phase = "joining"
     turn: Seat | None = None
     stock_count: int = 0
@@ -85,7 +85,7 @@ class Table(NamedTuple):
     @staticmethod
     def opened(event: Created) -> "Table":
         score = Score.of(event.rules)
-        return Table(Setting(event.game_id, event.number, event.rules, event.commitment, score))
+        return Table(GameInfo(event.game_id, event.number, event.rules, event.commitment, score))
 
     @property
     def rules(self) -> Rules:
@@ -120,45 +120,45 @@ def advance(table: Table, event: Event) -> Table:
     """The table after an event, which must be projected for a spectator."""
     if isinstance(event, Played):
         return _after_play(table, event)
-    setting = table.setting
+    info = table.setting
     match event:
         case Created():
             return Table.opened(event)
         case Joined():
-            joined = setting.joined.put(event.seat, True)
-            return Table(setting._replace(joined=joined), "dealing" if all(joined) else "joining")
+            joined = info.joined.put(event.seat, True)
+            return Table(info._replace(joined=joined), "dealing" if all(joined) else "joining")
         case DrewForDeal():
-            setting = setting._replace(draw_for_deal=event.draws, next_dealer=event.dealer)
-            return table._replace(setting=setting)
+            info = info._replace(draw_for_deal=event.draws, next_dealer=event.dealer)
+            return table._replace(setting=info)
         case Dealt():
-            return _after_deal(setting, event)
+            return _after_deal(info, event)
         case Knocked():
-            showdown = Showdown(setting.hand.number, setting.hand.multiplier, event)
+            showdown = Showdown(info.hand.number, info.hand.multiplier, event)
             return table._replace(
-                setting=setting._replace(showdown=showdown),
+                setting=info._replace(showdown=showdown),
                 phase="defence",
                 turn=other(event.seat),
                 pile=(*table.pile, event.discard) if event.discard else table.pile,
             )
         case Defended():
-            shown = setting.showdown and setting.showdown._replace(defence=event)
-            return table._replace(setting=setting._replace(showdown=shown))
+            shown = info.showdown and info.showdown._replace(defence=event)
+            return table._replace(setting=info._replace(showdown=shown))
         case HandEnded():
-            return table._replace(setting=_after_hand(setting, event), phase="dealing", turn=None)
+            return table._replace(setting=_after_hand(info, event), phase="dealing", turn=None)
         case GameEnded():
-            setting = setting._replace(ending=event.ending)
-            return table._replace(setting=setting, phase="over", turn=None)
+            info = info._replace(ending=event.ending)
+            return table._replace(setting=info, phase="over", turn=None)
         case Revealed():
-            return table._replace(setting=setting._replace(revealed=event))
+            return table._replace(setting=info._replace(revealed=event))
         case _:
             assert_never(event)
 
 
-def _after_deal(setting: Setting, event: Dealt) -> Table:
-    number = len(setting.score.hands) + 1
+def _after_deal(info: GameInfo, event: Dealt) -> Table:
+    number = len(info.score.hands) + 1
     hand = Hand(number, event.dealer, event.upcard, event.knock_limit, event.multiplier)
     return Table(
-        setting._replace(hand=hand, next_dealer=None),
+        info._replace(hand=hand, next_dealer=None),
         "offer" if event.upcard else "first_draw",
         other(event.dealer),
         event.stock_count,
@@ -167,28 +167,28 @@ def _after_deal(setting: Setting, event: Dealt) -> Table:
 
 
 def _after_play(table: Table, play: Played) -> Table:
-    setting, phase, _, stock_count, pile, history = table
+    info, phase, _, stock_count, pile, history = table
     seat, action, card = play
     history += (play,)
     if action == "draw":
-        return Table(setting, "discard", seat, stock_count - 1, pile, history)
+        return Table(info, "discard", seat, stock_count - 1, pile, history)
     if action == "take":
         phase = "last_knock" if phase == "last_discard" else "discard"
-        return Table(setting, phase, seat, stock_count, pile[:-1], history)
+        return Table(info, phase, seat, stock_count, pile[:-1], history)
     if action == "discard" and card:
         phase = "last_discard" if stock_count <= DEAD_STOCK else "draw"
-        return Table(setting, phase, other(seat), stock_count, (*pile, card), history)
-    phase = "first_draw" if seat == setting.hand.dealer else "offer"
-    return Table(setting, phase, other(seat), stock_count, pile, history)
+        return Table(info, phase, other(seat), stock_count, (*pile, card), history)
+    phase = "first_draw" if seat == info.hand.dealer else "offer"
+    return Table(info, phase, other(seat), stock_count, pile, history)
 
 
-def _after_hand(setting: Setting, event: HandEnded) -> Setting:
-    number = len(setting.score.hands) + 1
-    showdown = setting.showdown
+def _after_hand(info: GameInfo, event: HandEnded) -> GameInfo:
+    number = len(info.score.hands) + 1
+    showdown = info.showdown
     if showdown is None or showdown.hand_number != number:
         showdown = Showdown(number)
-    return setting._replace(
-        score=setting.score.adding(event.score),
+    return info._replace(
+        score=info.score.adding(event.score),
         showdown=showdown._replace(score=event.score),
         next_dealer=event.next_dealer,
     )

@@ -56,7 +56,7 @@ class Client:
 
     def on_trouble(self, tell: Callable[[str | None], None]) -> None:
         """`tell` gets a sentence when the connection is lost, and None when it is back."""
-        self._servers.patience.on_trouble = tell
+        self._servers.retry.on_trouble = tell
 
     async def register(
         self, name: str, *, bot: bool = False, invitation: str = "", request_id: str = ""
@@ -93,7 +93,9 @@ class Client:
         return await self._ticket(api.GetTicketRequest(ticket_id=_id_of(ticket)))
 
     async def accept(self, ticket: Ticket | str) -> Ticket:
-        return self._noting(await self._ticket(api.AcceptTicketRequest(ticket_id=_id_of(ticket))))
+        return self._remember_match(
+            await self._ticket(api.AcceptTicketRequest(ticket_id=_id_of(ticket)))
+        )
 
     async def decline(self, ticket: Ticket | str) -> Ticket:
         return await self._ticket(api.DeclineTicketRequest(ticket_id=_id_of(ticket)))
@@ -109,7 +111,7 @@ class Client:
         async with aclosing(self._servers.follow(request, self.token)) as stream:
             while ticket.status == "open":
                 ticket = models.read_ticket((await anext(stream))[0].ticket)
-        return self._noting(ticket)
+        return self._remember_match(ticket)
 
     async def inbox(self) -> AsyncGenerator[Inbox]:
         """All that is open for you: now, at each change, and every few seconds."""
@@ -143,8 +145,10 @@ class Client:
     async def replay(self, match_id: str) -> Replay:
         match, assignment = await self._servers.match(match_id, self.token)
         games = [
-            tuple(event for step in steps.values() for event in step)
-            for steps in [await self._servers.steps(assignment, each) for each in match.game_ids]
+            tuple(event for events in by_version.values() for event in events)
+            for by_version in [
+                await self._servers.events(assignment, each) for each in match.game_ids
+            ]
         ]
         in_progress = () if match.is_over else games.pop()
         bots = Pair(*(player.is_bot for player in match.players))
@@ -187,9 +191,9 @@ class Client:
     async def _offer(self, terms: Terms | None, **opponent: Any) -> Ticket:
         asked = models.write_terms(terms) if terms else None
         request = api.CreateTicketRequest(request_id=new_request_id(), terms=asked, **opponent)
-        return self._noting(await self._ticket(request))
+        return self._remember_match(await self._ticket(request))
 
-    def _noting(self, ticket: Ticket) -> Ticket:
+    def _remember_match(self, ticket: Ticket) -> Ticket:
         if ticket.match_id:
             self._servers.new_matches.add(ticket.match_id)
         return ticket
@@ -212,7 +216,7 @@ class HouseClient(Client):
     def __init__(self, server: str, token: str, ca: Path | None, engines: list[Address]) -> None:
         super().__init__(server, token, ca=ca, patience=float("inf"))
         self._servers.own_route = engines
-        self._servers.patience.has_connected = True  # It may start before its server does.
+        self._servers.retry.has_connected = True  # It may start before its server does.
 
     def sit(self, match_id: str) -> Sitting:
         return Sitting(self._servers, match_id, self.token, is_house=True)

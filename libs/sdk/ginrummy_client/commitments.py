@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ginrummy_client.home import home, read_note, write_note
+from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_rules.play.shuffle import SECRET_BYTES
 from ginrummy_rules.seats import Seat
 
 _SERVERS_ID = re.compile(r"[a-z0-9-]{1,40}")
 
 
-class Pledge(NamedTuple):
+class SavedJoin(NamedTuple):
     commitment: bytes
     contribution: bytes
     against_house: bool
@@ -21,32 +21,36 @@ class Pledge(NamedTuple):
     fault: str | None = None  # Found as the game ended, from what was shown during it.
 
 
-def make_pledge(game_id: str, seat: Seat, commitment: bytes, against_house: bool) -> Pledge:
-    """The seat's pledge, on disk before the server hears of it. For a commitment, the first stands.
+def save_join(game_id: str, seat: Seat, commitment: bytes, against_house: bool) -> SavedJoin:
+    """Saves a join before the server hears of it. For one commitment, the first join stands.
 
     A restored server may deal a game anew. It has seen the old bytes, so it gets fresh ones.
     """
-    earlier = pledge_for(game_id, seat)
+    earlier = saved_join(game_id, seat)
     if earlier and earlier.commitment == commitment:
         return earlier
-    fresh = Pledge(commitment, secrets.token_bytes(SECRET_BYTES), against_house, bool(earlier))
-    keep(game_id, seat, fresh, replace=bool(earlier))
-    return pledge_for(game_id, seat) or fresh
+    fresh = SavedJoin(commitment, secrets.token_bytes(SECRET_BYTES), against_house, bool(earlier))
+    write_join(game_id, seat, fresh, replace=bool(earlier))
+    return saved_join(game_id, seat) or fresh
 
 
-def pledge_for(game_id: str, seat: Seat) -> Pledge | None:
+def saved_join(game_id: str, seat: Seat) -> SavedJoin | None:
     if not _SERVERS_ID.fullmatch(game_id):
         return None  # A record's id can be any text, too long even for a file's name.
-    note = read_note(_path(game_id, seat), commitment=str, contribution=str, against_house=bool)
-    if note is None:
+    content = read_json_file(
+        _path(game_id, seat), commitment=str, contribution=str, against_house=bool
+    )
+    if content is None:
         return None
-    given = bytes.fromhex(note["commitment"]), bytes.fromhex(note["contribution"])
-    return Pledge(*given, note["against_house"], bool(note.get("restarted")), note.get("fault"))
+    given = bytes.fromhex(content["commitment"]), bytes.fromhex(content["contribution"])
+    return SavedJoin(
+        *given, content["against_house"], bool(content.get("restarted")), content.get("fault")
+    )
 
 
-def keep(game_id: str, seat: Seat, pledge: Pledge, replace: bool = True) -> None:
-    spelled = {"commitment": pledge.commitment.hex(), "contribution": pledge.contribution.hex()}
-    write_note(_path(game_id, seat), pledge._asdict() | spelled, replace)
+def write_join(game_id: str, seat: Seat, saved: SavedJoin, replace: bool = True) -> None:
+    spelled = {"commitment": saved.commitment.hex(), "contribution": saved.contribution.hex()}
+    write_json_file(_path(game_id, seat), saved._asdict() | spelled, replace)
 
 
 def _path(game_id: str, seat: Seat) -> Path:

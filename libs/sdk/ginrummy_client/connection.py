@@ -9,8 +9,8 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
 from ginrummy_client.errors import Refused
-from ginrummy_client.retry import Attempts, Patience
-from ginrummy_wire.replicas import Replicas, is_passing, reason_of
+from ginrummy_client.retry import Attempts, RetryPolicy
+from ginrummy_wire.replicas import Replicas, is_transient, reason_of
 from ginrummy_wire.transport import Address
 
 # Every stream has a heartbeat at least every 15 seconds.
@@ -38,13 +38,13 @@ BROKEN = (grpc.aio.AioRpcError, Lost)
 
 class Connection:
     def __init__(
-        self, addresses: Sequence[Address], authority: bytes | None, patience: Patience
+        self, addresses: Sequence[Address], authority: bytes | None, retry: RetryPolicy
     ) -> None:
-        self.replicas, self.patience = Replicas(addresses, authority), patience
-        self._whys: dict[Address, str] = {}
+        self.replicas, self.retry = Replicas(addresses, authority), retry
+        self._causes: dict[Address, str] = {}
 
     async def call(self, method: MethodDescriptor, request: Message, token: str) -> Any:
-        with Attempts(self.patience) as attempts:
+        with Attempts(self.retry) as attempts:
             while True:
                 address = self.replicas.current
                 try:
@@ -59,7 +59,7 @@ class Connection:
         self, method: MethodDescriptor, request: Message, token: str
     ) -> AsyncGenerator[tuple[Any, bool]]:
         """A stream's messages for ever, each with whether it is the first since connecting."""
-        with Attempts(self.patience) as attempts:
+        with Attempts(self.retry) as attempts:
             while True:
                 address, is_first = self.replicas.current, True
                 call = self.replicas.start(method, request, token)
@@ -79,20 +79,21 @@ class Connection:
         cause = f"Cannot reach the server at {address}: the connection was lost."
         if isinstance(error, grpc.aio.AioRpcError):
             reason, details = reason_of(error), error.details() or ""
-            if not is_passing(error) and reason != "TOO_MANY_CALLS":
+            if not is_transient(error) and reason != "TOO_MANY_CALLS":
                 raise _refusal(error, reason, address) from None
             if reason:
                 cause = details
             elif why := next((why for key, why in _CAUSES.items() if key in details.lower()), ""):
-                cause = f"Cannot reach the server at {address}: {self._most_telling(address, why)}."
+                why = self._most_useful_cause(address, why)
+                cause = f"Cannot reach the server at {address}: {why}."
         self.replicas.failed(address)
         await attempts.failed(cause, len(self.replicas.addresses))
 
-    def _most_telling(self, address: Address, why: str) -> str:
+    def _most_useful_cause(self, address: Address, why: str) -> str:
         """Of a name's several addresses gRPC reports any one, and ::1 often just refuses."""
-        if why != _NOT_LISTENING or self.patience.has_connected:
-            self._whys[address] = why
-        return self._whys.get(address, why)
+        if why != _NOT_LISTENING or self.retry.has_connected:
+            self._causes[address] = why
+        return self._causes.get(address, why)
 
 
 async def next_message(call: Any) -> Any:

@@ -45,7 +45,7 @@ class GameStream:
             await self._send_unanswered()
 
     async def news(self) -> AsyncGenerator[Update | Clocks | MoveRefused]:
-        with Attempts(self._servers.patience) as attempts:
+        with Attempts(self._servers.retry) as attempts:
             while self._assignment.game_id == self._game_id:
                 engines = self._servers.engines(self._assignment)
                 address = engines.replicas.current

@@ -19,31 +19,31 @@ def home() -> Path:
     return Path(os.path.expanduser(given)) if given else user_data_path("ginrummy", appauthor=False)
 
 
-def read_note(path: Path, **kinds: type | tuple[type, ...]) -> dict[str, Any] | None:
+def read_json_file(path: Path, **kinds: type | tuple[type, ...]) -> dict[str, Any] | None:
     """A small JSON file with fields of these kinds, or None if there is no such file."""
     try:
-        note = json.loads(path.read_bytes())
+        content = json.loads(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise ClientError(f"Cannot read {path}: {error.strerror}.") from None
     except ValueError:
-        note = None
-    if isinstance(note, dict) and note.get("format", FORMAT) != FORMAT:
+        content = None
+    if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
         raise ClientError(f"{path} was written by a newer ginrummy; upgrade to use it.")
-    if isinstance(note, dict) and all(isinstance(note.get(key), kinds[key]) for key in kinds):
-        return note
+    if isinstance(content, dict) and all(isinstance(content.get(key), kinds[key]) for key in kinds):
+        return content
     raise ClientError(f"{path} is damaged; mend it, or move it away.")
 
 
-def write_note(path: Path, note: dict[str, Any], replace: bool = True) -> None:
+def write_json_file(path: Path, content: dict[str, Any], replace: bool = True) -> None:
     """Writes a file that only its owner can read. Without `replace`, the first writer wins."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".draft")
         try:
             with os.fdopen(handle, "w") as file:
-                json.dump({"format": FORMAT, **note}, file)
+                json.dump({"format": FORMAT, **content}, file)
                 file.flush()
                 os.fsync(handle)
             with contextlib.suppress(FileExistsError):

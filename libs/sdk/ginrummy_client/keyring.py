@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from ginrummy_client.client import Client, new_request_id
 from ginrummy_client.errors import Refused
-from ginrummy_client.home import home, read_note, write_note
+from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_client.models import Player
 from ginrummy_rules.errors import quoted
 from ginrummy_wire.names import name_key
@@ -23,7 +23,7 @@ class Keyring:
 
     def __init__(self, server: str) -> None:
         addresses = [] if server == LOCAL else Address.parse_all(server)
-        places = dict.fromkeys(map(_place_of, addresses)) or [LOCAL]
+        places = dict.fromkeys(map(_location_of, addresses)) or [LOCAL]
         self._own = [home() / "accounts" / quote(place, safe="") for place in places]
         # The accounts made in private play are in the store served, so their tokens are good there.
         serves_local = any(map(_serves_embedded_store, addresses))
@@ -31,31 +31,33 @@ class Keyring:
 
     def usual_name(self) -> str | None:
         """The name that was last logged in with here, or else the first one used."""
-        notes = (read_note(folder / "usual.json", name=str) for folder in self._own + self._folders)
-        return next((note["name"] for note in notes if note), None)
+        contents = (
+            read_json_file(folder / "usual.json", name=str) for folder in self._own + self._folders
+        )
+        return next((content["name"] for content in contents if content), None)
 
     def set_usual_name(self, name: str) -> None:
         for folder in self._own:
-            write_note(folder / "usual.json", {"name": name})
+            write_json_file(folder / "usual.json", {"name": name})
 
     def authority(self) -> Path | None:
         """The file of the private authority that this server was logged in to with."""
-        note = read_note(self._own[0] / "authority.json", file=str)
-        return Path(note["file"]) if note else None
+        content = read_json_file(self._own[0] / "authority.json", file=str)
+        return Path(content["file"]) if content else None
 
     def set_authority(self, file: Path) -> None:
         for folder in self._own:
-            write_note(folder / "authority.json", {"file": str(file)})
+            write_json_file(folder / "authority.json", {"file": str(file)})
 
     def tokens(self, name: str) -> list[str]:
         """Newest first. Older ones stay, in case the address serves an earlier store again."""
-        found = (str(token) for note in self._notes(name) for token in note["tokens"])
+        found = (str(token) for content in self._token_files(name) for token in content["tokens"])
         return list(dict.fromkeys(found))
 
     def keep(self, name: str, token: str, replacing: str = "") -> None:
         older = [each for each in self.tokens(name) if each not in (token, replacing)]
         for path in self._paths(name):
-            write_note(path, {"name": name, "tokens": [token, *older]})
+            write_json_file(path, {"name": name, "tokens": [token, *older]})
         if self.usual_name() is None:
             self.set_usual_name(name)
 
@@ -75,8 +77,8 @@ class Keyring:
         # Kept before asking, so that a crash or a second process arrives at the same token.
         pending = self._paths(name)[0].with_suffix(".pending")
         request_id = new_request_id()
-        write_note(pending, {"request_id": request_id}, replace=False)
-        request_id = (read_note(pending, request_id=str) or {}).get("request_id", request_id)
+        write_json_file(pending, {"request_id": request_id}, replace=False)
+        request_id = (read_json_file(pending, request_id=str) or {}).get("request_id", request_id)
         try:
             player = await client.register(
                 name, bot=bot, invitation=invitation, request_id=request_id
@@ -103,8 +105,10 @@ class Keyring:
         digest = hashlib.sha256(name_key(name).encode(errors="replace")).hexdigest()[:24]
         return [folder / f"{digest}.json" for folder in self._folders]
 
-    def _notes(self, name: str) -> list[dict[str, Any]]:
-        return [note for path in self._paths(name) if (note := read_note(path, tokens=list))]
+    def _token_files(self, name: str) -> list[dict[str, Any]]:
+        return [
+            content for path in self._paths(name) if (content := read_json_file(path, tokens=list))
+        ]
 
 
 async def try_token(client: Client, token: str) -> Player | None:
@@ -119,9 +123,9 @@ async def try_token(client: Client, token: str) -> Player | None:
         return None
 
 
-def note_serving(address: Address) -> Path:
+def mark_serving(address: Address) -> Path:
     """Notes that this process serves the user's embedded store. Remove the file when it stops."""
-    write_note(_serving(address), {"pid": os.getpid()})
+    write_json_file(_serving(address), {"pid": os.getpid()})
     return _serving(address)
 
 
@@ -130,12 +134,12 @@ def _serving(address: Address) -> Path:
 
 
 def _serves_embedded_store(address: Address) -> bool:
-    if address.is_loopback and (note := read_note(_serving(address), pid=int)):
+    if address.is_loopback and (content := read_json_file(_serving(address), pid=int)):
         with contextlib.suppress(OSError):
-            os.kill(note["pid"], 0)  # No signal: this asks whether the server still runs.
+            os.kill(content["pid"], 0)  # No signal: this asks whether the server still runs.
             return True
     return False
 
 
-def _place_of(address: Address) -> str:
+def _location_of(address: Address) -> str:
     return str(address._replace(host="127.0.0.1") if address.host == "localhost" else address)

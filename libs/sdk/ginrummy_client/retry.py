@@ -1,4 +1,4 @@
-"""How long a client keeps trying, and whom it tells meanwhile."""
+"""How long a client retries, and how it reports a lost connection."""
 
 import asyncio
 import random
@@ -12,7 +12,7 @@ from ginrummy_client.errors import Unreachable
 FIRST_CONTACT_SECONDS = 1.5
 
 
-class Patience:
+class RetryPolicy:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.on_trouble: Callable[[str | None], None] = lambda cause: None
@@ -23,8 +23,8 @@ class Patience:
 class Attempts:
     """One activity's failures in a row."""
 
-    def __init__(self, patience: Patience) -> None:
-        self._patience = patience
+    def __init__(self, retry: RetryPolicy) -> None:
+        self._retry = retry
         self._since = 0.0
         self.failures = 0
 
@@ -32,28 +32,28 @@ class Attempts:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._patience.failing.discard(self)
+        self._retry.failing.discard(self)
 
     def succeeded(self) -> None:
-        patience, self.failures = self._patience, 0
-        patience.has_connected = True
-        if self in patience.failing:
-            patience.failing.remove(self)
-            if not patience.failing:
-                patience.on_trouble(None)
+        retry, self.failures = self._retry, 0
+        retry.has_connected = True
+        if self in retry.failing:
+            retry.failing.remove(self)
+            if not retry.failing:
+                retry.on_trouble(None)
 
     async def failed(self, cause: str, replicas: int) -> None:
         """Waits for the next try. Gives up only after every replica has had one."""
-        patience, now = self._patience, time.monotonic()
+        retry, now = self._retry, time.monotonic()
         self._since, self.failures = self._since if self.failures else now, self.failures + 1
         if self.failures < replicas:
             return
-        limit = patience.seconds if patience.has_connected else FIRST_CONTACT_SECONDS
-        if now - self._since >= min(limit, patience.seconds):
+        limit = retry.seconds if retry.has_connected else FIRST_CONTACT_SECONDS
+        if now - self._since >= min(limit, retry.seconds):
             raise Unreachable(cause) from None
-        if patience.has_connected:
-            if not patience.failing:
-                patience.on_trouble(cause.partition(";")[0].rstrip(".") + ".")  # Less its advice.
-            patience.failing.add(self)
+        if retry.has_connected:
+            if not retry.failing:
+                retry.on_trouble(cause.partition(";")[0].rstrip(".") + ".")  # Less its advice.
+            retry.failing.add(self)
         # Jitter keeps a restarted server from meeting all its clients in one instant.
         await asyncio.sleep(min(0.05 * self.failures, 1) * random.uniform(0.5, 1))

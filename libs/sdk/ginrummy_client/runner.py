@@ -30,13 +30,13 @@ async def answer(sitting: Sitting, news: News, bot: Bot) -> None:
         try:
             move = await asyncio.to_thread(bot, news.view)
         except Exception as error:
-            raise BotFailed(f"The bot raised {error!r} at {_place_of(error)}.") from error
+            raise BotFailed(f"The bot raised {error!r} at {_location_of(error)}.") from error
         if not isinstance(move, Move):
             raise BotFailed(f"The bot returned {type(move).__name__}, which is not a move.")
         await sitting.move(move, news)
 
 
-def _place_of(error: Exception) -> str:
+def _location_of(error: Exception) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"line {frame.lineno} of {Path(frame.filename).name}"
 
@@ -85,7 +85,7 @@ class Runner:
                 async for inbox in inboxes:
                     for match in reversed(inbox.matches):
                         self._sit(match.id)
-                    await self._seek(inbox)
+                    await self._find_opponents(inbox)
                     if self._wanted is not None and self._begun >= self._wanted:
                         await asyncio.gather(*self._playing.values())
                         if len(self._finished) >= self._wanted:
@@ -104,19 +104,19 @@ class Runner:
         wants_more = self._wanted is None or self._begun < self._wanted
         return wants_more and len(self._playing) < self._at_once
 
-    async def _seek(self, inbox: Inbox) -> None:
+    async def _find_opponents(self, inbox: Inbox) -> None:
         if self._ticket and self._ticket.id not in [each.id for each in inbox.tickets]:
-            self._note(await self._client.ticket(self._ticket.id))
+            self._track_ticket(await self._client.ticket(self._ticket.id))
         for challenge in inbox.challenges:
             if self._has_room():
                 with contextlib.suppress(Refused):  # Withdrawn just now.
                     self._sit((await self._client.accept(challenge.id)).match_id)
         if self._ticket and not self._has_room():
-            self._note(await self._client.cancel(self._ticket.id))
+            self._track_ticket(await self._client.cancel(self._ticket.id))
         while self._queue and self._ticket is None and self._has_room():
-            self._note(await self._client.queue(self._queue))
+            self._track_ticket(await self._client.queue(self._queue))
 
-    def _note(self, ticket: Ticket) -> None:
+    def _track_ticket(self, ticket: Ticket) -> None:
         self._ticket = ticket if ticket.status == "open" else None
         self._sit(ticket.match_id)
 

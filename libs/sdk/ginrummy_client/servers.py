@@ -9,8 +9,8 @@ from google.protobuf.message import Message
 from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, view_pb2
 from ginrummy_client.connection import Connection
 from ginrummy_client.models import Match, read_match
-from ginrummy_client.retry import Patience
-from ginrummy_client.verification import Steps
+from ginrummy_client.retry import RetryPolicy
+from ginrummy_client.verification import EventsByVersion
 from ginrummy_wire.events import read_events
 from ginrummy_wire.transport import Address
 
@@ -23,8 +23,8 @@ class Servers:
         self, addresses: Sequence[Address], authority: bytes | None, seconds: float
     ) -> None:
         self.addresses, self._authority = tuple(addresses), authority
-        self.patience = Patience(seconds)
-        self.matchmaker = Connection(addresses, authority, self.patience)
+        self.retry = RetryPolicy(seconds)
+        self.matchmaker = Connection(addresses, authority, self.retry)
         self._connections = {self.addresses: self.matchmaker}
         self.new_matches: set[str] = set()  # Made by this client's tickets, and not yet sat at.
         self.own_route: Sequence[Address] = ()  # To the engines, in place of the advertised one.
@@ -46,7 +46,7 @@ class Servers:
         secure = (each._replace(tls=each.tls or self.addresses[0].tls) for each in advertised)
         addresses = tuple(self.own_route) or tuple(secure) or self.addresses
         if addresses not in self._connections:
-            self._connections[addresses] = Connection(addresses, self._authority, self.patience)
+            self._connections[addresses] = Connection(addresses, self._authority, self.retry)
         return self._connections[addresses]
 
     async def updates(
@@ -63,7 +63,7 @@ class Servers:
                 return updates
             request.after_version = page.updates[-1].version
 
-    async def steps(self, assignment: club_pb2.Assignment, game_id: str) -> Steps:
+    async def events(self, assignment: club_pb2.Assignment, game_id: str) -> EventsByVersion:
         """A game's events: all open if it is over, and otherwise as the caller may see them."""
         request = engine_pb2.ListUpdatesRequest(game_id=game_id, events_only=True)
         if game_id != assignment.game_id:

@@ -6,15 +6,15 @@ from contextlib import aclosing
 from typing import Self
 
 from ginrummy.v1 import club_pb2
-from ginrummy_client.commitments import make_pledge
+from ginrummy_client.commitments import save_join
 from ginrummy_client.game_stream import GameStream
 from ginrummy_client.models import Match
 from ginrummy_client.news import News, Update
 from ginrummy_client.servers import Servers
-from ginrummy_client.verification import Witness
+from ginrummy_client.verification import GameVerifier
 from ginrummy_rules import Join, Move, Resign
 from ginrummy_rules.seats import Seat, other
-from ginrummy_rules.table import Setting
+from ginrummy_rules.table import GameInfo
 
 
 class Sitting:
@@ -55,20 +55,23 @@ class Sitting:
         is_new = self.match.id in self._servers.new_matches
         self._servers.new_matches.discard(self.match.id)
         while not self.match.is_over:
-            game_id, witness = self._assignment.game_id, Witness(self.match, self.seat, is_new)
+            game_id, verifier = (
+                self._assignment.game_id,
+                GameVerifier(self.match, self.seat, is_new),
+            )
             # More than once only if a failover takes back the game's end.
             while self._assignment.game_id == game_id:
-                async with aclosing(self._game_news(witness)) as game:
+                async with aclosing(self._game_news(verifier)) as game:
                     async for news in game:
                         yield news
                 match, self._assignment = await self._servers.match(self._match_id, self._token)
                 await asyncio.sleep(0.5 * (self._assignment.game_id == game_id))
             self.match, is_new = match, True
             if not self._is_house:
-                yield witness.check(await self._servers.steps(self._assignment, game_id), match)
+                yield verifier.check(await self._servers.events(self._assignment, game_id), match)
             yield match
 
-    async def _game_news(self, witness: Witness) -> AsyncGenerator[News]:
+    async def _game_news(self, verifier: GameVerifier) -> AsyncGenerator[News]:
         stream = self._stream = GameStream(self._servers, self._assignment, self._reassign)
         if self._resigning:
             await stream.send(0, Resign())
@@ -79,18 +82,18 @@ class Sitting:
                     if news.view.phase == "joining":
                         await self._join(stream, news.view.table.setting)
                     elif not self._is_house:
-                        witness.shown.append(news)
+                        verifier.shown.append(news)
                 yield news
         self._stream = None
 
-    async def _join(self, stream: GameStream, setting: Setting) -> None:
-        if not self.seat or setting.joined.of(self.seat):
+    async def _join(self, stream: GameStream, info: GameInfo) -> None:
+        if not self.seat or info.joined.of(self.seat):
             return
         contribution = b""
         if not self._is_house:
             against_house = self.match.players.of(other(self.seat)).kind == "house_bot"
-            terms = self.match.game_ids[-1], self.seat, setting.commitment, against_house
-            contribution = (await asyncio.to_thread(make_pledge, *terms)).contribution
+            terms = self.match.game_ids[-1], self.seat, info.commitment, against_house
+            contribution = (await asyncio.to_thread(save_join, *terms)).contribution
         await stream.send(0, Join(contribution))
 
     async def _reassign(self) -> club_pb2.Assignment:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
-from ginrummy_client.commitments import Pledge, keep, pledge_for
+from ginrummy_client.commitments import SavedJoin, saved_join, write_join
 from ginrummy_client.models import Match
 from ginrummy_client.news import DealCheck, Update
 from ginrummy_rules.events import Created, Event, Revealed
@@ -15,18 +15,18 @@ from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 
 # A game's events with all cards open, by version.
-Steps = Mapping[int, tuple[Event, ...]]
+EventsByVersion = Mapping[int, tuple[Event, ...]]
 
 _RESTARTED = "But the server began this game twice, so it could have turned down the first packs."
 _NOT_JOINED_HERE = "But this machine added nothing to the shuffle, so that proves little."
 
 
 def check_deals(match: Match, number: int, events: tuple[Event, ...]) -> DealCheck:
-    """Checks a game against its secret, its match, and any pledge on this machine."""
+    """Checks a game against its secret, its match, and any join saved on this machine."""
     game_id = match.game_ids[number - 1]
     houses = [seat for seat in SEATS if match.players.of(seat).kind == "house_bot"]
     check, created = (
-        _against_pledges(game_id, number, events, houses),
+        _against_saved_joins(game_id, number, events, houses),
         events[0] if events else None,
     )
     if check.fault or not isinstance(created, Created):
@@ -41,34 +41,34 @@ def check_deals(match: Match, number: int, events: tuple[Event, ...]) -> DealChe
 
 
 def check_recorded_deals(number: int, events: tuple[Event, ...]) -> DealCheck:
-    """Checks a record's game against its secret, and any pledge on this machine for its id."""
+    """Checks a record's game against its secret, and any join saved here for its id."""
     created = events[0]
     assert isinstance(created, Created)
-    return _against_pledges(created.game_id if created.commitment else "", number, events, [])
+    return _against_saved_joins(created.game_id if created.commitment else "", number, events, [])
 
 
-def _against_pledges(
+def _against_saved_joins(
     game_id: str, number: int, events: tuple[Event, ...], houses: list[Seat]
 ) -> DealCheck:
-    pledges = Pair(*(pledge_for(game_id, seat) for seat in SEATS))
-    pledge = pledges.first or pledges.second
-    given = Pair(*(_due_from(seat, seat in houses, pledges) for seat in SEATS))
-    hands, fault = verify_game(events, pledge.commitment if pledge else None, given)
-    fault = fault or next((each.fault for each in pledges if each and each.fault), None)
-    doubt = _RESTARTED if pledge and pledge.restarted else None
-    return DealCheck(number, 0 if fault else hands, fault, pledge is not None, doubt)
+    joins = Pair(*(saved_join(game_id, seat) for seat in SEATS))
+    saved = joins.first or joins.second
+    given = Pair(*(_due_from(seat, seat in houses, joins) for seat in SEATS))
+    hands, fault = verify_game(events, saved.commitment if saved else None, given)
+    fault = fault or next((each.fault for each in joins if each and each.fault), None)
+    doubt = _RESTARTED if saved and saved.restarted else None
+    return DealCheck(number, 0 if fault else hands, fault, saved is not None, doubt)
 
 
-def _due_from(seat: Seat, is_house: bool, pledges: Pair[Pledge | None]) -> bytes | None:
+def _due_from(seat: Seat, is_house: bool, joins: Pair[SavedJoin | None]) -> bytes | None:
     """A seat's contribution, if known. A house bot gives none, or the house would choose last."""
-    own, opponents = pledges.of(seat), pledges.of(other(seat))
+    own, opponents = joins.of(seat), joins.of(other(seat))
     if own:
         return own.contribution
     return b"" if is_house or (opponents and opponents.against_house) else None
 
 
 @dataclass
-class Witness:
+class GameVerifier:
     """Sees one game as it is played, and holds the server to that when the game is opened."""
 
     match: Match  # As it stood before the game ended.
@@ -76,34 +76,36 @@ class Witness:
     is_new: bool  # This client was there when the game was made, so the seat is its to take.
     shown: list[Update] = field(default_factory=list)
 
-    def check(self, steps: Steps, settled: Match) -> DealCheck:
+    def check(self, by_version: EventsByVersion, settled: Match) -> DealCheck:
         number, game_id = len(self.match.game_ids), self.match.game_ids[-1]
-        check = check_deals(self.match, number, tuple(e for step in steps.values() for e in step))
+        check = check_deals(
+            self.match, number, tuple(e for events in by_version.values() for e in events)
+        )
         if check.fault:
             return check
-        pledge = pledge_for(game_id, self.seat) if self.seat else None
-        fault = self._difference(steps, settled)
-        if self.seat and not pledge and check.hands:
+        saved = saved_join(game_id, self.seat) if self.seat else None
+        fault = self._difference(by_version, settled)
+        if self.seat and not saved and check.hands:
             check = replace(check, doubt=_NOT_JOINED_HERE)
             if self.is_new:
                 fault = (
                     "Unless you joined from another machine, the server chose your contribution."
                 )
-        if fault and self.seat and pledge:
-            keep(game_id, self.seat, pledge._replace(fault=fault))
+        if fault and self.seat and saved:
+            write_join(game_id, self.seat, saved._replace(fault=fault))
         return replace(check, hands=0, fault=fault) if fault else check
 
-    def _difference(self, steps: Steps, settled: Match) -> str | None:
-        created = next(event for step in steps.values() for event in step)
+    def _difference(self, by_version: EventsByVersion, settled: Match) -> str | None:
+        created = next(event for events in by_version.values() for event in events)
         assert isinstance(created, Created)
         game, due = Game.opened(created), {}
-        for version, events in steps.items():
+        for version, events in by_version.items():
             game = reduce(evolve, events, game)
             due[version] = tuple(project(each, self.seat) for each in events), game.view(self.seat)
         for update in self.shown:
             if due.get(update.version) != (update.events, update.view):
-                step = update.version
-                return f"The cards shown during play differ from the revealed game, at step {step}."
+                where = f"at step {update.version}"
+                return f"The cards shown during play differ from the revealed game, {where}."
         number, sheet = len(self.match.game_ids), settle_game(created.rules, result_of(game.table))
         if settled.sheet.games[number - 1 : number] != (sheet,):
             return "The score sheet is not the one that the revealed game gives."

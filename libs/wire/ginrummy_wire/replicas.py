@@ -63,7 +63,7 @@ def reason_of(error: grpc.aio.AioRpcError) -> str:
     return str(info.reason) if found else ""
 
 
-def is_passing(error: grpc.aio.AioRpcError) -> bool:
+def is_transient(error: grpc.aio.AioRpcError) -> bool:
     """Whether the same call may succeed later, or on another replica."""
     cut_off = error.code() in (grpc.StatusCode.INTERNAL, grpc.StatusCode.UNKNOWN)
     return error.code() in _LOST or (cut_off and not reason_of(error))

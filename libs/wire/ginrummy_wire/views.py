@@ -13,7 +13,7 @@ from ginrummy_rules.scoring.score import Column, Score
 from ginrummy_rules.scoring.showdown import LayOff
 from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_rules.solver.arrange import best_melds
-from ginrummy_rules.table import Hand, Phase, Setting, Showdown, Table
+from ginrummy_rules.table import GameInfo, Hand, Phase, Showdown, Table
 from ginrummy_rules.view import Holding
 from ginrummy_wire import events
 from ginrummy_wire.cards import read_cards, write_card, write_cards, write_layoffs
@@ -44,8 +44,8 @@ def history_field(play: Played) -> bytes:
     return view_pb2.View(history=[events.write_played(play)]).SerializeToString()
 
 
-def _setting_fields(setting: Setting) -> bytes:
-    hand = setting.hand
+def _setting_fields(info: GameInfo) -> bytes:
+    hand = info.hand
     return view_pb2.View(
         hand=view_pb2.Hand(
             number=hand.number,
@@ -54,17 +54,17 @@ def _setting_fields(setting: Setting) -> bytes:
             knock_limit=hand.knock_limit,
             multiplier=hand.multiplier,
         ),
-        showdown=_write_showdown(setting.showdown) if setting.showdown else None,
-        scores=map(write_hand_score, setting.score.hands),
-        columns=[score_pb2.Column(points=p, boxes=b) for p, b in setting.score.columns],
-        game_id=setting.game_id,
-        game_number=setting.number,
-        commitment=setting.commitment,
-        joined=setting.joined,
-        draw_for_deal=events.write_draws(setting.draw_for_deal),
-        next_dealer=setting.next_dealer or 0,
-        ending=write_ending(setting.ending),
-        revealed=events.write_revealed(setting.revealed) if setting.revealed else None,
+        showdown=_write_showdown(info.showdown) if info.showdown else None,
+        scores=map(write_hand_score, info.score.hands),
+        columns=[score_pb2.Column(points=p, boxes=b) for p, b in info.score.columns],
+        game_id=info.game_id,
+        game_number=info.number,
+        commitment=info.commitment,
+        joined=info.joined,
+        draw_for_deal=events.write_draws(info.draw_for_deal),
+        next_dealer=info.next_dealer or 0,
+        ending=write_ending(info.ending),
+        revealed=events.write_revealed(info.revealed) if info.revealed else None,
     ).SerializeToString()
 
 
@@ -162,7 +162,7 @@ def _write_showdown(showdown: Showdown) -> view_pb2.Showdown:
 
 def read_view(message: view_pb2.View) -> View:
     table = Table(
-        _read_setting(message),
+        _read_info(message),
         word(view_pb2.Phase, message.phase),
         message.turn or None,
         message.stock_count,
@@ -174,10 +174,10 @@ def read_view(message: view_pb2.View) -> View:
     return View(table, message.seat or None, own)
 
 
-def _read_setting(message: view_pb2.View) -> Setting:
+def _read_info(message: view_pb2.View) -> GameInfo:
     hand = message.hand
     columns = tuple(Column(Pair(*each.points), Pair(*each.boxes)) for each in message.columns)
-    return Setting(
+    return GameInfo(
         game_id=message.game_id,
         number=message.game_number,
         rules=read_rules(message.rules),

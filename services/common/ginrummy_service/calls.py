@@ -13,27 +13,27 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from ginrummy_service import metrics
-from ginrummy_service.limits import Allowance, Limits
+from ginrummy_service.limits import Limits, RateLimiter
 from ginrummy_service.refusals import invalid, over_limit, refusal_for
 
 M = TypeVar("M", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
-class Gate:
+class Usage:
     """What the callers of one server are using."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.calls = Allowance(limits.calls_a_second, 1)
+        self.calls = RateLimiter(limits.calls_a_second, 1)
         self.streams: Counter[str] = Counter()
 
 
 class Call:
     """A servicer's side of one call."""
 
-    def __init__(self, context: Context, gate: Gate) -> None:
-        self._context, self._gate = context, gate
+    def __init__(self, context: Context, usage: Usage) -> None:
+        self._context, self._usage = context, usage
         self.address = context.peer().rpartition(":")[0]
         self.write = context.write
 
@@ -46,14 +46,18 @@ class Call:
         return ""
 
     def charge(self) -> None:
-        if not self._gate.calls.spend(self.address):
-            limit = self._gate.limits.calls_a_second
+        if not self._usage.calls.try_take(self.address):
+            limit = self._usage.limits.calls_a_second
             raise over_limit("TOO_MANY_CALLS", f"Slow down: the limit is {limit} calls a second.")
 
     @contextmanager
     def stream_of(self, holder: str | None) -> Iterator[None]:
         """Counts this stream against an authenticated holder, or with None against the address."""
-        key, streams, limit = holder or self.address, self._gate.streams, self._gate.limits.streams
+        key, streams, limit = (
+            holder or self.address,
+            self._usage.streams,
+            self._usage.limits.streams,
+        )
         if streams[key] >= limit:
             raise over_limit("TOO_MANY_STREAMS", f"You already have {limit} streams open.")
         streams[key] += 1
@@ -77,7 +81,7 @@ class Call:
         await self.write(message.SerializeToString())
 
 
-def handlers(service: ServiceDescriptor, servicer: object, gate: Gate) -> grpc.GenericRpcHandler:
+def handlers(service: ServiceDescriptor, servicer: object, usage: Usage) -> grpc.GenericRpcHandler:
     """Serves each RPC by the servicer's method of the same name in snake case.
 
     A method takes the request (unless the client streams) and a Call. A unary one returns a
@@ -86,7 +90,7 @@ def handlers(service: ServiceDescriptor, servicer: object, gate: Gate) -> grpc.G
     table: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
     for method in service.methods:
         name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
-        guarded: Any = _guarded(method, getattr(servicer, name), gate)
+        guarded: Any = _guarded(method, getattr(servicer, name), usage)
         if method.client_streaming:
             table[method.name] = grpc.stream_stream_rpc_method_handler(guarded)
         elif method.server_streaming:
@@ -97,7 +101,7 @@ def handlers(service: ServiceDescriptor, servicer: object, gate: Gate) -> grpc.G
 
 
 def _guarded(
-    method: MethodDescriptor, serve: Callable[..., Awaitable[Message | bytes | None]], gate: Gate
+    method: MethodDescriptor, serve: Callable[..., Awaitable[Message | bytes | None]], usage: Usage
 ) -> Callable[[bytes, Context], Awaitable[bytes | None]]:
     kind = GetMessageClass(method.input_type)
     streams = metrics.STREAMS.labels(method.name) if method.server_streaming else None
@@ -108,7 +112,7 @@ def _guarded(
         if streams:
             streams.inc()
         try:
-            call = Call(context, gate)
+            call = Call(context, usage)
             call.charge()
             request = () if method.client_streaming else (_parsed(kind, encoded),)
             answer = await serve(*request, call)

@@ -1,4 +1,4 @@
-"""A service's pulse in the store. A gap in it is an outage, for which no player is charged."""
+"""A service's heartbeat in the store. A gap in it is an outage, for which no player is charged."""
 
 import asyncio
 import logging
@@ -14,14 +14,14 @@ BEAT_SECONDS = 0.5
 GAP_MS = 2000
 
 
-def pulse_name(service: str, private: bool = False) -> str:
+def heartbeat_key(service: str, private: bool = False) -> str:
     # Private play on a store that is also served must not hide the server's outages.
-    return f"{{pulse}}{'private-' * private}{service}"
+    return f"{{keep_alive}}{'private-' * private}{service}"
 
 
 class Heartbeat:
     def __init__(self, store: Store, name: str, private: bool = False) -> None:
-        self._store, self._name = store, pulse_name(name, private)
+        self._store, self._name = store, heartbeat_key(name, private)
         self._since = self._last = 0
         self.healthy = True
 
@@ -29,7 +29,7 @@ class Heartbeat:
         asked = self._store.now()  # Not the time of the answer, which an outage may hold up.
         try:
             await self._store.probe()
-            self._since = await self._store.pulse(self._name, GAP_MS)
+            self._since = await self._store.keep_alive(self._name, GAP_MS)
         except Unavailable as error:
             if self.healthy:
                 log.error("%s", error)
@@ -46,11 +46,11 @@ class Heartbeat:
         return self._since if now_ms - self._last < GAP_MS else now_ms
 
 
-async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
-    """Does a chore for ever. What fails now is simply tried again next time."""
+async def repeat(task: Callable[[], Awaitable[object]], seconds: float) -> None:
+    """Runs a task again and again. What fails now is simply tried again next time."""
     while True:
         try:
-            await chore()
+            await task()
         except (StoreError, Refusal):
             pass
         except Exception as error:

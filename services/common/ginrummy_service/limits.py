@@ -23,7 +23,7 @@ class Limits:
 UNLIMITED = Limits(*[10**9] * 5)
 
 
-class Allowance:
+class RateLimiter:
     """A token bucket for each key: `count` at once, refilled over `seconds`."""
 
     _MOST_KEYS = 100_000
@@ -32,7 +32,7 @@ class Allowance:
         self._cost, self._seconds = seconds / count, seconds
         self._full_at: OrderedDict[str, float] = OrderedDict()
 
-    def spend(self, key: str) -> bool:
+    def try_take(self, key: str) -> bool:
         now = time.monotonic()
         full_at = max(self._full_at.get(key, now), now) + self._cost
         if full_at - now > self._seconds + self._cost / 2:

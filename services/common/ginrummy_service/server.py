@@ -9,7 +9,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from ginrummy_service.calls import Gate, handlers
+from ginrummy_service.calls import Usage, handlers
 from ginrummy_service.limits import MESSAGE_BYTES, Limits
 from ginrummy_wire.transport import SERVER_KEEPALIVE, Address
 
@@ -44,7 +44,7 @@ class Server:
         if not share_port:
             check_free(listen)
         self._server = grpc.aio.server(options=options)
-        self._gate = Gate(limits)
+        self._usage = Usage(limits)
         self._health = health.aio.HealthServicer()
         self._names: list[str] = []
         try:
@@ -59,7 +59,7 @@ class Server:
 
     async def start(self, services: Mapping[ServiceDescriptor, object]) -> None:
         self._server.add_generic_rpc_handlers(
-            [handlers(service, servicer, self._gate) for service, servicer in services.items()]
+            [handlers(service, servicer, self._usage) for service, servicer in services.items()]
         )
         self._names = [service.full_name for service in services]
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)

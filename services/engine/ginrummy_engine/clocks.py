@@ -15,18 +15,18 @@ class Clock(NamedTuple):
     private_play: bool = False
 
 
-class Timing(NamedTuple):
+class ClockState(NamedTuple):
     clock: Clock
     reserves: Pair[int]
     waits_from: int  # For the next move. During reading time, still to come.
     allowance: int | None  # Before a forfeit; None if the game is over or waits for ever.
 
     @staticmethod
-    def starting(clock: Clock, now: int, table: Table) -> "Timing":
+    def starting(clock: Clock, now: int, table: Table) -> "ClockState":
         reserves = Pair(clock.reserve_seconds * 1000, clock.reserve_seconds * 1000)
-        return Timing(clock, reserves, now + READING_MS, _allowance(clock, reserves, table))
+        return ClockState(clock, reserves, now + READING_MS, _allowance(clock, reserves, table))
 
-    def after(self, now: int, actor: Seat, spent: int, before: Table, table: Table) -> "Timing":
+    def after(self, now: int, actor: Seat, spent: int, before: Table, table: Table) -> "ClockState":
         clock, reserves, waits_from, _ = self
         if spent:
             reserves = reserves.put(actor, reserves.of(actor) - spent)
@@ -34,7 +34,7 @@ class Timing(NamedTuple):
             waits_from = now + READING_MS if table.setting.showdown else now
         elif now > waits_from and table.turn:
             waits_from = now
-        return Timing(clock, reserves, waits_from, _allowance(clock, reserves, table))
+        return ClockState(clock, reserves, waits_from, _allowance(clock, reserves, table))
 
     def deadline(self, up_since: int) -> int | None:
         """After an outage, the player has a whole allowance again."""

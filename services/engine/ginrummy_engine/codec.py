@@ -48,18 +48,18 @@ class Unreadable(Exception):
     """An entry that this version cannot make sense of."""
 
 
-class Step(NamedTuple):
+class AcceptedCommand(NamedTuple):
     """One accepted command."""
 
     time_ms: int
     actor: int  # A seat, or 0.
     events: Sequence[Event]
     reserve_spent_ms: int = 0
-    clock: Clock | None = None  # In the first step only.
+    clock: Clock | None = None  # In a game's first entry only.
 
 
-def encode(step: Step) -> bytes:
-    time_ms, actor, events, spent, clock = step
+def encode(accepted: AcceptedCommand) -> bytes:
+    time_ms, actor, events, spent, clock = accepted
     # Encoded fields can simply be joined, which lets the common ones be encoded only once.
     encoded = _TIME_TAG + time_ms.to_bytes(8, "little") + _heading_fields(actor, spent, clock)
     for event in events:
@@ -67,14 +67,14 @@ def encode(step: Step) -> bytes:
     return encoded
 
 
-def decode(body: bytes) -> Step:
+def decode(body: bytes) -> AcceptedCommand:
     if 9 < len(body) <= _LONGEST_PLAY and body.startswith(_TIME_TAG):
         _, actor, events, spent, clock = _read_play_entry(body[9:])
-        return Step(int.from_bytes(body[1:9], "little"), actor, events, spent, clock)
+        return AcceptedCommand(int.from_bytes(body[1:9], "little"), actor, events, spent, clock)
     return _read_entry(body)
 
 
-def _read_entry(body: bytes) -> Step:
+def _read_entry(body: bytes) -> AcceptedCommand:
     try:
         entry = stored.Entry.FromString(body)
         if entry.format > FORMAT:
@@ -86,7 +86,7 @@ def _read_entry(body: bytes) -> Step:
         events = tuple(map(_read_event, entry.events))
     except (DecodeError, KeyError, TypeError, ValueError):
         raise Unreadable("is not an entry that this version knows") from None
-    return Step(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock)
+    return AcceptedCommand(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock)
 
 
 # But for their times, most entries are the same few hundred plays.

@@ -6,7 +6,7 @@ from ginrummy.v1 import engine_control_pb2 as api
 from ginrummy_engine.clocks import Clock
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import checked_game_id
-from ginrummy_engine.timeouts import MATCHMAKER_GAP_MS, MATCHMAKER_PULSE
+from ginrummy_engine.timeouts import MATCHMAKER_CALLS_KEY, MATCHMAKER_GAP_MS
 from ginrummy_rules.play.game import result_of
 from ginrummy_service.calls import Call
 from ginrummy_service.limits import check_clock
@@ -22,7 +22,7 @@ MOST_RESULTS = 500
 class ControlServicer:
     def __init__(self, games: Games, signer: Signer) -> None:
         self._games, self._signer = games, signer
-        self._last_pulse = 0
+        self._last_noted = 0
 
     async def create_game(
         self, request: api.CreateGameRequest, call: Call
@@ -69,9 +69,9 @@ class ControlServicer:
 
     async def _note_matchmaker(self) -> None:
         now = self._games.store.now()
-        if now - self._last_pulse > MATCHMAKER_GAP_MS // 10:
-            self._last_pulse = now
-            await self._games.store.pulse(MATCHMAKER_PULSE, MATCHMAKER_GAP_MS)
+        if now - self._last_noted > MATCHMAKER_GAP_MS // 10:
+            self._last_noted = now
+            await self._games.store.keep_alive(MATCHMAKER_CALLS_KEY, MATCHMAKER_GAP_MS)
 
     def _authorise(self, call: Call) -> None:
         if self._signer.claim_of(call.token) != "control":

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from grpc import StatusCode
 
 from ginrummy_engine.clocks import Clock
-from ginrummy_engine.codec import Step, encode
+from ginrummy_engine.codec import AcceptedCommand, encode
 from ginrummy_engine.positions import Position, positions, rebuilding, stream_of
 from ginrummy_engine.updates import prepare_updates
 from ginrummy_rules import Join, Move, Resign, Rules, RulesError
@@ -92,9 +92,9 @@ class Games:
 
     async def create(self, game_id: str, number: int, rules: Rules, clock: Clock) -> None:
         created = create(game_id, rules, secrets.token_bytes(SECRET_BYTES), number)
-        step = Step(self.store.now(), 0, [created], clock=clock)
-        append = Append.of(stream_of(game_id), START, encode(step))
-        position = Position.first(append.stream, append.entry.tip, step)
+        accepted = AcceptedCommand(self.store.now(), 0, [created], clock=clock)
+        append = Append.of(stream_of(game_id), START, encode(accepted))
+        position = Position.first(append.stream, append.entry.tip, accepted)
         with contextlib.suppress(Conflict):  # It exists already.
             await self.store.write(Write([append], position.listings()))
             self.remember(game_id, position)
@@ -147,16 +147,16 @@ class Games:
             return position
         now, spent = self.store.now(), 0
         if actor == position.game.table.turn:
-            spent = position.timing.spent(actor, now, self.heartbeat.up_since(now))
-        step = Step(now, actor, events, spent)
-        append = Append.of(position.stream, position.tip, encode(step))
-        after = position.after(append.entry.tip, step)
+            spent = position.clock_state.spent(actor, now, self.heartbeat.up_since(now))
+        accepted = AcceptedCommand(now, actor, events, spent)
+        append = Append.of(position.stream, position.tip, encode(accepted))
+        after = position.after(append.entry.tip, accepted)
         old, new = position.listings(), after.listings()
         if old == new:
             old = new = ()
-        if position.stream in self.store.bells.channels:
+        if position.stream in self.store.notifier.channels:
             # Two turns of the loop from now the write is on its way, so this fills the wait for it.
-            soon = self.store.bells.loop.call_soon
+            soon = self.store.notifier.loop.call_soon
             soon(soon, prepare_updates, after)
         await self.store.write(Write([append], new, old, [position.stream]))
         # No await comes between the write and this, so woken watchers find the cache current.
@@ -171,7 +171,7 @@ class Games:
             async for position in history:
                 if seen and seen.tip.version == expected:
                     with contextlib.suppress(RulesError):
-                        made = (position.step.actor, list(position.step.events))
+                        made = (position.accepted.actor, list(position.accepted.events))
                         if made == (play.seat, decide(seen.game, play)):
                             return position
                     break

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ginrummy_engine.clocks import Timing
-from ginrummy_engine.codec import Step, Unreadable, decode
+from ginrummy_engine.clocks import ClockState
+from ginrummy_engine.codec import AcceptedCommand, Unreadable, decode
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Created, Dealt, Played
 from ginrummy_rules.play.game import Game, evolve
@@ -43,9 +43,9 @@ class Position:
     stream: str
     tip: Tip
     before: Tip | None  # The tip that this one follows.
-    step: Step
+    accepted: AcceptedCommand
     game: Game
-    timing: Timing
+    clock_state: ClockState
     # Parts of an update, encoded when first needed, and handed on while they stay true.
     earlier_hand_fields: bytes = b""
     hand_fields: bytes = b""
@@ -53,22 +53,22 @@ class Position:
     prepared: Mapping[object, bytes] | None = None  # By viewer.
 
     @staticmethod
-    def first(stream: str, tip: Tip, step: Step) -> "Position":
-        created = step.events[0] if step.events else None
-        if not isinstance(created, Created) or step.clock is None:
+    def first(stream: str, tip: Tip, accepted: AcceptedCommand) -> "Position":
+        created = accepted.events[0] if accepted.events else None
+        if not isinstance(created, Created) or accepted.clock is None:
             raise TooNew(stream, tip.version, "does not start a game")
         game = Game.opened(created)
-        timing = Timing.starting(step.clock, step.time_ms, game.table)
-        return Position(stream, tip, None, step, game, timing)
+        clock_state = ClockState.starting(accepted.clock, accepted.time_ms, game.table)
+        return Position(stream, tip, None, accepted, game, clock_state)
 
-    def after(self, tip: Tip, step: Step) -> "Position":
-        time_ms, actor, events, spent, _ = step
+    def after(self, tip: Tip, accepted: AcceptedCommand) -> "Position":
+        time_ms, actor, events, spent, _ = accepted
         game = self.game
         for event in events:
             game = evolve(game, event)
         before, table = self.game.table, game.table
-        timing = self.timing.after(time_ms, actor, spent, before, table)
-        position = Position(self.stream, tip, self.tip, step, game, timing)
+        clock_state = self.clock_state.after(time_ms, actor, spent, before, table)
+        position = Position(self.stream, tip, self.tip, accepted, game, clock_state)
         if self.hand_fields and table.setting is before.setting:
             # This was one play within a hand, which changes only its own player's cards.
             position.earlier_hand_fields = self.hand_fields
@@ -77,7 +77,7 @@ class Position:
 
     def listings(self) -> tuple[Listing, ...]:
         """The game's place in the index of deadlines: second, allowance, id."""
-        _, _, waits_from, allowance = self.timing
+        _, _, waits_from, allowance = self.clock_state
         if allowance is None:
             return ()
         second, seconds = (waits_from + allowance) // 1000, allowance // 1000
@@ -103,35 +103,37 @@ def rebuilding(stream: str, entries: Iterable[Entry]) -> Iterator[Position]:
     return _folded(stream, _lasting(_decoded(stream, entries)), None)
 
 
-def _decoded(stream: str, entries: Iterable[Entry]) -> Iterator[tuple[Tip, Step]]:
+def _decoded(stream: str, entries: Iterable[Entry]) -> Iterator[tuple[Tip, AcceptedCommand]]:
     for tip, body in entries:
         try:
-            step = decode(body)
+            accepted = decode(body)
         except Unreadable as why:
             raise TooNew(stream, tip.version, str(why)) from None
-        yield tip, step
+        yield tip, accepted
 
 
-def _lasting(steps: Iterable[tuple[Tip, Step]]) -> Iterator[tuple[Tip, Step]]:
+def _lasting(steps: Iterable[tuple[Tip, AcceptedCommand]]) -> Iterator[tuple[Tip, AcceptedCommand]]:
     """Leaves out plays that spent no reserve, where the next deal wipes out all that they did."""
     plays = []
-    for tip, step in steps:
-        events = step.events
+    for tip, accepted in steps:
+        events = accepted.events
         if len(events) == 1 and isinstance(events[0], Played):
-            plays.append((tip, step))
+            plays.append((tip, accepted))
             continue
         if events and isinstance(events[-1], Dealt):
             # The last one stays, since a position names the tip before it.
             plays[:-1] = [play for play in plays[:-1] if play[1].reserve_spent_ms]
         yield from plays
-        yield tip, step
+        yield tip, accepted
         plays = []
     yield from plays
 
 
 def _folded(
-    stream: str, steps: Iterable[tuple[Tip, Step]], position: Position | None
+    stream: str, steps: Iterable[tuple[Tip, AcceptedCommand]], position: Position | None
 ) -> Iterator[Position]:
-    for tip, step in steps:
-        position = position.after(tip, step) if position else Position.first(stream, tip, step)
+    for tip, accepted in steps:
+        position = (
+            position.after(tip, accepted) if position else Position.first(stream, tip, accepted)
+        )
         yield position

@@ -6,7 +6,7 @@ import contextlib
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import Position, checked_game_id
-from ginrummy_engine.subscription import Follower
+from ginrummy_engine.subscription import Subscription
 from ginrummy_engine.updates import Viewer, encoded_events, encoded_update
 from ginrummy_rules import RulesError
 from ginrummy_rules.seats import Seat
@@ -63,8 +63,8 @@ class EngineServicer:
 
         with call.stream_of(f"{game_id}/{seat}" if seat else None):
             await call.open()  # Either task may end the call in the middle of the other's write.
-            follower = Follower(self._games, game_id, seat, write)
-            updates = asyncio.create_task(follower.follow(_after_version(first.start)))
+            subscription = Subscription(self._games, game_id, seat, write)
+            updates = asyncio.create_task(subscription.follow(_after_version(first.start)))
             moves = asyncio.create_task(take_moves())
             try:
                 # A client that has sent its last move still gets the updates.
@@ -136,7 +136,9 @@ class EngineServicer:
     async def watch_game(self, request: api.WatchGameRequest, call: Call) -> None:
         game_id, seat = self._admit(request.game_id, call)
         with call.stream_of(f"{game_id}/{seat}" if seat else None):
-            await Follower(self._games, game_id, seat, call.write).follow(_after_version(request))
+            await Subscription(self._games, game_id, seat, call.write).follow(
+                _after_version(request)
+            )
 
     def _admit(self, game_id: str, call: Call) -> tuple[str, Seat | None]:
         """The game, and the caller's seat in it. The seat comes from the token and nowhere else."""

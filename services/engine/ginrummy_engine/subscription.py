@@ -20,7 +20,7 @@ _version = counting(engine_pb2.Heartbeat, "version")
 _clocks = nesting(engine_pb2.Heartbeat, "clocks")
 
 
-class Follower:
+class Subscription:
     def __init__(
         self,
         games: Games,
@@ -81,5 +81,5 @@ class Follower:
     async def _send_heartbeat(self) -> None:
         assert self._sent
         now = self._games.store.now()
-        clocks = clocks_fields(self._sent.timing, now, self._games.heartbeat.up_since(now))
+        clocks = clocks_fields(self._sent.clock_state, now, self._games.heartbeat.up_since(now))
         await self._write(_heartbeat(_version(self._sent.tip.version) + _clocks(clocks)))

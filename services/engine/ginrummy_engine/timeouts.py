@@ -8,11 +8,11 @@ from ginrummy_service.refusals import Refusal
 from ginrummy_service.store.contract import Damaged, Listing, TooNew, Write
 
 # Kept alive by the matchmaker's calls. Without a matchmaker nobody can get a seat token to join.
-MATCHMAKER_PULSE = "{pulse}matchmaker-calls"
+MATCHMAKER_CALLS_KEY = "{pulse}matchmaker-calls"
 MATCHMAKER_GAP_MS = 5000
 
 
-class Timekeeper:
+class TimeoutSweeper:
     def __init__(self, games: Games) -> None:
         self._games, self._store = games, games.store
         self._left_to_others: set[str] = set()
@@ -40,12 +40,14 @@ class Timekeeper:
     async def _time_out(self, game_id: str) -> None:
         games, store = self._games, self._store
         position = await games.latest(game_id)
-        if games.private and not position.timing.clock.private_play:
+        if games.private and not position.clock_state.clock.private_play:
             return  # Its players cannot reach this replica, so their server may be down.
         matchmaker_since = 0
         if position.game.table.phase == "joining":
-            matchmaker_since = await store.alive_since(MATCHMAKER_PULSE) or store.now()
+            matchmaker_since = await store.alive_since(MATCHMAKER_CALLS_KEY) or store.now()
         now = store.now()
-        deadline = position.timing.deadline(max(games.heartbeat.up_since(now), matchmaker_since))
+        deadline = position.clock_state.deadline(
+            max(games.heartbeat.up_since(now), matchmaker_since)
+        )
         if deadline is not None and deadline <= now:
             await games.time_out(game_id, position)

@@ -7,7 +7,7 @@ from typing import Literal
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from ginrummy.v1 import view_pb2
-from ginrummy_engine.clocks import Timing
+from ginrummy_engine.clocks import ClockState
 from ginrummy_engine.positions import Position
 from ginrummy_rules import choices
 from ginrummy_rules.events import Event
@@ -36,9 +36,9 @@ def encoded_update(
     if prepared is None or viewer not in prepared:
         prepared = _all_but_clocks(position, [viewer])
     if superseded:
-        clocks = clocks_fields(position.timing, position.step.time_ms, 0)
+        clocks = clocks_fields(position.clock_state, position.accepted.time_ms, 0)
         return prepared[viewer] + _clocks(clocks) + _SUPERSEDED
-    return prepared[viewer] + _clocks(clocks_fields(position.timing, now, up_since))
+    return prepared[viewer] + _clocks(clocks_fields(position.clock_state, now, up_since))
 
 
 def prepare_updates(position: Position) -> None:
@@ -51,10 +51,10 @@ def encoded_events(position: Position, viewer: Viewer, superseded: bool) -> byte
     return _head(position) + _events(position, viewer) + (_SUPERSEDED if superseded else b"")
 
 
-def clocks_fields(timing: Timing, now: int, up_since: int) -> bytes:
+def clocks_fields(clock_state: ClockState, now: int, up_since: int) -> bytes:
     """A Clocks message."""
-    reserves = _reserves_field(timing.reserves) if timing.clock.move_seconds else b""
-    deadline = timing.deadline(up_since)
+    reserves = _reserves_field(clock_state.reserves) if clock_state.clock.move_seconds else b""
+    deadline = clock_state.deadline(up_since)
     if deadline is None:
         return reserves
     # A store moved to a machine whose clock is far behind could overflow the field.
@@ -96,14 +96,14 @@ def _reserves_field(reserves: tuple[int, ...]) -> bytes:
 
 
 def _head(position: Position) -> bytes:
-    seconds, ms = divmod(position.step.time_ms, 1000)
+    seconds, ms = divmod(position.accepted.time_ms, 1000)
     head = _version(position.tip.version) + _time(_seconds(seconds) + _nanos(ms * 1_000_000))
     return head + _LAST if position.game.is_over else head
 
 
 def _events(position: Position, viewer: Viewer) -> bytes:
     encoded = b""
-    for event in position.step.events:
+    for event in position.accepted.events:
         encoded += _event_field(event if viewer == "open" else project(event, viewer))
     return encoded
 

@@ -29,7 +29,7 @@ async def run_house_bots(
 
         server = ",".join(map(str, matchmakers))
         async with HouseClient(server, signer.house_token(level), ca, list(engines)) as client:
-            if level == HOUSE_LEVELS[0]:  # One voice is enough.
+            if level == HOUSE_LEVELS[0]:  # They share a server, so one report is enough.
                 client.on_trouble(lambda cause: log.warning(cause or "The house bots are back."))
             while True:
                 try:

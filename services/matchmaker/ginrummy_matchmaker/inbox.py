@@ -5,21 +5,21 @@ from collections.abc import AsyncGenerator
 
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.players.presence import RENEW_SECONDS, Presence
-from ginrummy_matchmaker.repository import Ledger, inbox_channel, index
+from ginrummy_matchmaker.repository import Repository, inbox_channel, index
 from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_service.refusals import shutting_down
 from ginrummy_service.store.notifier import Wake
 
 
 class Inbox:
-    def __init__(self, ledger: Ledger, presence: Presence, player_id: str) -> None:
-        self._ledger, self._presence, self._player_id = ledger, presence, player_id
+    def __init__(self, repository: Repository, presence: Presence, player_id: str) -> None:
+        self._repository, self._presence, self._player_id = repository, presence, player_id
         self._tickets: set[str] = set()
         self._matches: set[str] = set()
 
-    async def moments(self) -> AsyncGenerator[None]:
+    async def wakeups(self) -> AsyncGenerator[None]:
         """Yields now, whenever something of the player's changes, and every few seconds."""
-        with self._ledger.store.listen(inbox_channel(self._player_id)) as listener:
+        with self._repository.store.listen(inbox_channel(self._player_id)) as listener:
             while True:
                 yield
                 if await listener.wait_up_to(RENEW_SECONDS) is Wake.CLOSING:
@@ -36,10 +36,12 @@ class Inbox:
         match_ids = {member.split()[0] for member in self._matches ^ matches}
         self._tickets, self._matches = own | challenges, matches
         return (
-            sorted(await self._ledger.load_readable(Ticket, ticket_ids), key=lambda t: t.time_ms),
-            sorted(await self._ledger.load_readable(Match, match_ids), key=lambda m: m.time_ms),
+            sorted(
+                await self._repository.load_readable(Ticket, ticket_ids), key=lambda t: t.time_ms
+            ),
+            sorted(await self._repository.load_readable(Match, match_ids), key=lambda m: m.time_ms),
         )
 
     async def _listed(self, name: str) -> set[str]:
-        pages = self._ledger.store.every_member(index(name, self._player_id))
+        pages = self._repository.store.every_member(index(name, self._player_id))
         return {member async for page in pages for member in page}

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ginrummy_matchmaker.inbox import Inbox
-from ginrummy_matchmaker.matches.engine_client import Engines
+from ginrummy_matchmaker.matches.engine_client import EngineClient
 from ginrummy_matchmaker.matches.match import Match
-from ginrummy_matchmaker.matches.match_runner import Scorer
+from ginrummy_matchmaker.matches.match_runner import MatchRunner
 from ginrummy_matchmaker.players.accounts import Account, Accounts, Invitation
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
-from ginrummy_matchmaker.repository import Ledger, Stream
+from ginrummy_matchmaker.repository import Repository, Stream
 from ginrummy_matchmaker.tickets.lobby import Lobby
 from ginrummy_matchmaker.tickets.queue import Queue
 from ginrummy_matchmaker.tickets.ticket import Ticket
@@ -33,22 +33,24 @@ class Policy:
     private: bool = False  # One person's own machine, where untimed games wait for ever.
 
 
-class Club:
+class Matchmaker:
     def __init__(self, store: Store, signer: Signer, engines: Replicas, policy: Policy) -> None:
         self.store, self.signer, self.policy = store, signer, policy
-        self.ledger = Ledger(store)
+        self.repository = Repository(store)
         self.heartbeat = Heartbeat(store, "matchmaker", policy.private)
         self.presence = Presence(store, self.heartbeat)
-        self.accounts = Accounts(self.ledger, signer, policy.invite_only, policy.private)
-        self.lobby = Lobby(self.ledger, self.presence, policy.limits, policy.private)
-        self.queue = Queue(self.ledger, self.lobby, self.presence)
-        self.scorer = Scorer(self.ledger, Engines(engines, signer.control_token()))
+        self.accounts = Accounts(self.repository, signer, policy.invite_only, policy.private)
+        self.lobby = Lobby(self.repository, self.presence, policy.limits, policy.private)
+        self.queue = Queue(self.repository, self.lobby, self.presence)
+        self.match_runner = MatchRunner(
+            self.repository, EngineClient(engines, signer.control_token())
+        )
 
     def inbox(self, account: Account) -> Inbox:
-        return Inbox(self.ledger, self.presence, account.id)
+        return Inbox(self.repository, self.presence, account.id)
 
     async def abort(self, match_id: str) -> Match:
-        return await self.scorer.halt(await self.scorer.load(match_id), None)
+        return await self.match_runner.halt(await self.match_runner.load(match_id), None)
 
     async def ban(self, name: str) -> list[Match]:
         """Bans a player, closes their tickets and forfeits their matches. Safe to repeat."""
@@ -59,4 +61,4 @@ class Club:
             await self.lobby.close(ticket, "cancelled" if mine else "declined")
         # Looked at afresh, since a ticket may have been matched just before it was closed.
         _, matches = await self.inbox(account).changes()
-        return [await self.scorer.halt(match, match.seat_of(account.id)) for match in matches]
+        return [await self.match_runner.halt(match, match.seat_of(account.id)) for match in matches]

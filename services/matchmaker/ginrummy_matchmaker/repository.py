@@ -1,4 +1,4 @@
-"""Reading and writing the matchmaker's streams. They are short, so nothing is cached."""
+"""Loading and storing the matchmaker's streams. They are short, so nothing is cached."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -78,7 +78,7 @@ class Stream(ABC):
 S = TypeVar("S", bound=Stream)
 
 
-class Ledger:
+class Repository:
     def __init__(self, store: Store) -> None:
         self.store = store
 
@@ -111,11 +111,11 @@ class Ledger:
 
         return [each for each in await asyncio.gather(*map(readable, ids)) if each and each.exists]
 
-    def change(self, actor: str = "") -> "Change":
-        return Change(self.store, actor)
+    def transaction(self, actor: str = "") -> "Transaction":
+        return Transaction(self.store, actor)
 
 
-class Change:
+class Transaction:
     """Events for several streams, stored together or not at all."""
 
     def __init__(self, store: Store, actor: str) -> None:

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from ginrummy_cli.plain.parsing import understand
+from ginrummy_cli.plain.parsing import parse_line
 from ginrummy_rules import (
     Discard,
     Draw,
@@ -47,7 +47,7 @@ def view(phase, cards="4h 5h 6h 9s 9c 9d 2c 3c 4c As Kd"):
     ],
 )
 def test_moves_as_people_type_them(phase, lines, meant):
-    assert [understand(line, view(phase)) for line in lines] == [meant] * len(lines)
+    assert [parse_line(line, view(phase)) for line in lines] == [meant] * len(lines)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_moves_as_people_type_them(phase, lines, meant):
 )
 def test_a_slip_is_named_and_costs_nothing(phase, line, cause):
     with pytest.raises(RulesError, match=cause):
-        understand(line, view(phase))
+        parse_line(line, view(phase))
 
 
 def test_a_script_plays_a_match_from_the_json_lines(users):

@@ -8,15 +8,15 @@ import time
 from ginrummy_bots.easy import easy
 from ginrummy_rules import Discard, Draw, Join, Knock, Resign, Take, legal_moves
 
-_own_dice = random.Random(1)
+_own_rng = random.Random(1)
 
 
-def global_dice(view):
+def global_rng(view):
     return random.choice(legal_moves(view)) if random.random() < 0.2 else easy(view)
 
 
-def own_dice(view):
-    return _own_dice.choice(legal_moves(view)) if _own_dice.random() < 0.2 else easy(view)
+def own_rng(view):
+    return _own_rng.choice(legal_moves(view)) if _own_rng.random() < 0.2 else easy(view)
 
 
 def chatty(view):

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from ginrummy_bots.arena import Tally, run_arena
-from ginrummy_bots.arena.games import Bout, play_games, play_side_by_side
+from ginrummy_bots.arena.games import ArenaGame, play_games, play_side_by_side
 from ginrummy_bots.easy import easy
 from ginrummy_bots.process_pool import run_all
 from ginrummy_rules import preset
@@ -22,10 +22,15 @@ def untimed(tally):
 
 
 def test_a_pair_has_the_same_deals_with_the_seats_swapped():
-    bouts = [Bout(SHORT, number, seed) for number, seed in [(0, 1), (1, 1), (2, 1), (0, 2)]]
-    assert [bout.side_of(1) for bout in bouts] == [0, 1, 0, 0]
-    play_side_by_side([easy, easy], bouts)
-    deals = [[event for event in bout.events if isinstance(event, Dealt)] for bout in bouts]
+    arena_games = [
+        ArenaGame(SHORT, number, seed) for number, seed in [(0, 1), (1, 1), (2, 1), (0, 2)]
+    ]
+    assert [arena_game.side_of(1) for arena_game in arena_games] == [0, 1, 0, 0]
+    play_side_by_side([easy, easy], arena_games)
+    deals = [
+        [event for event in arena_game.events if isinstance(event, Dealt)]
+        for arena_game in arena_games
+    ]
     assert deals[0] == deals[1]
     assert len({each[0] for each in deals}) == 3
 
@@ -37,7 +42,7 @@ def test_a_bot_splits_every_pair_with_itself():
 
 
 def test_the_result_depends_on_the_seed_and_not_on_the_cores():
-    bots, heard = ("tests.libs.bots.guests:global_dice", "easy"), []
+    bots, heard = ("tests.libs.bots.guests:global_rng", "easy"), []
     one = run_arena(bots, SHORT, 13, 1, jobs=1, progress=lambda *told: heard.append(told))
     assert untimed(one) == untimed(run_arena(bots, SHORT, 13, 1, jobs=3))
     assert untimed(one) != untimed(run_arena(bots, SHORT, 13, 2, jobs=1))
@@ -45,9 +50,9 @@ def test_the_result_depends_on_the_seed_and_not_on_the_cores():
     assert heard == [(done, 13) for done in (2, 4, 6, 8, 10, 12, 13)]
 
 
-def test_a_bot_with_dice_of_its_own_repeats_itself():
+def test_a_bot_with_a_generator_of_its_own_repeats_itself():
     one, two = (
-        run_arena(("tests.libs.bots.guests:own_dice", "easy"), SHORT, 16, 1, jobs=2) for _ in "12"
+        run_arena(("tests.libs.bots.guests:own_rng", "easy"), SHORT, 16, 1, jobs=2) for _ in "12"
     )
     assert untimed(one) == untimed(two)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.observations import sights_of, stakes_of
+from ginrummy_bots.learned.observations import observations_of, stakes_of
 from ginrummy_bots.learned.policy import Policy, as_number
 from ginrummy_bots.learned.showdowns import knock_points
 from ginrummy_bots.learned.simulator import OVER, Hands
@@ -35,16 +35,16 @@ def test_the_solver_agrees_with_the_rules(jokers, joker_value):
 
 
 def simulated(game):
-    table, sights = game.table, sights_of([game.view(game.table.turn)])
+    table, observations = game.table, observations_of([game.view(game.table.turn)])
     return Hands(
         [(stakes_of(table, 1), stakes_of(table, 2))],
         np.array([[holding.held for holding in game.holdings]]),
-        np.zeros((1, 2, sights.own.shape[1]), np.int64),
-        sights.pile,
-        sights.top,
+        np.zeros((1, 2, observations.own.shape[1]), np.int64),
+        observations.pile,
+        observations.top,
         np.array([game.stock[::-1]]),
-        sights.stock,
-        sights.phase,
+        observations.stock,
+        observations.phase,
         np.array([table.turn - 1]),
         np.array([table.hand.dealer - 1]),
     )
@@ -62,7 +62,9 @@ def test_the_simulator_sees_and_scores_what_the_rules_do():
             if seed % 6 == 0 and playing.table.phase == "discard":
                 move = next(each for each in playing.legal() if isinstance(each, Discard))
             if playing.table.phase != "first_draw":
-                seen = zip(hands.sights(row), sights_of([playing.game.view(seat)]), strict=True)
+                seen = zip(
+                    hands.observations(row), observations_of([playing.game.view(seat)]), strict=True
+                )
                 assert all(np.array_equal(*parts) for parts in seen)
                 hands.play(row, np.array([as_number(move)]))
             playing.do(Play(seat, move))
@@ -99,15 +101,17 @@ def test_the_compiled_policy_values_moves_as_the_shipped_one():
     from ginrummy_training.compiled import Compiled
     from ginrummy_training.games import Game, deal
 
-    dice = np.random.default_rng(1)
-    hands = deal([Game.begun(dice) for _ in range(200)], 15, dice)
+    rng = np.random.default_rng(1)
+    hands = deal([Game.begun(rng) for _ in range(200)], 15, rng)
     plain, compiled = Policy(load(), 15), Compiled(load(), 15)
     while len(rows := hands.playing()):
-        sights = hands.sights(rows)
-        one, two = (each.options(sights, each.holdings(sights)) for each in (plain, compiled))
+        observations = hands.observations(rows)
+        one, two = (
+            each.options(observations, each.holdings(observations)) for each in (plain, compiled)
+        )
         assert np.array_equal(one.move, two.move)
         assert np.allclose(one.features, two.features, atol=2e-3)
-        hands.play(rows, plain.best_moves(sights))
+        hands.play(rows, plain.best_moves(observations))
 
 
 @pytest.mark.outside

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ginrummy_bots import LEVELS, bot_named
-from ginrummy_bots.arena.games import Bout, play_side_by_side, tally_of
+from ginrummy_bots.arena.games import ArenaGame, play_side_by_side, tally_of
 from ginrummy_bots.easy import easy
 from ginrummy_bots.hard import hard
 from ginrummy_bots.learned.net import WEIGHTS
@@ -48,16 +48,16 @@ def test_the_levels_finish_games_under_every_preset_and_random_options():
     rules = [preset(name, game_target=20) for name in PRESETS]
     rules += [random_rules(chance, game_target=5, joker_value=15) for _ in range(6)]
     for opponent in (easy, medium):
-        bouts = [Bout(each, number, 1) for number, each in enumerate(rules)]
-        play_side_by_side([hard, opponent], bouts)
-        tally = tally_of(bouts)
+        arena_games = [ArenaGame(each, number, 1) for number, each in enumerate(rules)]
+        play_side_by_side([hard, opponent], arena_games)
+        tally = tally_of(arena_games)
         assert (tally.faults, tally.undecided) == ([], 0)
 
 
 def test_hard_beats_easy():
-    bouts = [Bout(preset("eaai"), number, 1) for number in range(40)]
-    play_side_by_side([hard, easy], bouts)
-    assert tally_of(bouts).interval[0] > 0.5
+    arena_games = [ArenaGame(preset("eaai"), number, 1) for number in range(40)]
+    play_side_by_side([hard, easy], arena_games)
+    assert tally_of(arena_games).interval[0] > 0.5
 
 
 def test_hard_moves_alike_alone_together_and_on_threads(odd_positions):

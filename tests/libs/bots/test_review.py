@@ -9,7 +9,7 @@ from ginrummy_bots.easy import easy
 from ginrummy_bots.hard import hard
 from ginrummy_bots.learned.arrays import count
 from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.observations import sights_of
+from ginrummy_bots.learned.observations import observations_of
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood
 from ginrummy_bots.medium import medium
@@ -17,14 +17,14 @@ from ginrummy_bots.review import review_match
 from ginrummy_bots.review.caveats import caveats_for
 from ginrummy_bots.review.judging import judge, ranked
 from ginrummy_bots.review.luck import luck_in
-from ginrummy_bots.review.replaying import steps_by_hand
+from ginrummy_bots.review.replaying import replay_by_hand
 from ginrummy_bots.review.rollouts import roll_out
 from ginrummy_bots.review.sampling import sample_worlds
 from ginrummy_rules import BigGin, Discard, Knock, Pass, Take, choices, legal_moves, preset
 from ginrummy_rules.cards import held_of, pack
 from ginrummy_rules.events import Dealt
-from ginrummy_rules.play.commands import Play, Tally
-from ginrummy_rules.play.game import play_behind
+from ginrummy_rules.play.commands import EnterScore, Play
+from ginrummy_rules.play.game import play_from_event
 from ginrummy_rules.seats import Pair
 from tests.support.cards import card, cards, rest_of_pack
 from tests.support.positions import (
@@ -126,7 +126,7 @@ def test_the_alternatives_are_the_legal_moves_and_hards_is_first():
 def test_sampled_worlds_agree_with_all_that_the_player_saw():
     playing = dealt("4h 5h 6h 9s 9c Jc 2d 4s Ac Jk", RUBBISH, upcard="Kd", base="jokers")
     view = view_of(playing.play("1 pass", "2 take", "2 discard Td"))
-    worlds = sample_worlds(POLICY, sights_of([view]), 10, 50, np.random.default_rng(1))
+    worlds = sample_worlds(POLICY, observations_of([view]), 10, 50, np.random.default_rng(1))
     seen = view.holding.held + held_of(view.table.pile)
     for theirs, stock in zip(worlds.theirs.tolist(), worlds.stock.tolist(), strict=True):
         assert theirs >> card("Kd") & 1
@@ -137,8 +137,8 @@ def test_sampled_worlds_agree_with_all_that_the_player_saw():
 
 def test_a_sampled_opponent_has_improved_by_late_in_the_hand(late):
     def typical(view):
-        sights = sights_of([view])
-        worlds = sample_worlds(POLICY, sights, 10, 60, np.random.default_rng(1))
+        observations = observations_of([view])
+        worlds = sample_worlds(POLICY, observations, 10, 60, np.random.default_rng(1))
         return deadwood(POLICY.solve(worlds.theirs).kept).mean()
 
     early = after_draw("4h 5h 6h 9s 9c 9d Jc Qc Kc Ts 2s", RUBBISH)
@@ -147,9 +147,9 @@ def test_a_sampled_opponent_has_improved_by_late_in_the_hand(late):
 
 def test_short_rollouts_agree_with_the_ones_that_they_stand_in_for(late):
     view, knock = late
-    sights, move = sights_of([view]), Discard(knock.card)
-    worlds = sample_worlds(POLICY, sights, 10, 150, np.random.default_rng(1))
-    short, full = (roll_out(POLICY, view, sights, move, worlds, turns) for turns in (1, None))
+    observations, move = observations_of([view]), Discard(knock.card)
+    worlds = sample_worlds(POLICY, observations, 10, 150, np.random.default_rng(1))
+    short, full = (roll_out(POLICY, view, observations, move, worlds, turns) for turns in (1, None))
     assert short.work < full.work
     assert short.worth.mean() == pytest.approx(full.worth.mean(), abs=0.2)
 
@@ -178,7 +178,7 @@ def test_a_verdict_does_not_depend_on_the_games_secret():
 
 
 def luck_of(playing):
-    return luck_in(steps_by_hand(playing.events)[0])[0]
+    return luck_in(replay_by_hand(playing.events)[0])[0]
 
 
 def test_the_luck_of_a_deal_changes_sign_with_the_hands():
@@ -209,7 +209,7 @@ def review(record):
 def test_each_decision_points_at_its_event(record, review):
     assert review.mistakes
     for decision in review.decisions:
-        seat, move = play_behind(record.games[0][decision.event])
+        seat, move = play_from_event(record.games[0][decision.event])
         assert (seat, type(move)) == (decision.seat, type(decision.played))
         assert review.decision_at(1, decision.event) == decision
     assert review.decision_at(1, 0) is None
@@ -252,7 +252,9 @@ def test_progress_can_stop_a_review(record):
 
 
 def test_hands_that_are_only_points_move_the_chances_and_nothing_else():
-    found = review_match(record_of(seated(preset()).do(Tally(Pair(0, 60)), Tally(Pair(0, 45)))))
+    found = review_match(
+        record_of(seated(preset()).do(EnterScore(Pair(0, 60)), EnterScore(Pair(0, 45))))
+    )
     assert found.caveats == ("2 hands have no cards in the record, so nothing there is judged.",)
     assert found.summary(1)[1:4] == (0, 0, 0)
     assert 0.5 > found.chances[0].chance > found.chances[1].chance == 0

@@ -6,7 +6,7 @@ import pytest
 
 from ginrummy_rules import Join, Resign, preset
 from ginrummy_rules.events import Dealt
-from ginrummy_rules.play.commands import Halt, Play, Tally, Timeout
+from ginrummy_rules.play.commands import EnterScore, Halt, Play, Timeout
 from ginrummy_rules.play.shuffle import layout_of
 from ginrummy_rules.seats import Pair
 from tests.support.positions import (
@@ -20,7 +20,7 @@ from tests.support.positions import (
 
 
 def scored(rules, *hands):
-    return seated(rules).do(*(Tally(Pair(*points)) for points in hands))
+    return seated(rules).do(*(EnterScore(Pair(*points)) for points in hands))
 
 
 def result(*games):
@@ -41,7 +41,7 @@ def result(*games):
     ],
 )
 def test_who_deals_after_seat_1(rule, points, dealer):
-    playing = seated(preset(next_dealer=rule)).do(Tally(Pair(*points), dealer=1))
+    playing = seated(preset(next_dealer=rule)).do(EnterScore(Pair(*points), dealer=1))
     assert playing.table.setting.next_dealer == dealer
 
 
@@ -151,4 +151,4 @@ def test_not_joining_a_later_game_forfeits_unless_neither_joins():
 def test_a_game_of_a_thousand_hands_is_aborted():
     playing = scored(preset(), *[(0, 0)] * 999)
     assert result(playing)[0] == "unfinished"
-    assert result(playing.do(Tally(Pair(1, 0)))) == ("aborted", None, None)
+    assert result(playing.do(EnterScore(Pair(1, 0)))) == ("aborted", None, None)

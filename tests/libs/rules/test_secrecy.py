@@ -9,7 +9,7 @@ from ginrummy_rules.cards import pack
 from ginrummy_rules.events import Dealt, Defended, Knocked, Played, Revealed
 from ginrummy_rules.play.commands import Deal, Play
 from ginrummy_rules.play.decide import decide
-from ginrummy_rules.play.game import play_behind
+from ginrummy_rules.play.game import play_from_event
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
@@ -67,7 +67,7 @@ def all_that_reaches(viewer, playing):
 def commands_of(playing):
     manual = playing.table.rules.defence == "manual"
     kinds = (Played, Knocked, Defended) if manual else (Played, Knocked)
-    return [play_behind(event) for event in playing.events if isinstance(event, kinds)]
+    return [play_from_event(event) for event in playing.events if isinstance(event, kinds)]
 
 
 @pytest.mark.parametrize("viewer", [1, 2, None])

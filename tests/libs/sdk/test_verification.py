@@ -8,7 +8,7 @@ import pytest
 from ginrummy_bots.levels import bot_named
 from ginrummy_cli.text.matches import deal_check_sentence
 from ginrummy_client import DealCheck
-from ginrummy_client.commitments import make_pledge, pledge_for
+from ginrummy_client.commitments import save_join, saved_join
 from ginrummy_client.runner import answer
 from ginrummy_client.verification import check_deals
 from ginrummy_engine import games, updates
@@ -90,10 +90,10 @@ async def test_a_fair_looking_game_that_is_not_the_one_played_is_caught(club, mo
     events = updates._events
 
     def misreport(position, viewer):
-        first = position.step.events[0]
+        first = position.accepted.events[0]
         if viewer == 1 and isinstance(first, Played) and first.action == "discard":
-            step = position.step._replace(events=[first._replace(action="take")])
-            position = replace(position, step=step)
+            step = position.accepted._replace(events=[first._replace(action="take")])
+            position = replace(position, accepted=step)
         return events(position, viewer)
 
     monkeypatch.setattr(updates, "_events", misreport)
@@ -129,10 +129,10 @@ async def test_a_seat_that_this_machine_did_not_take_is_never_called_fair(club, 
 async def test_a_game_begun_again_gets_fresh_bytes_and_a_warning_but_no_accusation(club):
     me = await club.player("me")
     match_id = (await me.challenge("easy", SHORT)).match_id
-    lost = make_pledge(f"{match_id}-1", 1, bytes(32), against_house=True)
+    lost = save_join(f"{match_id}-1", 1, bytes(32), against_house=True)
     check = await check_of(me, match_id)
     assert (check.fault, "twice" in check.doubt) == (None, True)
-    assert pledge_for(f"{match_id}-1", 1).contribution != lost.contribution
+    assert saved_join(f"{match_id}-1", 1).contribution != lost.contribution
 
 
 async def test_a_sheet_that_the_game_does_not_give_is_caught(club, monkeypatch):

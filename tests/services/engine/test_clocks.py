@@ -4,10 +4,10 @@ import pytest
 
 from ginrummy_client import Clock, Terms
 from ginrummy_engine import stored_pb2
-from ginrummy_engine.timeouts import Timekeeper
+from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_rules import Join, Resign, preset
 from ginrummy_rules.seats import other
-from ginrummy_service.heartbeat import pulse_name
+from ginrummy_service.heartbeat import heartbeat_key
 from tests.support.bare_game import BareGame
 from tests.support.club import Club
 from tests.support.entries import append
@@ -36,7 +36,7 @@ def wait(club, monkeypatch):
             return 1
 
         monkeypatch.setattr(games.store, "alive_since", always)
-        await Timekeeper(games).sweep()
+        await TimeoutSweeper(games).sweep()
 
     return wait
 
@@ -122,12 +122,12 @@ async def test_untimed_play_is_forfeited_after_14_days_on_a_shared_server(
 async def test_private_play_on_a_served_store_does_not_run_the_servers_clocks(club, wait):
     game = await BareGame.made(club, TIMED)
     shared = club.hosts[0]
-    private = await club.host(private=True, does_chores=False)
+    private = await club.host(private=True, runs_periodic_tasks=False)
     club.hosts.reverse()
     await wait(DAY)
     assert (await sheet(game)).status == "unfinished"
     await private.games.heartbeat.beat()
-    assert await shared.store.alive_since(pulse_name("engine", private=True))
+    assert await shared.store.alive_since(heartbeat_key("engine", private=True))
     club.hosts.reverse()
     await wait(DAY)
     assert (await sheet(game)).status == "forfeited"
@@ -138,14 +138,14 @@ async def test_a_deadline_that_is_listed_early_forfeits_nobody_early(club, wait)
     await wait((await game.update()).clocks.left_ms // 1000 - 30)
     games = club.hosts[0].games
     position = await games.latest(game.id)
-    deadline = position.timing.deadline(up_since=0)
+    deadline = position.clock_state.deadline(up_since=0)
     (listing,) = position.listings()
     assert deadline - 16_000 < int(listing.member.split()[0]) * 1000 <= deadline
     games.store.now = lambda: deadline - 1
-    await Timekeeper(games).sweep()
+    await TimeoutSweeper(games).sweep()
     assert not (await games.latest(game.id)).game.is_over
     games.store.now = lambda: deadline
-    await Timekeeper(games).sweep()
+    await TimeoutSweeper(games).sweep()
     assert (await games.latest(game.id)).game.is_over
 
 

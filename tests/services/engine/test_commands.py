@@ -104,4 +104,4 @@ async def test_state_is_only_the_replay_of_the_stream(club):
     host = club.hosts[0]
     cached, cold = await host.games.latest(game.id), await Games(host.store).latest(game.id)
     assert cold is not cached
-    assert (cold.tip, cold.game, cold.timing) == (cached.tip, cached.game, cached.timing)
+    assert (cold.tip, cold.game, cold.clock_state) == (cached.tip, cached.game, cached.clock_state)

@@ -6,7 +6,7 @@ from functools import reduce
 import pytest
 
 from ginrummy_engine.clocks import Clock
-from ginrummy_engine.codec import Step, encode
+from ginrummy_engine.codec import AcceptedCommand, encode
 from ginrummy_engine.positions import positions, rebuilding
 from ginrummy_rules import Join, Resign
 from ginrummy_rules.play.commands import Play
@@ -22,7 +22,7 @@ def entries_of(chance, **options):
     """A timed game of up to 200 steps, a few of which spend reserve."""
     rules = random_rules(chance, game_target=200, **options)
     created = create("match-1", rules, chance.randbytes(32))
-    game, steps = Game.opened(created), [Step(0, 0, [created], clock=Clock(10, 600))]
+    game, steps = Game.opened(created), [AcceptedCommand(0, 0, [created], clock=Clock(10, 600))]
     while not game.is_over:
         if len(steps) < 3:
             play = Play(len(steps), Join())
@@ -30,7 +30,7 @@ def entries_of(chance, **options):
             play = casual_move(game, chance) if len(steps) < 200 else Play(1, Resign())
         time_ms = steps[-1].time_ms + chance.randrange(20_000)
         spent = chance.randrange(1000) if chance.random() < 0.1 else 0
-        steps.append(Step(time_ms, play.seat, decide(game, play), spent))
+        steps.append(AcceptedCommand(time_ms, play.seat, decide(game, play), spent))
         game = reduce(evolve, steps[-1].events, game)
     entries = []
     for step in steps:

@@ -37,7 +37,7 @@ async def test_a_player_with_two_tickets_is_never_paired_with_themselves(club, r
     ann = await club.player("ann")
     twins = [await club.client(host, ann.token) for host in replicas * 2]
     tickets = await asyncio.gather(*(each.queue() for each in twins))
-    await asyncio.gather(*(host.club.queue.sweep() for host in replicas))
+    await asyncio.gather(*(host.matchmaker.queue.sweep() for host in replicas))
     assert await ann.history() == []
     with pytest.raises(Refused, match="your own"):
         await ann.accept(tickets[0].id)
@@ -101,7 +101,7 @@ async def test_the_ticket_of_a_vanished_client_goes_and_a_watched_one_stays(
     kept = await stays.queue(SHORT)
     watching = asyncio.create_task(stays.wait_for(kept))
     for host in replicas:
-        monkeypatch.setattr(host.club.presence, "had_time_to_return", lambda: True)
+        monkeypatch.setattr(host.matchmaker.presence, "had_time_to_return", lambda: True)
 
     async def has_expired():
         return (await vanishes.ticket(lost.id)).status == "expired"

@@ -49,7 +49,7 @@ async def test_a_profile_adds_up_the_sheets(club):
 
 
 async def test_history_pages_from_the_newest(club):
-    await club.host(limits=UNLIMITED, parts=["engine", "matchmaker"], does_chores=False)
+    await club.host(limits=UNLIMITED, parts=["engine", "matchmaker"], runs_periodic_tasks=False)
     ann = await club.player("ann")
     made = [(await ann.challenge("easy")).match_id for _ in range(105)]
     history = await ann.history(limit=1000)

@@ -21,13 +21,13 @@ def lobby(
     from ginrummy_cli.session import opened, run
     from ginrummy_client import Inbox
 
-    async def look() -> "tuple[Inbox, list[Ticket], list[Match]]":
-        async with opened(flags.Place(server, name, ca)) as session:
+    async def palette() -> "tuple[Inbox, list[Ticket], list[Match]]":
+        async with opened(flags.ServerChoice(server, name, ca)) as session:
             inbox = await session.inbox() if await session.recognise() else Inbox((), (), ())
             client = session.client
             return inbox, await client.open_tickets(limit), await client.live_matches(limit)
 
-    inbox, queue, live = run(look())
+    inbox, queue, live = run(palette())
     own = {ticket.id for ticket in inbox.tickets} | {match.id for match in inbox.matches}
     queue, live = [t for t in queue if t.id not in own], [m for m in live if m.id not in own]
     (_emit if as_json else _say)(inbox, queue, live)
@@ -46,7 +46,7 @@ def decline(
     from ginrummy_cli.text.matches import ticket_json
 
     async def close() -> "Ticket":
-        async with opened(flags.Place(server, name, ca)) as session:
+        async with opened(flags.ServerChoice(server, name, ca)) as session:
             await session.recognise()
             client = session.client
             mine = (await client.ticket(ticket)).owner.name == session.name

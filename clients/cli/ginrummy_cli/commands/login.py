@@ -47,7 +47,9 @@ def login(
     async def log_in() -> None:
         # A new token whose answer is given up on is lost, and the old one with it.
         patience = math.inf if new_token else BRIEF_SECONDS
-        async with opened(flags.Place(server, player or name, ca), patience=patience) as session:
+        async with opened(
+            flags.ServerChoice(server, player or name, ca), patience=patience
+        ) as session:
             if session.is_private and (token is not None or show_token or new_token):
                 raise WrongUsage("Private play needs no token; name a server with --server.")
             if token is not None:
@@ -59,7 +61,7 @@ def login(
             if is_new and not as_json:
                 warn(f"Registered the new name {me.name}.")
             session.keyring.set_usual_name(me.name)
-            remember(session.place)
+            remember(session.choice)
             if new_token:
                 old = session.client.token
                 session.keyring.keep(me.name, await session.client.replace_token(), old)

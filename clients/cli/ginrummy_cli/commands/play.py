@@ -45,8 +45,8 @@ def play(
 ) -> None:
     """Play a match, against a house bot or a person."""
     from ginrummy_bots.levels import LEVELS
-    from ginrummy_cli.intents import Wish
-    from ginrummy_cli.launch import sit_down
+    from ginrummy_cli.intents import Intent
+    from ginrummy_cli.launch import launch
     from ginrummy_client import Terms
     from ginrummy_rules.errors import quoted
 
@@ -58,18 +58,18 @@ def play(
         raise WrongUsage("An invite brings its own rules, clock and rating; give only --join CODE.")
     terms = Terms(flags.chosen_rules(preset, changes), _read_clock(clock), rated)
     if join is not None:
-        wish = Wish("join", join)
+        intent = Intent("join", join)
     elif queue or invite:
-        wish = Wish("queue" if queue else "invite", terms=terms)
+        intent = Intent("queue" if queue else "invite", terms=terms)
     elif challenge is not None:
-        wish = Wish("challenge", challenge, terms)
+        intent = Intent("challenge", challenge, terms)
     elif (level := (bot or "medium").strip().lower()) not in LEVELS:
         raise WrongUsage(f"There is no house bot {quoted(level)}; choose {', '.join(LEVELS)}.")
     elif rated:
         raise WrongUsage("A match against a house bot is never rated; try --queue --rated.")
     else:
-        wish = Wish("challenge", level, terms)
-    sit_down(wish, flags.Place(server, name, ca), plain, as_json, autoplay)
+        intent = Intent("challenge", level, terms)
+    launch(intent, flags.ServerChoice(server, name, ca), plain, as_json, autoplay)
 
 
 def resume(
@@ -84,10 +84,10 @@ def resume(
     as_json: flags.Json = False,
 ) -> None:
     """Go back to an unfinished match."""
-    from ginrummy_cli.intents import Wish
-    from ginrummy_cli.launch import sit_down
+    from ginrummy_cli.intents import Intent
+    from ginrummy_cli.launch import launch
 
-    sit_down(Wish("resume", match), flags.Place(server, name, ca), plain, as_json, autoplay)
+    launch(Intent("resume", match), flags.ServerChoice(server, name, ca), plain, as_json, autoplay)
 
 
 def accept(
@@ -100,10 +100,10 @@ def accept(
     as_json: flags.Json = False,
 ) -> None:
     """Take a challenge or an open ticket, and play."""
-    from ginrummy_cli.intents import Wish
-    from ginrummy_cli.launch import sit_down
+    from ginrummy_cli.intents import Intent
+    from ginrummy_cli.launch import launch
 
-    sit_down(Wish("accept", ticket), flags.Place(server, name, ca), plain, as_json, autoplay)
+    launch(Intent("accept", ticket), flags.ServerChoice(server, name, ca), plain, as_json, autoplay)
 
 
 def watch(
@@ -115,10 +115,10 @@ def watch(
     as_json: flags.Json = False,
 ) -> None:
     """Follow a live match, seeing only what is public."""
-    from ginrummy_cli.intents import Wish
-    from ginrummy_cli.launch import sit_down
+    from ginrummy_cli.intents import Intent
+    from ginrummy_cli.launch import launch
 
-    sit_down(Wish("watch", match), flags.Place(server, name, ca), plain, as_json)
+    launch(Intent("watch", match), flags.ServerChoice(server, name, ca), plain, as_json)
 
 
 def _read_clock(text: str | None) -> "Clock | None":

@@ -10,7 +10,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.output import Failure, emit, say, wants_screen, warn
 
 if TYPE_CHECKING:
-    from ginrummy_cli.loading import Source
+    from ginrummy_cli.loading import LoadedMatch
 
 Matches = Annotated[
     list[str],
@@ -60,7 +60,7 @@ def replay(
     raise typer.Exit(failed)
 
 
-def _json(source: "Source") -> dict[str, Any]:
+def _json(source: "LoadedMatch") -> dict[str, Any]:
     from ginrummy_cli.text.sheet import sheet_json
 
     if source.match:
@@ -72,7 +72,7 @@ def _json(source: "Source") -> dict[str, Any]:
     return sheet_json(source.sheet, record.id, record.players) | more
 
 
-def _check_narrowing(source: "Source", game: int | None, hand: int | None) -> None:
+def _check_narrowing(source: "LoadedMatch", game: int | None, hand: int | None) -> None:
     from ginrummy_cli.text.phrases import counted
     from ginrummy_rules.play.game import by_hand
 
@@ -89,10 +89,10 @@ def _check_narrowing(source: "Source", game: int | None, hand: int | None) -> No
 
 
 def _pages(
-    source: "Source", seat: int | None, game: int | None, hand: int | None
+    source: "LoadedMatch", seat: int | None, game: int | None, hand: int | None
 ) -> Iterator[list[str]]:
     """A page for each hand, and last the score sheet."""
-    from ginrummy_cli.text.replay import chapters, heading_lines
+    from ginrummy_cli.text.replay import hand_stories, heading_lines
     from ginrummy_cli.text.sheet import game_sheet_lines, sheet_lines
 
     record, sheet = replace(source.record, players=source.names), source.sheet
@@ -100,7 +100,7 @@ def _pages(
     for number, events in enumerate(source.games, 1):
         if game not in (None, number):
             continue
-        for chapter in chapters(events, record.players, seat):
+        for chapter in hand_stories(events, record.players, seat):
             if hand is None and chapter.hand == 0:
                 opening += ["", *chapter.lines]
             elif hand in (None, chapter.hand):
@@ -115,20 +115,20 @@ def _pages(
         yield opening
 
 
-def _view(source: "Source", seat: int | None, game: int | None, hand: int | None) -> bool:
+def _view(source: "LoadedMatch", seat: int | None, game: int | None, hand: int | None) -> bool:
     """Opens the viewer, unless the match has nothing to step through."""
     import asyncio
 
-    from ginrummy_cli.screens.base.base_app import Frame
-    from ginrummy_cli.screens.replay.screen import Viewer
-    from ginrummy_cli.screens.replay.timeline import Reel
+    from ginrummy_cli.screens.base.base_app import BaseApp
+    from ginrummy_cli.screens.replay.screen import ReplayScreen
+    from ginrummy_cli.screens.replay.timeline import Timeline
 
-    def viewer() -> Viewer:
-        opened = Viewer(source, seat)
-        opened.reel.open_at(game, hand)
+    def viewer() -> ReplayScreen:
+        opened = ReplayScreen(source, seat)
+        opened.timeline.open_at(game, hand)
         return opened
 
-    if not Reel(source.games).moments:
+    if not Timeline(source.games).moments:
         return False
-    asyncio.run(Frame(viewer).spend())
+    asyncio.run(BaseApp(viewer).run_until_exit())
     return True

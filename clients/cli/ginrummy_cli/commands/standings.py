@@ -28,14 +28,14 @@ def history(
     from ginrummy_rules.seats import other
     from ginrummy_wire.names import name_key
 
-    async def look() -> "tuple[str, str, list[Match]]":
-        async with opened(flags.Place(server, name, ca)) as session:
+    async def palette() -> "tuple[str, str, list[Match]]":
+        async with opened(flags.ServerChoice(server, name, ca)) as session:
             if player:
                 return player, session.where, await session.client.history(player, limit + 1)
             matches = await session.own_matches(limit + 1)
             return session.name, session.where, matches
 
-    whose, where, matches = run(look())
+    whose, where, matches = run(palette())
     rows = []
     for match in matches[:limit]:
         if as_json:
@@ -63,11 +63,11 @@ def leaderboard(
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.matches import columns, profile_json, rating_phrase
 
-    async def look() -> "list[Profile]":
-        async with opened(flags.Place(server, name, ca)) as session:
+    async def palette() -> "list[Profile]":
+        async with opened(flags.ServerChoice(server, name, ca)) as session:
             return await session.client.leaders(limit)
 
-    leaders = list(enumerate(run(look()), 1))
+    leaders = list(enumerate(run(palette()), 1))
     if as_json:
         for rank, leader in leaders:
             emit({"rank": rank} | profile_json(leader))
@@ -95,13 +95,13 @@ def profile(
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.matches import player_json, profile_json, profile_lines
 
-    async def look() -> "tuple[Profile, list[HeadToHead]]":
-        async with opened(flags.Place(server, name, ca)) as session:
+    async def palette() -> "tuple[Profile, list[HeadToHead]]":
+        async with opened(flags.ServerChoice(server, name, ca)) as session:
             await session.recognise()
             whose, client = player or session.name, session.client
             return await client.profile(whose), await client.head_to_head(whose, limit)
 
-    standing, rivals = run(look())
+    standing, rivals = run(palette())
     if as_json:
         records = [player_json(r.opponent) | {"wins": r.wins, "losses": r.losses} for r in rivals]
         emit(profile_json(standing) | {"head_to_head": records})

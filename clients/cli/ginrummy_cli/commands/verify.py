@@ -8,7 +8,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.output import Failure, emit, say
 
 if TYPE_CHECKING:
-    from ginrummy_cli.loading import Source
+    from ginrummy_cli.loading import LoadedMatch
 
 Status = Literal["mismatch", "nothing_to_verify", "verified", "not_dealt"]
 
@@ -48,7 +48,7 @@ def verify(
         raise Failure(_failure(source.title, source, games))
 
 
-def _check(source: "Source", number: int) -> Checked:
+def _check(source: "LoadedMatch", number: int) -> Checked:
     from ginrummy_client.verification import check_deals, check_recorded_deals
     from ginrummy_rules.play.game import by_hand
 
@@ -80,7 +80,7 @@ def _sentence(game: Checked) -> str:
     return f"Game {game.game}: {findings[game.status]}"
 
 
-def _caveats(source: "Source", games: list[Checked], status: Status) -> list[str]:
+def _caveats(source: "LoadedMatch", games: list[Checked], status: Status) -> list[str]:
     if status != "verified":
         return []
     if all(game.remembered for game in games if game.hands):
@@ -91,7 +91,7 @@ def _caveats(source: "Source", games: list[Checked], status: Status) -> list[str
     ]
 
 
-def _failure(match: str, source: "Source", games: list[Checked]) -> str:
+def _failure(match: str, source: "LoadedMatch", games: list[Checked]) -> str:
     if unfair := next((game for game in games if game.fault), None):
         return f"The deals of {match} do NOT check out. Game {unfair.game}: {unfair.fault}"
     unproven = next((game for game in games if game.status == "nothing_to_verify"), None)

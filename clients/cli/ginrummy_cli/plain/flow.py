@@ -1,13 +1,13 @@
-"""From a wish to the last score sheet, line by line: finding a match, playing it, a rematch."""
+"""The whole course of play, line by line: finding a match, playing it, a rematch."""
 
 import asyncio
 import contextlib
 from typing import Any
 
-from ginrummy_cli.intents import Wish, command_line, match_to_resume, offer
+from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer
 from ginrummy_cli.output import Failure, emit, say, warn
 from ginrummy_cli.plain.keyboard import Keyboard
-from ginrummy_cli.plain.narrator import JsonTeller, LineTeller, Teller
+from ginrummy_cli.plain.narrator import JsonNarrator, LineNarrator, Narrator
 from ginrummy_cli.plain.table import PlainTable
 from ginrummy_cli.session import BRIEF_SECONDS, Session
 from ginrummy_cli.text.matches import (
@@ -23,30 +23,30 @@ from ginrummy_client.runner import Bot
 _NEVER_RATED = "That match is rated, and a bot may not play a person's seat in one."
 
 
-class Evening:
+class PlainFlow:
     def __init__(self, session: Session, as_json: bool, bot: Bot | None) -> None:
         self._session, self._client = session, session.client
         self._as_json, self._bot = as_json, bot
         self._keyboard = Keyboard()
-        self._converses = self._keyboard.is_terminal and not (as_json or bot)
+        self._is_interactive = self._keyboard.is_terminal and not (as_json or bot)
         self._client.on_trouble(lambda why: warn(f"{why} Trying again." if why else "Connected."))
 
-    async def spend(self, wish: Wish) -> None:
-        match_id = await self._find(wish)
+    async def run(self, intent: Intent) -> None:
+        match_id = await self._find(intent)
         while match_id:
-            match = await self._attend(match_id, watching=wish.kind == "watch")
-            if not match or wish.kind == "watch" or not await self._wants_rematch():
+            match = await self._open_match(match_id, watching=intent.kind == "watch")
+            if not match or intent.kind == "watch" or not await self._wants_rematch():
                 return
             match_id = await self._wait(await self._client.rematch(match.id))
 
-    async def _find(self, wish: Wish) -> str | None:
-        if wish.kind == "watch":
-            return await self._session.match_id(wish.target)
-        if wish.kind == "resume":
-            return await match_to_resume(self._session, wish.target)
-        if wish.kind in ("join", "accept"):
-            return await self._take(wish.target, asking=wish.kind == "join")
-        return await self._wait(await offer(self._session, wish))
+    async def _find(self, intent: Intent) -> str | None:
+        if intent.kind == "watch":
+            return await self._session.match_id(intent.target)
+        if intent.kind == "resume":
+            return await match_to_resume(self._session, intent.target)
+        if intent.kind in ("join", "accept"):
+            return await self._take(intent.target, asking=intent.kind == "join")
+        return await self._wait(await offer(self._session, intent))
 
     async def _take(self, ticket_id: str, asking: bool) -> str | None:
         await self._session.sign_in()
@@ -55,7 +55,7 @@ class Evening:
             raise Failure(_NEVER_RATED)
         if ticket.status == "open" and not self._as_json:
             say(*offer_lines(ticket))
-            if asking and self._converses and not await self._agrees("Play? Type yes or no: "):
+            if asking and self._is_interactive and not await self._agrees("Play? Type yes or no: "):
                 return None
         return (await self._client.accept(ticket.id)).match_id
 
@@ -65,9 +65,9 @@ class Evening:
             self._announce(ticket)
             closing = asyncio.ensure_future(self._client.wait_for(ticket))
             try:
-                instead = await self._change_of_mind(closing)
+                instead = await self._cancel_word(closing)
             except asyncio.CancelledError:
-                await self._withdraw_in_haste(ticket)
+                await self._withdraw_quickly(ticket)
                 raise
             finally:
                 closing.cancel()
@@ -95,7 +95,7 @@ class Evening:
         if not self._bot:
             say("Type bot to play a house bot instead, or quit to stop waiting.")
 
-    async def _change_of_mind(self, closing: "asyncio.Future[Ticket]") -> str | None:
+    async def _cancel_word(self, closing: "asyncio.Future[Ticket]") -> str | None:
         """Waits for the ticket to close, unless the player types `bot` or `quit` first."""
         while not (self._bot or closing.done()):
             typed = self._keyboard.peek()
@@ -113,13 +113,13 @@ class Evening:
         await closing
         return None
 
-    async def _withdraw_in_haste(self, ticket: Ticket) -> None:
+    async def _withdraw_quickly(self, ticket: Ticket) -> None:
         with contextlib.suppress(ClientError, TimeoutError):
             async with asyncio.timeout(BRIEF_SECONDS):
                 if match_id := (await self._client.cancel(ticket.id)).match_id:
                     self._say_how_to_resume(match_id, ticket.terms)
 
-    async def _attend(self, match_id: str, watching: bool) -> Match | None:
+    async def _open_match(self, match_id: str, watching: bool) -> Match | None:
         """The match once it is over, or None if the player leaves first."""
         client, bot = self._client, self._bot
         async with (client.watch if watching else client.sit)(match_id) as sitting:
@@ -128,11 +128,13 @@ class Evening:
                 raise Failure(f"You are not playing in that match; follow it with: {command}")
             if bot and sitting.match.terms.rated:
                 raise Failure(_NEVER_RATED)
-            teller = (LineTeller if not self._as_json else Teller if bot else JsonTeller)(sitting)
-            teller.opening()
-            table = PlainTable(sitting, teller, self._keyboard)
+            narrator = (LineNarrator if not self._as_json else Narrator if bot else JsonNarrator)(
+                sitting
+            )
+            narrator.opening()
+            table = PlainTable(sitting, narrator, self._keyboard)
             if sitting.match.is_over:
-                teller.standing(sitting.match)
+                narrator.standing(sitting.match)
                 return None
             try:
                 if watching or bot:
@@ -164,7 +166,7 @@ class Evening:
 
     async def _wants_rematch(self) -> bool:
         question = "Type r for a rematch, or Enter to leave: "
-        return self._converses and await self._agrees(question, "r", "rematch")
+        return self._is_interactive and await self._agrees(question, "r", "rematch")
 
     async def _agrees(self, question: str, *also: str) -> bool:
         print(question, end="", flush=True)

@@ -4,7 +4,7 @@ from ginrummy_cli.output import emit, say, warn
 from ginrummy_cli.plain.position import choice_lines, position_lines, update_json
 from ginrummy_cli.text.matches import deal_check_sentence, match_json, rating_lines, terms_phrase
 from ginrummy_cli.text.narration import narrate, score_lines
-from ginrummy_cli.text.phrases import Voice, wrapped
+from ginrummy_cli.text.phrases import SeatNames, wrapped
 from ginrummy_cli.text.sheet import game_sheet_lines, sheet_lines
 from ginrummy_client import DealCheck, Match, Sitting, Update
 from ginrummy_rules.events import Created, Dealt, HandEnded
@@ -13,12 +13,12 @@ from ginrummy_rules.seats import other
 from ginrummy_rules.table import Table, advance
 
 
-class Teller:
+class Narrator:
     """Says nothing but the result, which suits a script whose bot is playing."""
 
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
-        self.voice = Voice(sitting.match.labels, sitting.seat)
+        self.seat_names = SeatNames(sitting.match.labels, sitting.seat)
 
     def opening(self) -> None:
         pass
@@ -45,7 +45,7 @@ class Teller:
             emit(match_json(match))
 
 
-class JsonTeller(Teller):
+class JsonNarrator(Narrator):
     def update(self, update: Update) -> None:
         emit(update_json(self.sitting.match.id, update))
 
@@ -54,7 +54,7 @@ class JsonTeller(Teller):
         emit({"kind": "refusal", "reason": reason, "message": message})
 
 
-class LineTeller(Teller):
+class LineNarrator(Narrator):
     _table: Table | None = None
     _version = 0
 
@@ -70,7 +70,9 @@ class LineTeller(Teller):
         if table and follows and update.version == self._version + 1:
             for event in update.events:
                 table = advance(table, project(event, None))
-                lines = [] if isinstance(event, Created) else narrate(event, table, *self.voice)
+                lines = (
+                    [] if isinstance(event, Created) else narrate(event, table, *self.seat_names)
+                )
                 if lines:
                     say(*[""] * isinstance(event, Dealt | HandEnded), *lines)
         else:
@@ -82,21 +84,21 @@ class LineTeller(Teller):
         hand = f" Hand {table.hand.number} is under way." if table.hand.number else ""
         say("", f"Game {table.setting.number}, to {table.rules.game_target} points.{hand}")
         if table.hand.number:
-            say(*score_lines(table, *self.voice))
+            say(*score_lines(table, *self.seat_names))
             showdown = table.setting.showdown
             if table.phase == "defence" and showdown and showdown.knock:
-                say(*narrate(showdown.knock, table, *self.voice))
+                say(*narrate(showdown.knock, table, *self.seat_names))
             if not update.choices:
                 self.position(update)
         elif not update.last and all(p.kind != "house_bot" for p in self.sitting.match.players):
             self.position(update)
 
     def position(self, update: Update) -> None:
-        say(*position_lines(update.view, self.voice))
+        say(*position_lines(update.view, self.seat_names))
         if update.choices:
             say(*choice_lines(update))
         elif turn := update.view.table.turn:
-            say(f"Waiting for {self.voice.name(turn)}.")
+            say(f"Waiting for {self.seat_names.name(turn)}.")
 
     def aside(self, *lines: str) -> None:
         say(*lines)

@@ -49,7 +49,7 @@ _SHORT_BEFORE_DRAWING = {"d": "draw", "t": "take"}
 _SHORT_BEFORE_A_CARD = {"d": "discard", "k": "knock"}
 
 
-def understand(line: str, view: View) -> Move | Request:
+def parse_line(line: str, view: View) -> Move | Request:
     if request := _REQUESTS.get(line.lower()):
         return request
     with contextlib.suppress(Malformed):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ginrummy_cli.text.phrases import Voice, wrapped
+from ginrummy_cli.text.phrases import SeatNames, wrapped
 from ginrummy_cli.text.showdown import arrangement_lines
 from ginrummy_client import Update
 from ginrummy_rules import BigGin, Choice, Discard, Knock, Take, View, arrange
@@ -12,7 +12,7 @@ from ginrummy_rules.notation.moves import spell_melds, spell_move
 from ginrummy_rules.seats import SEATS
 
 
-def position_lines(view: View, voice: Voice) -> list[str]:
+def position_lines(view: View, seat_names: SeatNames) -> list[str]:
     table = view.table
     if table.phase == "joining":
         return ["Waiting for both players to sit down."]
@@ -24,7 +24,7 @@ def position_lines(view: View, voice: Voice) -> list[str]:
     facts += [f"Top discard {table.pile[-1]}."] if table.pile else []
     for seat in SEATS:
         if seat != view.seat and (taken := table.taken_by(seat)):
-            facts.append(f"{voice.name(seat)} took {spell(taken)}.")
+            facts.append(f"{seat_names.name(seat)} took {spell(taken)}.")
     return lines + wrapped("  " + " ".join(facts), indent="  ")
 
 

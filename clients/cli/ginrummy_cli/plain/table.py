@@ -5,8 +5,8 @@ import sys
 from typing import Any
 
 from ginrummy_cli.plain.keyboard import Keyboard
-from ginrummy_cli.plain.narrator import LineTeller, Teller
-from ginrummy_cli.plain.parsing import HELP, Request, understand
+from ginrummy_cli.plain.narrator import LineNarrator, Narrator
+from ginrummy_cli.plain.parsing import HELP, Request, parse_line
 from ginrummy_cli.text.hints import NO_HINTS, hint_for
 from ginrummy_cli.text.narration import score_lines
 from ginrummy_cli.text.phrases import wrapped
@@ -24,8 +24,8 @@ _BELL_AFTER_SECONDS = 5
 
 
 class PlainTable:
-    def __init__(self, sitting: Sitting, teller: Teller, keyboard: Keyboard) -> None:
-        self._sitting, self._teller, self._keyboard = sitting, teller, keyboard
+    def __init__(self, sitting: Sitting, narrator: Narrator, keyboard: Keyboard) -> None:
+        self._sitting, self._narrator, self._keyboard = sitting, narrator, keyboard
         self._update: Update | None = None
         self._awaiting_answer = self._confirming = False
         self._timers: list[asyncio.TimerHandle] = []
@@ -53,7 +53,7 @@ class PlainTable:
                     self._react(news)
                     coming = asyncio.ensure_future(anext(feed, None))
                 elif typed.done() and self._is_ready_for(typed.result()):
-                    if not await self._obey(await self._keyboard.line()):
+                    if not await self._act_on_line(await self._keyboard.line()):
                         return
                 elif typed.done():
                     await asyncio.wait([coming])
@@ -67,26 +67,26 @@ class PlainTable:
 
     def _tell(self, news: News) -> None:
         if isinstance(news, Update):
-            self._teller.update(news)
+            self._narrator.update(news)
         elif isinstance(news, DealCheck):
             self.unfair |= news.fault is not None
-            self._teller.deal_check(news)
+            self._narrator.deal_check(news)
         elif isinstance(news, Match):
-            self._teller.standing(news)
+            self._narrator.standing(news)
 
     def _react(self, news: News) -> None:
         if isinstance(news, Update):
             self._update, self._awaiting_answer = news, False
             self._count_down(news.clocks)
             if news.choices:
-                self._teller.position(news)
+                self._narrator.position(news)
                 waited = asyncio.get_running_loop().time() - self._last_line_time
                 self._prompt(bell=waited > _BELL_AFTER_SECONDS)
         elif isinstance(news, Clocks):
             self._count_down(news)
         elif isinstance(news, MoveRefused):
             self._awaiting_answer = False
-            self._teller.refusal(news.reason, news.message)
+            self._narrator.refusal(news.reason, news.message)
             self._prompt()
 
     def _is_ready_for(self, line: str | None) -> bool:
@@ -103,7 +103,7 @@ class PlainTable:
         table = update.view.table
         return table.phase != "joining" or (line is None and table.setting.joined.of(seat))
 
-    async def _obey(self, line: str | None) -> bool:
+    async def _act_on_line(self, line: str | None) -> bool:
         """Acts on a line, and says whether the player stays."""
         self._last_line_time = asyncio.get_running_loop().time()
         if line is None or self._update is None:
@@ -112,42 +112,44 @@ class PlainTable:
             await self._confirm_resigning(line)
             return True
         try:
-            meant = understand(line, self._update.view)
+            meant = parse_line(line, self._update.view)
             if isinstance(meant, str):
-                return self._grant(meant, self._update)
+                return self._answer_request(meant, self._update)
             if isinstance(meant, Resign):
-                return self._grant("resign", self._update)
+                return self._answer_request("resign", self._update)
             check_turn(self._update.view, meant)
         except RulesError as error:
-            self._teller.refusal(error.reason, error.message)
+            self._narrator.refusal(error.reason, error.message)
             self._prompt()
         else:
             self._awaiting_answer = True
             await self._sitting.move(meant, self._update)
         return True
 
-    def _grant(self, request: Request, update: Update) -> bool:
-        teller, table = self._teller, update.view.table
+    def _answer_request(self, request: Request, update: Update) -> bool:
+        narrator, table = self._narrator, update.view.table
         match request:
             case "quit":
                 return False
             case "look":
-                teller.position(update)
+                narrator.position(update)
             case "help":
-                teller.aside(HELP)
+                narrator.aside(HELP)
             case "pile":
-                teller.aside(*wrapped(f"Discards, top last: {spell(table.pile) or 'none'}."))
+                narrator.aside(*wrapped(f"Discards, top last: {spell(table.pile) or 'none'}."))
             case "score":
-                teller.aside(*score_lines(table, *teller.voice))
+                narrator.aside(*score_lines(table, *narrator.seat_names))
             case "rules":
-                teller.aside(*explanation_lines(table.rules, nearest_preset(table.rules)[0]))
+                narrator.aside(*explanation_lines(table.rules, nearest_preset(table.rules)[0]))
             case "hint" if self._sitting.match.terms.rated:
-                teller.aside(NO_HINTS)
+                narrator.aside(NO_HINTS)
             case "hint":
-                teller.aside(hint_for(update.view)[1] if update.choices else "It is not your turn.")
+                narrator.aside(
+                    hint_for(update.view)[1] if update.choices else "It is not your turn."
+                )
             case "resign":
                 self._confirming = True
-                teller.aside("Resign, and lose the match? Type yes or no.")
+                narrator.aside("Resign, and lose the match? Type yes or no.")
         self._prompt()
         return True
 
@@ -157,13 +159,13 @@ class PlainTable:
             self._awaiting_answer = True
             await self._sitting.move(Resign())
         else:
-            self._teller.aside("You play on.")
+            self._narrator.aside("You play on.")
             self._prompt()
 
     def _prompt(self, bell: bool = False) -> None:
         at_terminal = self._keyboard.is_terminal and sys.stdout.isatty()
         wants_line = self._confirming or (self._update and self._update.choices)
-        if at_terminal and wants_line and isinstance(self._teller, LineTeller):
+        if at_terminal and wants_line and isinstance(self._narrator, LineNarrator):
             print("\a> " if bell else "> ", end="", flush=True)
 
     def _count_down(self, clocks: Clocks | None) -> None:
@@ -178,5 +180,5 @@ class PlainTable:
             ]
 
     def _warn_of_time(self, seconds: int) -> None:
-        self._teller.aside(f"{seconds} seconds left, or you forfeit.")
+        self._narrator.aside(f"{seconds} seconds left, or you forfeit.")
         self._prompt(bell=True)

@@ -10,12 +10,12 @@ from textual.worker import Worker
 
 from ginrummy_cli.loading import fetch_match
 from ginrummy_cli.output import Failure
-from ginrummy_cli.screens.base.base_app import Frame
-from ginrummy_cli.screens.base.live_match import Attendance
-from ginrummy_cli.screens.base.screen import Scene
+from ginrummy_cli.screens.base.base_app import BaseApp
+from ginrummy_cli.screens.base.live_match import LiveMatch
+from ginrummy_cli.screens.base.screen import BaseScreen
 from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.screens.offers.waiting import Offer, Waiting
-from ginrummy_cli.screens.table.screen import TableScene
+from ginrummy_cli.screens.table.screen import TableScreen
 from ginrummy_cli.session import Session
 from ginrummy_cli.text.matches import outcome_phrase
 from ginrummy_cli.text.phrases import minutes
@@ -28,19 +28,19 @@ PACE_SECONDS = 0.35
 Start = Sitting | Ticket | None
 
 
-class ClubApp(Frame):
+class GinApp(BaseApp):
     def __init__(self, session: Session, start: Start, pace: float = PACE_SECONDS) -> None:
-        super().__init__(lambda: self._scene_for(start))
+        super().__init__(lambda: self._screen_for(start))
         self.session, self.client, self._pace = session, session.client, pace
         self.terms = Terms(self.preferences.rules)
         self.inbox = Inbox((), (), ())
-        self.attendances: dict[str, Attendance] = {}
-        self._watched: list[Attendance] = []
+        self.live_matches: dict[str, LiveMatch] = {}
+        self._watched: list[LiveMatch] = []
         self.waiting_on: Ticket | None = None
         self._watching: Worker[None] | None = None
         self._trouble: str | None = None
         self._clocks_shown: list[str] = []
-        self._is_seeking = self._reads_inbox = False
+        self._is_requesting = self._reads_inbox = False
         self.client.on_trouble(self._note_trouble)
 
     def on_mount(self) -> None:
@@ -49,24 +49,24 @@ class ClubApp(Frame):
             self._read_inbox()
 
     def notice(self) -> Text:
-        look = self.look
+        palette = self.palette
         if self._trouble:
-            return Text(" Connection lost. Trying again… ", look.alarm)
+            return Text(" Connection lost. Trying again… ", palette.alarm)
         if self.unfair_deals():
-            return Text(" UNFAIR DEAL: distrust this server ", look.alarm)
-        in_front = self.screen.attendance if isinstance(self.screen, TableScene) else None
+            return Text(" UNFAIR DEAL: distrust this server ", palette.alarm)
+        in_front = self.screen.live if isinstance(self.screen, TableScreen) else None
         due = [each for each in self._open_tables() if each.wants_move and each is not in_front]
         if timed := [(each.seconds_left or 0, each) for each in due if each.clocks.reserves]:
             left, soonest = min(timed, key=lambda pair: pair[0])
             words = f" Your turn against {_opponent(soonest)}: {minutes(left)} "
-            return Text(words, look.alarm if left < 15 else look.button)
+            return Text(words, palette.alarm if left < 15 else palette.button)
         if self.inbox.challenges:
             ticket = self.inbox.challenges[-1]
             does = "offers a rematch" if ticket.rematch_of else "challenges you"
-            return Text(f" {clipped(ticket.owner.label, 20)} {does} ", look.button)
+            return Text(f" {clipped(ticket.owner.label, 20)} {does} ", palette.button)
         return Text()
 
-    def attempt(
+    def run_in_background(
         self, work: Coroutine[Any, Any, object], owner: DOMNode | None = None
     ) -> Worker[None]:
         """Runs in the background, for as long as its owner lasts, and shows any refusal."""
@@ -79,24 +79,24 @@ class ClubApp(Frame):
 
         return (owner or self).run_worker(run())
 
-    def show(self, scene: Scene) -> None:
+    def show(self, screen: BaseScreen) -> None:
         """Makes a screen the only one."""
         while len(self.screen_stack) > 2:
             self.pop_screen()
-        self.switch_screen(scene)
+        self.switch_screen(screen)
 
     def to_lobby(self) -> None:
-        self.show(self._scene_for(None))
+        self.show(self._screen_for(None))
 
-    def pursue(self, ticket: Ticket) -> None:
+    def follow_ticket(self, ticket: Ticket) -> None:
         """Goes wherever a ticket now leads."""
         self.waiting_on = None
         if ticket.match_id:
-            self.attend(ticket.match_id)
+            self.open_match(ticket.match_id)
         else:
-            self.show(self._scene_for(ticket if ticket.status == "open" else None))
+            self.show(self._screen_for(ticket if ticket.status == "open" else None))
 
-    def seek(self, ask: Callable[[], Awaitable[Ticket]]) -> None:
+    def request_ticket(self, ask: Callable[[], Awaitable[Ticket]]) -> None:
         """Makes, takes or closes a ticket. One at a time, so a double press makes one match."""
 
         async def run() -> None:
@@ -105,64 +105,64 @@ class ClubApp(Frame):
                 ticket = await ask()
                 if ticket.match_id:
                     self.waiting_on = None
-                    await self._attend(ticket.match_id, watching=False)
+                    await self._open_match(ticket.match_id, watching=False)
                 else:
-                    self.pursue(ticket)
+                    self.follow_ticket(ticket)
             finally:
-                self._is_seeking = False
+                self._is_requesting = False
 
-        if not self._is_seeking:
-            self._is_seeking = True
-            self.attempt(run())
+        if not self._is_requesting:
+            self._is_requesting = True
+            self.run_in_background(run())
 
     def rematch(self, match: Match) -> None:
-        self.seek(lambda: self.client.rematch(match.id))
+        self.request_ticket(lambda: self.client.rematch(match.id))
 
-    def attend(self, match_id: str, watching: bool = False) -> None:
-        self.attempt(self._attend(match_id, watching))
+    def open_match(self, match_id: str, watching: bool = False) -> None:
+        self.run_in_background(self._open_match(match_id, watching))
 
     def replay(self, match_id: str, review: bool = False) -> None:
-        from ginrummy_cli.screens.replay.screen import Viewer
+        from ginrummy_cli.screens.replay.screen import ReplayScreen
 
         async def fetch() -> None:
             source = await fetch_match(self.session, match_id)
             names = source.record.players
             seat = names.index(self.session.name) + 1 if self.session.name in names else None
-            viewer = Viewer(source, near=seat or 1, review=review)
-            if not viewer.reel.moments:
+            viewer = ReplayScreen(source, near=seat or 1, review=review)
+            if not viewer.timeline.moments:
                 self.tell("No card of that match has been dealt yet.")
             elif self.screen is asker:
                 self.push_screen(viewer)
 
         asker = self.screen
-        self.attempt(fetch())
+        self.run_in_background(fetch())
 
-    def table_after(self, attendance: Attendance) -> Attendance | None:
+    def table_after(self, live: LiveMatch) -> LiveMatch | None:
         tables = self._open_tables()
-        if attendance not in tables or len(tables) < 2:
+        if live not in tables or len(tables) < 2:
             return None
-        return tables[(tables.index(attendance) + 1) % len(tables)]
+        return tables[(tables.index(live) + 1) % len(tables)]
 
     def unfair_deals(self) -> list[tuple[Match, DealCheck]]:
-        followed = (*self.attendances.values(), *self._watched)
+        followed = (*self.live_matches.values(), *self._watched)
         return [(each.match, check) for each in followed for check in each.checks if check.fault]
 
     async def sign_in(self) -> None:
         await self.session.sign_in()
         self._read_inbox()
 
-    async def _attend(self, match_id: str, watching: bool) -> None:
-        if attendance := self.attendances.get(match_id):
-            self.show(TableScene(attendance))
+    async def _open_match(self, match_id: str, watching: bool) -> None:
+        if live := self.live_matches.get(match_id):
+            self.show(TableScreen(live))
         else:
             sitting = (self.client.watch if watching else self.client.sit)(match_id)
-            self.show(self._scene_for(await sitting.__aenter__()))
+            self.show(self._screen_for(await sitting.__aenter__()))
 
-    def _scene_for(self, start: Start) -> Scene:
+    def _screen_for(self, start: Start) -> BaseScreen:
         if self._watching:
             self._watching.cancel()
         if isinstance(start, Sitting):
-            return TableScene(self.attendances.get(start.match.id) or self._follow(start))
+            return TableScreen(self.live_matches.get(start.match.id) or self._follow(start))
         if start is None:
             from ginrummy_cli.screens.lobby.screen import Lobby
 
@@ -172,31 +172,31 @@ class ClubApp(Frame):
         self.waiting_on = start
         return Waiting(start)
 
-    def _follow(self, sitting: Sitting) -> Attendance:
+    def _follow(self, sitting: Sitting) -> LiveMatch:
         async def follow() -> None:
             try:
-                await attendance.follow()
+                await live.follow()
             except ClientError:
-                self.attendances.pop(sitting.match.id, None)  # So that it can be tried afresh.
+                self.live_matches.pop(sitting.match.id, None)  # So that it can be tried afresh.
                 self.to_lobby()
                 raise
             finally:
                 await sitting.__aexit__()
-            if sitting.seat and attendance is not getattr(self.screen, "attendance", None):
+            if sitting.seat and live is not getattr(self.screen, "live", None):
                 outcome = outcome_phrase(sitting.match, sitting.seat)
-                self.tell(f"Your match against {_opponent(attendance)} is over: {outcome}.")
+                self.tell(f"Your match against {_opponent(live)} is over: {outcome}.")
 
-        attendance = Attendance(sitting, self.redraw, self.bell, self._pace)
-        worker = self.attempt(follow())
+        live = LiveMatch(sitting, self.redraw, self.bell, self._pace)
+        worker = self.run_in_background(follow())
         if sitting.seat:
-            self.attendances[sitting.match.id] = attendance
+            self.live_matches[sitting.match.id] = live
         else:
             self._watching = worker
-            self._watched.append(attendance)
-        return attendance
+            self._watched.append(live)
+        return live
 
-    def _open_tables(self) -> list[Attendance]:
-        return [each for each in self.attendances.values() if not each.match.is_over]
+    def _open_tables(self) -> list[LiveMatch]:
+        return [each for each in self.live_matches.values() if not each.match.is_over]
 
     def _read_inbox(self) -> None:
         async def read() -> None:
@@ -209,7 +209,7 @@ class ClubApp(Frame):
 
         if not self._reads_inbox:
             self._reads_inbox = True
-            self.attempt(read())
+            self.run_in_background(read())
 
     def _note_trouble(self, cause: str | None) -> None:
         self._trouble = cause
@@ -217,10 +217,10 @@ class ClubApp(Frame):
 
     def _tick(self) -> None:
         tables = self._open_tables()
-        for attendance in tables:
-            attendance.tick()
-        if isinstance(self.screen, TableScene):
-            tables.append(self.screen.attendance)
+        for live in tables:
+            live.tick()
+        if isinstance(self.screen, TableScreen):
+            tables.append(self.screen.live)
         # Drawn again only when a clock shows another second.
         shown = [minutes(left) for each in tables if (left := each.seconds_left) is not None]
         if shown != self._clocks_shown:
@@ -228,5 +228,5 @@ class ClubApp(Frame):
             self.redraw()
 
 
-def _opponent(attendance: Attendance) -> str:
-    return clipped(attendance.match.labels.of(other(attendance.seat or 1)), 20)
+def _opponent(live: LiveMatch) -> str:
+    return clipped(live.match.labels.of(other(live.seat or 1)), 20)

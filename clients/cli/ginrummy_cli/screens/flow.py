@@ -1,43 +1,43 @@
-"""From a wish to the screens, and the few lines that are left in the terminal afterwards."""
+"""From an intent to the screens, and the few lines that are left in the terminal afterwards."""
 
 import asyncio
 import contextlib
 
-from ginrummy_cli.intents import Wish, command_line, match_to_resume, offer
+from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer
 from ginrummy_cli.output import Failure, say
-from ginrummy_cli.screens.app import ClubApp, Start
+from ginrummy_cli.screens.app import GinApp, Start
 from ginrummy_cli.session import BRIEF_SECONDS, Session
 from ginrummy_cli.text.matches import closed_sentence, deal_check_sentence, outcome_phrase
 from ginrummy_client import ClientError, Sitting
 from ginrummy_rules.seats import other
 
 
-async def spend(session: Session, wish: Wish) -> None:
-    app = ClubApp(session, await arrive(session, wish))
-    app.terms = wish.terms or app.terms
+async def run_screens(session: Session, intent: Intent) -> None:
+    app = GinApp(session, await prepare_start(session, intent))
+    app.terms = intent.terms or app.terms
     try:
-        await app.spend()
+        await app.run_until_exit()
     finally:
         session.client.on_trouble(lambda _: None)
-        await take_leave(app)
+        await finish(app)
 
 
-async def arrive(session: Session, wish: Wish) -> Start:
+async def prepare_start(session: Session, intent: Intent) -> Start:
     """Does all that can be refused before a screen opens, so that a refusal is one sentence."""
     client = session.client
-    if wish.kind == "watch":
-        return await client.watch(await session.match_id(wish.target)).__aenter__()
-    if wish.kind == "resume":
-        return await _seat(session, await match_to_resume(session, wish.target))
+    if intent.kind == "watch":
+        return await client.watch(await session.match_id(intent.target)).__aenter__()
+    if intent.kind == "resume":
+        return await _seat(session, await match_to_resume(session, intent.target))
     await session.sign_in()
-    if wish.kind == "lobby":
+    if intent.kind == "lobby":
         return None
-    if wish.kind in ("join", "accept"):
-        ticket = await client.ticket(wish.target)
-        if wish.kind == "accept" or ticket.status != "open" or ticket.owner.name == session.name:
+    if intent.kind in ("join", "accept"):
+        ticket = await client.ticket(intent.target)
+        if intent.kind == "accept" or ticket.status != "open" or ticket.owner.name == session.name:
             ticket = await client.accept(ticket.id)
     else:
-        ticket = await offer(session, wish)
+        ticket = await offer(session, intent)
     if ticket.match_id:
         return await _seat(session, ticket.match_id)
     if ticket.status != "open":
@@ -45,15 +45,15 @@ async def arrive(session: Session, wish: Wish) -> Start:
     return ticket
 
 
-async def take_leave(app: ClubApp) -> None:
+async def finish(app: GinApp) -> None:
     session, unfinished = app.session, []
     if app.waiting_on:
         with contextlib.suppress(ClientError, TimeoutError):
             async with asyncio.timeout(BRIEF_SECONDS):
                 if match_id := (await app.client.cancel(app.waiting_on.id)).match_id:
                     unfinished.append(match_id)
-    for match_id, attendance in app.attendances.items():
-        match, seat = attendance.match, attendance.seat or 1
+    for match_id, live in app.live_matches.items():
+        match, seat = live.match, live.seat or 1
         if match.is_over:
             again = command_line(session, "replay", match_id)
             opponent, outcome = match.labels.of(other(seat)), outcome_phrase(match, seat)
@@ -62,7 +62,7 @@ async def take_leave(app: ClubApp) -> None:
             unfinished.append(match_id)
     for match_id in dict.fromkeys(unfinished):
         say(f"The match is saved. To go on: {command_line(session, 'resume', match_id)}")
-    if any(each.clocks.reserves and not each.match.is_over for each in app.attendances.values()):
+    if any(each.clocks.reserves and not each.match.is_over for each in app.live_matches.values()):
         say("Its clock keeps running.")
     for match, check in app.unfair_deals():
         raise Failure(f"Match {match.id}: {deal_check_sentence(check)}")

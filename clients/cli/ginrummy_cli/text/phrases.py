@@ -14,7 +14,7 @@ WIDTH = 80
 _LONGEST_NAME = 40
 
 
-class Voice(NamedTuple):
+class SeatNames(NamedTuple):
     """Speaks of the seats by name, and to one of them as "you"."""
 
     names: Pair[str]
@@ -40,7 +40,7 @@ def shown_name(name: str) -> str:
     return set_cell_size(text, _LONGEST_NAME - 3).rstrip() + "..."
 
 
-def ending_sentence(ending: Ending, voice: Voice) -> str:
+def ending_sentence(ending: Ending, seat_names: SeatNames) -> str:
     cause, seat = ending
     if seat is None:
         why = {
@@ -51,14 +51,14 @@ def ending_sentence(ending: Ending, voice: Voice) -> str:
         }
         return f"The match is aborted: {why.get(cause, 'time ran out')}."
     if cause == "target":
-        return f"{voice.does(seat, 'reach')} the target, which ends the game."
+        return f"{seat_names.does(seat, 'reach')} the target, which ends the game."
     how = {
         "resigned": "by resigning",
         "timeout": "by running out of time",
         "absent": "by not joining the game",
         "host": "by the host's ruling",
     }
-    return f"{voice.does(seat, 'forfeit')} {how[cause]}."
+    return f"{seat_names.does(seat, 'forfeit')} {how[cause]}."
 
 
 def counted(count: int, noun: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ginrummy_cli.text.narration import narrate
-from ginrummy_cli.text.phrases import Voice, shown_name, wrapped
+from ginrummy_cli.text.phrases import SeatNames, shown_name, wrapped
 from ginrummy_rules.events import Created, Dealt, Event, HandEnded
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.presets import rules_title
@@ -13,30 +13,34 @@ from ginrummy_rules.seats import Pair, Seat
 from ginrummy_rules.table import Table, advance
 
 
-class Chapter(NamedTuple):
+class HandStory(NamedTuple):
     hand: int  # 0 for what comes before the first hand.
     lines: list[str]
 
 
 def heading_lines(record: Record, seat: Seat | None) -> list[str]:
-    voice = Voice(record.players)
+    seat_names = SeatNames(record.players)
     match = f"Match {shown_name(record.id)}: " if record.id else ""
     day = f", {record.started.date()}" if record.started else ""
-    lines = wrapped(f"{match}{voice.name(1)} (seat 1) against {voice.name(2)} (seat 2){day}.")
+    lines = wrapped(
+        f"{match}{seat_names.name(1)} (seat 1) against {seat_names.name(2)} (seat 2){day}."
+    )
     lines += wrapped(f"Rules: {rules_title(record.rules)}.", indent="  ")
-    return lines + (wrapped(f"As {voice.name(seat)} saw it.") if seat else [])
+    return lines + (wrapped(f"As {seat_names.name(seat)} saw it.") if seat else [])
 
 
-def chapters(events: Sequence[Event], names: Pair[str], seat: Seat | None) -> Iterator[Chapter]:
+def hand_stories(
+    events: Sequence[Event], names: Pair[str], seat: Seat | None
+) -> Iterator[HandStory]:
     """Tells all that the events hold, or with a seat only what that seat saw."""
     created = events[0]
     assert isinstance(created, Created)
-    table, chapter = Table.opened(created), Chapter(0, [])
+    table, chapter = Table.opened(created), HandStory(0, [])
     for event in events:
         number = len(table.score.hands) + 1
         if isinstance(event, Dealt | HandEnded) and number != chapter.hand:
             yield chapter
-            chapter = Chapter(number, [])
+            chapter = HandStory(number, [])
         table = advance(table, project(event, None))
         chapter.lines.extend(narrate(project(event, seat) if seat else event, table, names, None))
     yield chapter

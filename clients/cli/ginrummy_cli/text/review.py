@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ginrummy_bots.review import Decision, HandReview, Loss, Luck, Review, Summary
-from ginrummy_cli.text.phrases import Voice, counted, wrapped
+from ginrummy_cli.text.phrases import SeatNames, counted, wrapped
 from ginrummy_cli.text.replay import heading_lines
 from ginrummy_rules import Move, Rules, Take
 from ginrummy_rules.cards import spell
@@ -16,23 +16,23 @@ from ginrummy_rules.solver.arrange import arrange
 
 def review_lines(review: Review, record: Record, names: Pair[str]) -> list[str]:
     """The mistakes hand by hand, and then a summary for each player."""
-    voice, several = Voice(names), len(record.games) > 1
+    seat_names, several = SeatNames(names), len(record.games) > 1
     lines = heading_lines(replace(record, players=names), None)
     for caveat in review.caveats:
         lines += wrapped(f"Note: {caveat}", "  ")
     judged = [hand for hand in review.hands if hand.luck is not None]
     for hand in judged:
-        lines += ["", *_hand_lines(hand, voice, several)]
+        lines += ["", *_hand_lines(hand, seat_names, several)]
         for decision in hand.decisions:
-            lines += mistake_lines(decision, voice, record.rules)
+            lines += mistake_lines(decision, seat_names, record.rules)
     if not judged:
         return lines
     for seat in review.seats:
-        lines += ["", *summary_lines(review.summary(seat), voice, several)]
+        lines += ["", *summary_lines(review.summary(seat), seat_names, several)]
     return [*lines, "", "Points lost are weighed by the score at the time; ± gives a 95% interval."]
 
 
-def mistake_lines(decision: Decision, voice: Voice, rules: Rules) -> list[str]:
+def mistake_lines(decision: Decision, seat_names: SeatNames, rules: Rules) -> list[str]:
     """Nothing, for a move that was no mistake."""
     if decision.mistake is None:
         return []
@@ -41,18 +41,19 @@ def mistake_lines(decision: Decision, voice: Voice, rules: Rules) -> list[str]:
     held = " | ".join(filter(None, [spell_melds(melds), spell(by_rank)]))
     return [
         *_indented(
-            2, f"Turn {decision.turn}, {voice.name(decision.seat)}: {verdict_sentence(decision)}"
+            2,
+            f"Turn {decision.turn}, {seat_names.name(decision.seat)}: {verdict_sentence(decision)}",
         ),
         *_indented(4, f"Held: {held}"),
         *_indented(4, decision.mistake.reason),
     ]
 
 
-def summary_lines(summary: Summary, voice: Voice, several_games: bool) -> list[str]:
+def summary_lines(summary: Summary, seat_names: SeatNames, several_games: bool) -> list[str]:
     mistakes = counted(summary.mistakes, "mistake") if summary.mistakes else "no mistakes"
     cost = f", losing {_loss(summary.lost_a_hand)} a hand" if summary.mistakes else ""
     decisions = counted(summary.decisions, "decision")
-    lines = wrapped(f"{voice.name(summary.seat)}: {mistakes} in {decisions}{cost}.", "  ")
+    lines = wrapped(f"{seat_names.name(summary.seat)}: {mistakes} in {decisions}{cost}.", "  ")
     deal, draws = round(summary.luck.deal), round(summary.luck.draws)
     lines += _indented(
         2,
@@ -90,16 +91,18 @@ def review_json(review: Review, record: Record) -> dict[str, Any]:
     }
 
 
-def _hand_lines(hand: HandReview, voice: Voice, several_games: bool) -> list[str]:
+def _hand_lines(hand: HandReview, seat_names: SeatNames, several_games: bool) -> list[str]:
     assert hand.luck
     if hand.points is None:
         result = "not finished"
     elif any(hand.points):
-        result = f"{voice.does(1 if hand.points.first else 2, 'score')} {sum(hand.points)}"
+        result = f"{seat_names.does(1 if hand.points.first else 2, 'score')} {sum(hand.points)}"
     else:
         result = "no score"
     luck = round(hand.luck.total)
-    cards = f"favoured {voice.name(1 if luck > 0 else 2)} by {abs(luck)}" if luck else "were even"
+    cards = (
+        f"favoured {seat_names.name(1 if luck > 0 else 2)} by {abs(luck)}" if luck else "were even"
+    )
     name = _hand_name(hand.game, hand.hand, several_games)
     return wrapped(f"{name}: {result}. The cards {cards}.", "  ")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from ginrummy_cli.text.phrases import WIDTH, Voice, ending_sentence, wrapped
+from ginrummy_cli.text.phrases import WIDTH, SeatNames, ending_sentence, wrapped
 from ginrummy_cli.text.showdown import END_WORDS
 from ginrummy_rules.options import Rules
 from ginrummy_rules.scoring.score import HandScore, Score
@@ -26,7 +26,7 @@ _Row = tuple[str, Sequence[int | str]]
 
 def sheet_lines(sheet: Sheet, rules: Rules, names: Pair[str]) -> list[str]:
     """Every hand and every bonus of each game, then the match's result."""
-    voice, lines = Voice(names), []
+    seat_names, lines = SeatNames(names), []
     for number, game in enumerate(sheet.games, 1):
         lines += [*game_sheet_lines(game, number, rules, names), ""]
     if len(sheet.games) > 1 or sheet.bonuses:
@@ -37,12 +37,12 @@ def sheet_lines(sheet: Sheet, rules: Rules, names: Pair[str]) -> list[str]:
         ]
         rows += _bonus_rows(sheet.bonuses, 1)
         rows.append(("Total", sheet.totals) if sheet.totals else ("So far", sheet.carried))
-        lines += [*_grid("Match", rows, 1, voice), ""]
-    return lines + wrapped(_result(sheet, voice))
+        lines += [*_grid("Match", rows, 1, seat_names), ""]
+    return lines + wrapped(_result(sheet, seat_names))
 
 
 def game_sheet_lines(game: GameSheet, number: int, rules: Rules, names: Pair[str]) -> list[str]:
-    voice, columns = Voice(names), Score.of(rules, game.hands).columns
+    seat_names, columns = SeatNames(names), Score.of(rules, game.hands).columns
     rows = [_hand_row(place, hand, rules) for place, hand in enumerate(game.hands, 1)]
     rows.append(("Hand points", [points for column in columns for points in column.points]))
     rows += _bonus_rows(game.bonuses, rules.columns)
@@ -53,10 +53,10 @@ def game_sheet_lines(game: GameSheet, number: int, rules: Rules, names: Pair[str
             for seat in SEATS
         ]
         rows.append(("Total", totals))
-    lines = _grid(f"Game {number}", rows, rules.columns, voice)
+    lines = _grid(f"Game {number}", rows, rules.columns, seat_names)
     if game.totals and rules.columns > 1:
-        lines += wrapped(f"All columns: {voice.each(game.totals)}.")
-    return lines + wrapped(_game_result(game, voice))
+        lines += wrapped(f"All columns: {seat_names.each(game.totals)}.")
+    return lines + wrapped(_game_result(game, seat_names))
 
 
 def sheet_json(sheet: Sheet, match_id: str | None, names: Pair[str]) -> dict[str, Any]:
@@ -104,8 +104,8 @@ def _paid(bonuses: Sequence[Bonus], column: int, seat: int) -> int:
     return sum(bonus.points for bonus in bonuses if (bonus.column, bonus.seat) == (column, seat))
 
 
-def _grid(title: str, rows: list[_Row], columns: int, voice: Voice) -> list[str]:
-    headings, lines = [voice.name(seat) for seat in SEATS], []
+def _grid(title: str, rows: list[_Row], columns: int, seat_names: SeatNames) -> list[str]:
+    headings, lines = [seat_names.name(seat) for seat in SEATS], []
     if max(map(cell_len, headings)) + 2 > (WIDTH - _LABEL) // (2 * columns):
         # Cutting long names short could make them look alike.
         lines = wrapped(f"Seat 1 is {headings[0]}, and seat 2 is {headings[1]}.")
@@ -120,24 +120,26 @@ def _grid(title: str, rows: list[_Row], columns: int, voice: Voice) -> list[str]
     return lines
 
 
-def _game_result(game: GameSheet, voice: Voice) -> str:
+def _game_result(game: GameSheet, seat_names: SeatNames) -> str:
     if game.ending is None:
         return "The game is unfinished."
     if game.winner is None:
-        return ending_sentence(game.ending, voice)
-    wins = f"{voice.does(game.winner, 'win')} the game"
+        return ending_sentence(game.ending, seat_names)
+    wins = f"{seat_names.does(game.winner, 'win')} the game"
     if game.ending.is_forfeit:
-        return f"{ending_sentence(game.ending, voice)} {wins}."
+        return f"{ending_sentence(game.ending, seat_names)} {wins}."
     if game.ending.seat and game.ending.seat != game.winner:
-        return f"{voice.does(game.ending.seat, 'reach')} the target, but {wins} on totals."
+        return f"{seat_names.does(game.ending.seat, 'reach')} the target, but {wins} on totals."
     if game.totals and game.totals.of(game.winner) <= min(game.totals):
         return f"{wins} by reaching the target."
     return f"{wins}."
 
 
-def _result(sheet: Sheet, voice: Voice) -> str:
+def _result(sheet: Sheet, seat_names: SeatNames) -> str:
     if sheet.winner is None or sheet.totals is None:
         aborted = sheet.status == "aborted"
         return "The match has no result." if aborted else "The match is unfinished."
     how = " by forfeit" if sheet.status == "forfeited" else ""
-    return f"{voice.does(sheet.winner, 'win')} the match{how}: {voice.each(sheet.totals)}."
+    return (
+        f"{seat_names.does(sheet.winner, 'win')} the match{how}: {seat_names.each(sheet.totals)}."
+    )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ginrummy_cli.text.phrases import Voice, wrapped
+from ginrummy_cli.text.phrases import SeatNames, wrapped
 from ginrummy_rules.cards import Cards, spell, value
 from ginrummy_rules.events import Defended, Knocked
 from ginrummy_rules.melds import Arrangement, Melds
@@ -27,15 +27,15 @@ def showdown_lines(
     showdown: Showdown, rules: Rules, names: Pair[str], you: Seat | None = None
 ) -> list[str]:
     """As much of a showdown as has been shown."""
-    voice, lines = Voice(names, you), []
+    seat_names, lines = SeatNames(names, you), []
     if knock := showdown.knock:
-        lines += [f"{voice.does(knock.seat, 'show')}:"]
+        lines += [f"{seat_names.does(knock.seat, 'show')}:"]
         lines += arrangement_lines(knock.shown.melds, knock.shown.loose, rules)
         if defended := showdown.defence:
-            lines += [f"{voice.does(defended.seat, 'show')}:"]
+            lines += [f"{seat_names.does(defended.seat, 'show')}:"]
             lines += _defence_lines(defended, knock, rules)
     if showdown.score:
-        lines += wrapped(result_sentence(showdown, showdown.score, rules, voice))
+        lines += wrapped(result_sentence(showdown, showdown.score, rules, seat_names))
     return lines
 
 
@@ -51,14 +51,16 @@ def arrangement_json(cards: Arrangement | Defence) -> dict[str, Any]:
     }
 
 
-def result_sentence(showdown: Showdown, score: HandScore, rules: Rules, voice: Voice) -> str:
+def result_sentence(
+    showdown: Showdown, score: HandScore, rules: Rules, seat_names: SeatNames
+) -> str:
     """Who scores what, and why."""
     if score.end == "dead":
         return "The hand is dead: nobody scores."
     if score.winner is None:
         return "Push: equal deadwood, so nobody scores." if score.end else "Nobody scores."
     heading = f"{END_WORDS[score.end].capitalize()}: " if score.end else ""
-    scores = f"{heading}{voice.does(score.winner, 'score')}"
+    scores = f"{heading}{seat_names.does(score.winner, 'score')}"
     if not (showdown.knock and showdown.defence):
         return f"{scores} {sum(score.points)}."
     knocker, defender = showdown.knock.shown.deadwood, showdown.defence.defence.deadwood

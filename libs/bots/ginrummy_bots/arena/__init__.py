@@ -42,7 +42,7 @@ def run_arena(
 
     tasks = [partial(play_games, bots, rules, batch, seed) for batch in batches]
     total = Tally()
-    # Someone's bot may keep dice of its own, so it must meet the same games on every run.
+    # Someone's bot may have its own random generator, so it must get the same games on every run.
     for batch in run_all(tasks, jobs, finished, in_rotation=not levels):
         total.add(batch)
     return total

@@ -22,7 +22,7 @@ from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Seat
 
 
-class Bout:
+class ArenaGame:
     """One game. Numbers 0 and 1 are a pair, on the same deals with the seats swapped, and so on."""
 
     def __init__(self, rules: Rules, number: int, seed: int) -> None:
@@ -79,80 +79,82 @@ class Bout:
 
 def play_games(names: Sequence[str], rules: Rules, numbers: range, seed: int) -> Tally:
     bots, tally = [bot_named(name) for name in names], Tally()
-    bouts = [Bout(rules, number, seed) for number in numbers]
+    arena_games = [ArenaGame(rules, number, seed) for number in numbers]
     # `hard` is far quicker on many views at once, so only its first pair is played singly, to be
     # timed. Someone else's bot may remember the game in hand, so it gets one game at a time.
     at_once = all(map(is_level, names)) and any(hasattr(bot, "together") for bot in bots)
-    for bout in bouts[:2] if at_once else bouts:
-        _seed_dice(f"{seed} {bout.number}")
-        while (side := bout.side_to_move) is not None:
-            _ask(bots[side], bout, tally)
-    play_side_by_side(bots, bouts)
-    tally.add(tally_of(bouts))
+    for arena_game in arena_games[:2] if at_once else arena_games:
+        _seed_global_rngs(f"{seed} {arena_game.number}")
+        while (side := arena_game.side_to_move) is not None:
+            _ask(bots[side], arena_game, tally)
+    play_side_by_side(bots, arena_games)
+    tally.add(tally_of(arena_games))
     return tally
 
 
-def tally_of(bouts: list[Bout]) -> Tally:
+def tally_of(arena_games: list[ArenaGame]) -> Tally:
     tally = Tally()
-    for first in range(0, len(bouts), 2):
-        shares = [_enter(bout, tally) for bout in bouts[first : first + 2]]
+    for first in range(0, len(arena_games), 2):
+        shares = [_enter(arena_game, tally) for arena_game in arena_games[first : first + 2]]
         tally.pairs[sum(shares) / len(shares), len(shares)] += 1
     return tally
 
 
-def play_side_by_side(bots: Sequence[Bot], bouts: list[Bout]) -> None:
+def play_side_by_side(bots: Sequence[Bot], arena_games: list[ArenaGame]) -> None:
     """Finishes the games, for bots that can be trusted not to raise."""
-    while bouts := [bout for bout in bouts if bout.side_to_move is not None]:
+    while arena_games := [
+        arena_game for arena_game in arena_games if arena_game.side_to_move is not None
+    ]:
         for side, bot in enumerate(bots):
-            due = [bout for bout in bouts if bout.side_to_move == side]
-            views = [bout.view for bout in due]
+            due = [arena_game for arena_game in arena_games if arena_game.side_to_move == side]
+            views = [arena_game.view for arena_game in due]
             moves = bot.together(views) if hasattr(bot, "together") else map(bot, views)
-            for bout, move in zip(due, moves, strict=True):
-                bout.play(move)
+            for arena_game, move in zip(due, moves, strict=True):
+                arena_game.play(move)
 
 
-def _ask(bot: Bot, bout: Bout, tally: Tally) -> None:
-    side, view, began = bout.side_to_move, bout.view, perf_counter()
+def _ask(bot: Bot, arena_game: ArenaGame, tally: Tally) -> None:
+    side, view, began = arena_game.side_to_move, arena_game.view, perf_counter()
     assert side is not None
     try:
         move = bot(view)
     except BaseException as error:  # Even a call of exit() loses only the game.
         where = traceback.extract_tb(error.__traceback__)[-1]
         said = f" {quoted(error, 200)}" if str(error) else ""
-        bout.forfeit(
+        arena_game.forfeit(
             f"It raised {type(error).__name__}{said} "
             f"at line {where.lineno} of {Path(where.filename).name}."
         )
         return
     tally.times[side, float(f"{1000 * (perf_counter() - began):.2g}")] += 1
-    bout.play(move)
+    arena_game.play(move)
 
 
-def _enter(bout: Bout, tally: Tally) -> float:
+def _enter(arena_game: ArenaGame, tally: Tally) -> float:
     """Counts a finished game, and returns the first bot's share of it."""
-    table = bout.game.table
+    table = arena_game.game.table
     tally.games += 1
     for hand in table.score.hands:
         assert hand.end
-        side = bout.side_of(hand.winner) if hand.winner else None
+        side = arena_game.side_of(hand.winner) if hand.winner else None
         tally.ends[hand.end, side] += 1
         if side is not None:
             tally.points[side] += sum(hand.points)
-    if bout.fault:
-        tally.forfeits[bout.fault.side] += 1
-        tally.faults.append(bout.fault)
+    if arena_game.fault:
+        tally.forfeits[arena_game.fault.side] += 1
+        tally.faults.append(arena_game.fault)
     winner = settle_game(table.rules, result_of(table)).winner
     if winner is None:
         return 0.5
-    tally.wins[bout.side_of(winner)] += 1
-    return 1.0 - bout.side_of(winner)
+    tally.wins[arena_game.side_of(winner)] += 1
+    return 1.0 - arena_game.side_of(winner)
 
 
 def _is_card(card: object) -> bool:
     return isinstance(card, Card) and card in CARD_BY_NUMBER
 
 
-def _seed_dice(seed: str) -> None:
+def _seed_global_rngs(seed: str) -> None:
     """Makes a bot that uses the global generators repeat itself."""
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):

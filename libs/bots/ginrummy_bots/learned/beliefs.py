@@ -18,7 +18,7 @@ from ginrummy_bots.learned.observations import (
     TAKES,
     THIRD_LAST,
     THROWN,
-    Sights,
+    Observations,
 )
 from ginrummy_rules import JOKER
 
@@ -41,53 +41,53 @@ class Beliefs(NamedTuple):
     cards: Floats  # By row, column and claim. Only unseen cards count as held.
     deadwood: Floats  # The chance that theirs is at most each of DEADWOOD_STEPS.
     draws: Floats  # The chance of each column being next in the stock.
-    setting: Floats  # The part of the net's input that is the same for every suit.
+    shared: Floats  # The part of the net's input that is the same for every suit.
 
 
-def setting_of(sights: Sights) -> Floats:
-    theirs = sights.theirs
+def shared_inputs(observations: Observations) -> Floats:
+    theirs = observations.theirs
     counts = [
-        sights.phase >= DISCARD,
+        observations.phase >= DISCARD,
         count(theirs[:, KNOWN]) / 2,
         np.minimum(theirs[:, TAKES], 6) / 2,
-        np.minimum(sights.own[:, TAKES], 6) / 2,
+        np.minimum(observations.own[:, TAKES], 6) / 2,
         count(theirs[:, THROWN]) / 6,
         theirs[:, KNOWN] >> JOKER,
-        sights.unseen >> JOKER,
+        observations.unseen >> JOKER,
     ]
-    parts = [np.array(counts, np.float32).T, _STOCK[sights.stock], sights.context]
+    parts = [np.array(counts, np.float32).T, _STOCK[observations.stock], observations.context]
     return np.concatenate(parts, axis=1)
 
 
-def inputs_of(sights: Sights, setting: Floats) -> Floats:
+def inputs_of(observations: Observations, shared: Floats) -> Floats:
     """The net's input, by row and suit."""
-    theirs, rows = sights.theirs, len(setting)
+    theirs, rows = observations.theirs, len(shared)
     lately = theirs[:, LAST] | theirs[:, SECOND_LAST] | theirs[:, THIRD_LAST]
     shown = [theirs[:, part] for part in (KNOWN, THROWN, PASSED, LAST)]
-    planes = spread(np.array([sights.held, sights.pile, lately, *shown]))
+    planes = spread(np.array([observations.held, observations.pile, lately, *shown]))
     suits = planes[..., :52].reshape(-1, rows, 4, 13).transpose(1, 2, 0, 3).reshape(rows, 4, -1)
     width = suits.shape[2]
-    inputs = np.empty((rows, 4, 2 * width + setting.shape[1]), np.float32)
+    inputs = np.empty((rows, 4, 2 * width + shared.shape[1]), np.float32)
     inputs[..., :width] = suits
     inputs[..., width : 2 * width] = suits.sum(axis=1, keepdims=True, dtype=np.uint8) - suits
-    inputs[..., 2 * width :] = setting[:, None]
+    inputs[..., 2 * width :] = shared[:, None]
     return inputs
 
 
-def believe(net: Net, sights: Sights) -> Beliefs:
-    rows, setting = len(sights.held), setting_of(sights)
-    logits = layers(net, inputs_of(sights, setting).reshape(4 * rows, -1))[-1]
+def believe(net: Net, observations: Observations) -> Beliefs:
+    rows, shared = len(observations.held), shared_inputs(observations)
+    logits = layers(net, inputs_of(observations, shared).reshape(4 * rows, -1))[-1]
     chances = sigmoid(logits).reshape(rows, 4, -1)
     cards = np.empty((rows, COLUMNS, CLAIMS), np.float32)
     cards[:, :52] = chances[..., : 13 * CLAIMS].reshape(rows, 52, CLAIMS)
     cards[:, 52] = _OF_A_JOKER
     # Nobody throws a joker, so they hold their share of all that they have seen.
-    cards[:, 52, HOLDS] = 1 - sights.stock / 42
-    unseen = spread(sights.unseen).astype(np.float32)
+    cards[:, 52, HOLDS] = 1 - observations.stock / 42
+    unseen = spread(observations.unseen).astype(np.float32)
     draws = unseen * (1.001 - cards[..., HOLDS])
     draws /= draws.sum(axis=1, keepdims=True)
     cards[..., : HOLDS_LOOSE + 1] *= np.minimum(unseen, 1)[..., None]
-    return Beliefs(cards, chances[..., 13 * CLAIMS :].mean(axis=1), draws, setting)
+    return Beliefs(cards, chances[..., 13 * CLAIMS :].mean(axis=1), draws, shared)
 
 
 def sigmoid(logits: Floats) -> Floats:

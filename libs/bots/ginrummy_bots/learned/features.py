@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ginrummy_bots.learned.arrays import COLUMNS, VALUES, Floats, Ints, count, spread
 from ginrummy_bots.learned.beliefs import EXTENDS, GINS, HOLDS, HOLDS_LOOSE, MELDS, SAVES, Beliefs
-from ginrummy_bots.learned.observations import DRAW, OFFER, Sights
+from ginrummy_bots.learned.observations import DRAW, OFFER, Observations
 from ginrummy_bots.learned.solver import Outs, Solved, after_each_draw, deadwood, loose
 from ginrummy_bots.partners import partners
 from ginrummy_rules.cards import JOKER, NATURALS, cards_of
@@ -33,14 +33,16 @@ class Holdings(NamedTuple):
     solved: Solved
 
 
-def features_of(sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+def features_of(
+    observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs
+) -> Floats:
     row = after.row
-    points, phase, throws = deadwood(after.solved.kept), sights.phase[row], after.thrown > 0
+    points, phase, throws = deadwood(after.solved.kept), observations.phase[row], after.thrown > 0
     simple = [
         ~throws & (phase == DRAW),
         ~throws & (phase == OFFER),
-        throws & (sights.top[row] > 0),
-        points <= sights.knock_limit[row],
+        throws & (observations.top[row] > 0),
+        points <= observations.knock_limit[row],
         points / 30 - 1,
         deadwood(after.solved.shed) / 30 - 1,
         after.held >> JOKER,
@@ -54,8 +56,8 @@ def features_of(sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -
         _LOOSE_COUNTS[count(loose(after.solved.kept))],
         3 * thrown,
         np.sqrt(thrown),
-        _next_draw(sights, beliefs, after, outs),
-        _outs(sights, beliefs, after, outs),
+        _next_draw(observations, beliefs, after, outs),
+        _outs(observations, beliefs, after, outs),
         _loose_cards(beliefs, after, outs),
         of_opponent(beliefs)[row],
     ]
@@ -65,7 +67,7 @@ def features_of(sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -
 def of_opponent(beliefs: Beliefs) -> Floats:
     """How far along they are, what their next draw may do for them, and the setting."""
     next_draw = (beliefs.draws[:, None] @ beliefs.cards[..., MELDS:])[:, 0]
-    return np.concatenate([beliefs.deadwood, 2 * np.sqrt(next_draw), beliefs.setting], axis=1)
+    return np.concatenate([beliefs.deadwood, 2 * np.sqrt(next_draw), beliefs.shared], axis=1)
 
 
 def of_each_card(beliefs: Beliefs) -> Floats:
@@ -77,7 +79,7 @@ def of_each_card(beliefs: Beliefs) -> Floats:
     return each.reshape(3, -1)
 
 
-def _next_draw(sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+def _next_draw(observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
     """How the deadwood is spread after one more draw."""
     left, draws = after_each_draw(after.solved, outs), beliefs.draws[after.row]
     rows = len(left)
@@ -86,14 +88,14 @@ def _next_draw(sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) ->
     saved = (deadwood(after.solved.kept)[:, None] - left).astype(np.float32)
     expected = draws * saved
     totals = [
-        np.sqrt((draws * (left <= sights.knock_limit[after.row, None])).sum(axis=1)),
+        np.sqrt((draws * (left <= observations.knock_limit[after.row, None])).sum(axis=1)),
         expected.sum(axis=1) / 4,
         np.sqrt((expected * saved).sum(axis=1).clip(0)) / 8,
     ]
     return np.concatenate([2 * np.sqrt(within), np.array(totals).T], axis=1)
 
 
-def _outs(sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+def _outs(observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
     """How many outs of each kind are in the stock, and how many the opponent may yet throw."""
     rows, position = len(after.row), after.row[outs.row]
     before, (kept, shed) = after.solved.kept[outs.row], outs.solved
@@ -107,7 +109,7 @@ def _outs(sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floa
         [
             np.minimum(count(loose(shed)), 4),
             5 + melded.clip(0, 3),
-            9 + (deadwood(shed) <= sights.knock_limit[position]),
+            9 + (deadwood(shed) <= observations.knock_limit[position]),
         ]
     )
     kinds += 11 * outs.row

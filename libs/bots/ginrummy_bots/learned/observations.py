@@ -15,13 +15,13 @@ from ginrummy_rules.table import Phase, Table
 PHASES: tuple[Phase, ...] = ("offer", "draw", "last_discard", "discard", "last_knock", "first_draw")
 OFFER, DRAW, LAST_DISCARD, DISCARD, LAST_KNOCK, FIRST_DRAW = range(len(PHASES))
 
-# A trail is what a player has shown this hand: the cards known to be held, those thrown, those
+# The fields of what a player has shown this hand: the cards known to be held, those thrown, those
 # passed over, the last three thrown, and the number taken.
-TRAIL = 7
-KNOWN, THROWN, PASSED, LAST, SECOND_LAST, THIRD_LAST, TAKES = range(TRAIL)
+SHOWN_FIELDS = 7
+KNOWN, THROWN, PASSED, LAST, SECOND_LAST, THIRD_LAST, TAKES = range(SHOWN_FIELDS)
 
 
-class Sights(NamedTuple):
+class Observations(NamedTuple):
     held: Ints
     pile: Ints
     top: Ints  # The card on offer, or the one just taken; else 0.
@@ -29,12 +29,12 @@ class Sights(NamedTuple):
     phase: Ints
     knock_limit: Ints
     jokers: Ints  # In the pack.
-    own: Ints  # Trails.
+    own: Ints  # What each player has shown.
     theirs: Ints
     context: Floats
 
-    def only(self, rows: Ints | Flags) -> "Sights":
-        return Sights._make(part[rows] for part in self)
+    def only(self, rows: Ints | Flags) -> "Observations":
+        return Observations._make(part[rows] for part in self)
 
     @property
     def unseen(self) -> Ints:
@@ -47,34 +47,38 @@ def stakes_of(table: Table, seat: Seat) -> Stakes:
     return Stakes.of(table.rules, table.hand.knock_limit, table.hand.multiplier, table.score, seat)
 
 
-def sights_of(views: Sequence[View]) -> Sights:
+def observations_of(views: Sequence[View]) -> Observations:
     """Views, each of a seat whose turn it is, as arrays."""
     rows, contexts = [], []
     for table, seat, (held, _) in views:
         assert seat
-        trails, phase = _trails(table), PHASES.index(table.phase)
+        shown_by_side, phase = _shown_by_side(table), PHASES.index(table.phase)
         top = table.pile[-1] if phase < DISCARD else table.just_taken or 0
         seen = (held, held_of(table.pile), top, table.stock_count, phase, table.hand.knock_limit)
-        rows.append((*seen, table.rules.jokers, *trails[seat - 1], *trails[2 - seat]))
+        rows.append((*seen, table.rules.jokers, *shown_by_side[seat - 1], *shown_by_side[2 - seat]))
         contexts.append(context(stakes_of(table, seat)))
     parts = np.array(rows, np.int64)
-    own, theirs = parts[:, -2 * TRAIL : -TRAIL], parts[:, -TRAIL:]
-    return Sights._make([*parts.T[: -2 * TRAIL], own, theirs, np.array(contexts)])
+    own, theirs = parts[:, -2 * SHOWN_FIELDS : -SHOWN_FIELDS], parts[:, -SHOWN_FIELDS:]
+    return Observations._make([*parts.T[: -2 * SHOWN_FIELDS], own, theirs, np.array(contexts)])
 
 
-def _trails(table: Table) -> list[list[int]]:
-    trails = [[0] * TRAIL, [0] * TRAIL]
+def _shown_by_side(table: Table) -> list[list[int]]:
+    shown_by_side = [[0] * SHOWN_FIELDS, [0] * SHOWN_FIELDS]
     top = table.hand.first_upcard or 0
     for seat, action, card in table.history:
-        trail = trails[seat - 1]
+        shown_fields = shown_by_side[seat - 1]
         if action == "take":
-            trail[KNOWN] += 1 << top
-            trail[TAKES] += 1
+            shown_fields[KNOWN] += 1 << top
+            shown_fields[TAKES] += 1
         elif action == "discard" and card:
             top, natural = card, 1 << card & NATURAL_BITS
-            trail[KNOWN] -= holds(trail[KNOWN], card) << card
-            trail[THROWN] |= natural
-            trail[LAST : THIRD_LAST + 1] = natural, trail[LAST], trail[SECOND_LAST]
+            shown_fields[KNOWN] -= holds(shown_fields[KNOWN], card) << card
+            shown_fields[THROWN] |= natural
+            shown_fields[LAST : THIRD_LAST + 1] = (
+                natural,
+                shown_fields[LAST],
+                shown_fields[SECOND_LAST],
+            )
         else:
-            trail[PASSED] |= 1 << top & NATURAL_BITS
-    return trails
+            shown_fields[PASSED] |= 1 << top & NATURAL_BITS
+    return shown_by_side

@@ -17,7 +17,7 @@ from ginrummy_bots.learned.arrays import (
 from ginrummy_bots.learned.beliefs import Beliefs, believe
 from ginrummy_bots.learned.features import Holdings, features_of
 from ginrummy_bots.learned.net import Nets, layers
-from ginrummy_bots.learned.observations import DISCARD, LAST_DISCARD, LAST_KNOCK, Sights
+from ginrummy_bots.learned.observations import DISCARD, LAST_DISCARD, LAST_KNOCK, Observations
 from ginrummy_bots.learned.solver import Outs, Solved, deadwood, outs_of, solve
 from ginrummy_rules import Card, Discard, Draw, Knock, Move, Pass, Take
 from ginrummy_rules.table import Phase
@@ -47,41 +47,41 @@ class Policy:
     def __init__(self, nets: Nets, joker_value: int) -> None:
         self.nets, self.joker_value = nets, joker_value
 
-    def best_moves(self, sights: Sights) -> Ints:
-        moves = np.full(len(sights.held), DECLINE)
-        asked, after = with_a_choice(self.holdings(sights), len(moves))
+    def best_moves(self, observations: Observations) -> Ints:
+        moves = np.full(len(observations.held), DECLINE)
+        asked, after = with_a_choice(self.holdings(observations), len(moves))
         if asked.any():
-            options = self.options(sights.only(asked), after)
+            options = self.options(observations.only(asked), after)
             moves[asked] = options.move[best_of_each(options.row, preference(options))]
         return moves
 
-    def holdings(self, sights: Sights, thorough: Flags | bool = False) -> Holdings:
+    def holdings(self, observations: Observations, thorough: Flags | bool = False) -> Holdings:
         """What each move would leave. Unless thorough, plainly bad moves are left out."""
-        picking, top = sights.phase < DISCARD, sights.top
-        full = sights.held + (picking << top)
+        picking, top = observations.phase < DISCARD, observations.top
+        full = observations.held + (picking << top)
         choices = np.concatenate([picking[:, None], spread(full) > 0], axis=1)
         choices[np.arange(len(top)), top] &= top == 0
         row, thrown = np.divmod(np.flatnonzero(choices), COLUMNS + 1)
-        held = np.where(thrown > 0, full[row] - BITS[thrown - 1], sights.held[row])
+        held = np.where(thrown > 0, full[row] - BITS[thrown - 1], observations.held[row])
         kept, shed = self.solve(held)
         points, first = deadwood(kept), starts(row)
-        slack = np.where(picking, 3, np.where(sights.stock <= _LATE_STOCK, 99, _SLACK))
+        slack = np.where(picking, 3, np.where(observations.stock <= _LATE_STOCK, 99, _SLACK))
         most = np.minimum.reduceat(points, first) + slack
         # Taking a card must at least not add to the deadwood, which is the first entry's.
         most = np.where(picking, np.minimum(most, points[first]), most)
         most = np.where(thorough, 999, most)
-        must_knock = (sights.phase == LAST_DISCARD) | (sights.phase == LAST_KNOCK)
-        keep = (points <= np.where(must_knock, sights.knock_limit, most)[row]) | (thrown == 0)
+        must_knock = (observations.phase == LAST_DISCARD) | (observations.phase == LAST_KNOCK)
+        keep = (points <= np.where(must_knock, observations.knock_limit, most)[row]) | (thrown == 0)
         return Holdings(row[keep], held[keep], thrown[keep], Solved(kept[keep], shed[keep]))
 
-    def options(self, sights: Sights, after: Holdings) -> Options:
-        outs = self.outs(after.held, sights.unseen[after.row])
-        features = self.features(sights, believe(self.nets.belief, sights), after, outs)
+    def options(self, observations: Observations, after: Holdings) -> Options:
+        outs = self.outs(after.held, observations.unseen[after.row])
+        features = self.features(observations, believe(self.nets.belief, observations), after, outs)
         values = layers(self.nets.value, features)[-1].reshape(-1, 2, 2)
-        points, phase = deadwood(after.solved.kept), sights.phase[after.row]
+        points, phase = deadwood(after.solved.kept), observations.phase[after.row]
         declines, last = after.thrown == 0, (phase == LAST_DISCARD) | (phase == LAST_KNOCK)
         values[declines & last] = 0  # The hand dies.
-        may_knock = ~declines & (points <= sights.knock_limit[after.row])
+        may_knock = ~declines & (points <= observations.knock_limit[after.row])
         at, knocks = np.nonzero(np.array([declines | ~last, may_knock]).T)
         move = np.where(phase[at] < DISCARD, TAKE, after.thrown[at] + KNOCK * knocks)
         move[declines[at]] = DECLINE
@@ -97,8 +97,10 @@ class Policy:
     def solve(self, held: Ints) -> Solved:
         return solve(held, self.joker_value)
 
-    def features(self, sights: Sights, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
-        return features_of(sights, beliefs, after, outs)
+    def features(
+        self, observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs
+    ) -> Floats:
+        return features_of(observations, beliefs, after, outs)
 
 
 def preference(options: Options) -> Floats:

@@ -20,7 +20,7 @@ from ginrummy_bots.learned.observations import (
     TAKES,
     THIRD_LAST,
     THROWN,
-    Sights,
+    Observations,
 )
 from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
 from ginrummy_bots.learned.showdowns import knock_points
@@ -38,7 +38,7 @@ class Hands:
 
     stakes: Sequence[tuple[Stakes, Stakes]]
     held: Ints  # By side.
-    trails: Ints  # By side.
+    shown_by_side: Ints  # By side.
     pile: Ints
     top: Ints
     cards: Ints  # The stock, top last.
@@ -61,9 +61,9 @@ class Hands:
     def playing(self) -> Ints:
         return np.flatnonzero(self.phase != OVER)
 
-    def sights(self, rows: Ints) -> Sights:
+    def observations(self, rows: Ints) -> Observations:
         side = self.turn[rows]
-        return Sights(
+        return Observations(
             self.held[rows, side],
             self.pile[rows],
             self.top[rows],
@@ -71,8 +71,8 @@ class Hands:
             self.phase[rows],
             self._limits[rows],
             self._jokers[rows],
-            self.trails[rows, side],
-            self.trails[rows, 1 - side],
+            self.shown_by_side[rows, side],
+            self.shown_by_side[rows, 1 - side],
             self._contexts[rows, side],
         )
 
@@ -100,7 +100,7 @@ class Hands:
 
     def _decline(self, rows: Ints) -> None:
         phase = self.phase[rows]
-        self.trails[rows, self.turn[rows], PASSED] |= 1 << self.top[rows] & NATURAL_BITS
+        self.shown_by_side[rows, self.turn[rows], PASSED] |= 1 << self.top[rows] & NATURAL_BITS
         self.phase[rows[phase == LAST_DISCARD]] = OVER
         passes = rows[phase == OFFER]
         self.turn[passes] ^= 1
@@ -116,22 +116,24 @@ class Hands:
         side, card = self.turn[rows], 1 << self.top[rows]
         self.held[rows, side] += card
         self.pile[rows] -= card
-        self.trails[rows, side, KNOWN] += card
-        self.trails[rows, side, TAKES] += 1
+        self.shown_by_side[rows, side, KNOWN] += card
+        self.shown_by_side[rows, side, TAKES] += 1
         self.phase[rows] = np.where(self.phase[rows] == LAST_DISCARD, LAST_KNOCK, DISCARD)
 
     def _discard(self, rows: Ints, cards: Ints) -> None:
         side, card = self.turn[rows], 1 << cards
         self.held[rows, side] -= card
         self.pile[rows] += card
-        trail = self.trails[rows, side]
-        known = np.where(card == ONE_JOKER, trail[:, KNOWN] >= card, trail[:, KNOWN] & card > 0)
-        trail[:, KNOWN] -= card * known
-        trail[:, THROWN] |= card & NATURAL_BITS
-        trail[:, [SECOND_LAST, THIRD_LAST]] = trail[:, [LAST, SECOND_LAST]]
-        trail[:, LAST] = card & NATURAL_BITS
-        self.trails[rows, side] = trail
+        shown_fields = self.shown_by_side[rows, side]
+        known = np.where(
+            card == ONE_JOKER, shown_fields[:, KNOWN] >= card, shown_fields[:, KNOWN] & card > 0
+        )
+        shown_fields[:, KNOWN] -= card * known
+        shown_fields[:, THROWN] |= card & NATURAL_BITS
+        shown_fields[:, [SECOND_LAST, THIRD_LAST]] = shown_fields[:, [LAST, SECOND_LAST]]
+        shown_fields[:, LAST] = card & NATURAL_BITS
+        self.shown_by_side[rows, side] = shown_fields
         self.top[rows], self.turn[rows] = cards, 1 - side
         at_the_end = np.where(self._last_chance[rows], LAST_DISCARD, OVER)
         phase = np.where(self.stock[rows] <= DEAD_STOCK, at_the_end, DRAW)
-        self.phase[rows] = np.where(trail[:, TAKES] >= MOST_TAKES, OVER, phase)
+        self.phase[rows] = np.where(shown_fields[:, TAKES] >= MOST_TAKES, OVER, phase)

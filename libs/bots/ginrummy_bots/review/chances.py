@@ -6,7 +6,7 @@ from ginrummy_bots.learned.observations import stakes_of
 from ginrummy_bots.learned.stakes import Stakes
 from ginrummy_bots.learned.win_chance import chance
 from ginrummy_bots.review.findings import Chance
-from ginrummy_bots.review.replaying import Step
+from ginrummy_bots.review.replaying import ReplayedEvent
 from ginrummy_rules.events import Dealt, HandEnded
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Seat
@@ -24,11 +24,11 @@ class Estimate(NamedTuple):
 
 
 def chances_in(
-    game: int, hand: int, steps: list[Step], estimates: list[Estimate], record: Record
+    game: int, hand: int, replay: list[ReplayedEvent], estimates: list[Estimate], record: Record
 ) -> tuple[Chance, ...]:
-    stakes = stakes_of(steps[0].after.table, 1)
+    stakes = stakes_of(replay[0].after.table, 1)
     worths, chances = [0.0, 0.0], []
-    for at, event, after, _ in steps:
+    for at, event, after, _ in replay:
         news = [each for each in estimates if each.at == at]
         for _, seat, worth in news:
             worths[seat - 1] = worth

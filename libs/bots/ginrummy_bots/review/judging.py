@@ -7,7 +7,7 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import Ints
 from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.observations import sights_of, stakes_of
+from ginrummy_bots.learned.observations import observations_of, stakes_of
 from ginrummy_bots.learned.policy import WORTH, Policy, as_move, preference
 from ginrummy_bots.review.findings import Alternative, Loss, Mistake
 from ginrummy_bots.review.reasons import reason_for
@@ -25,7 +25,7 @@ MOST_WORK = 2500  # No new look is begun after this many positions.
 SURE, SURE_AT_ONCE = 2.2, 4.0
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     alternatives: tuple[Alternative, ...]
     mistake: Mistake | None
 
@@ -36,12 +36,12 @@ class Trial(NamedTuple):
     knock_results: Ints  # The points in each world of whichever move knocks, the played one first.
 
 
-def judge(view: View, played: Move) -> Verdict:
+def judge(view: View, played: Move) -> Judgement:
     policy = Policy(load(), view.rules.joker_value)
     alternatives = ranked(policy, view)
     best, made = alternatives[0], next(each for each in alternatives if each.move == played)
     suspect = made.behind >= SUSPECT or _passes_up_gin(made, best)
-    return Verdict(alternatives, mistake_in(policy, view, made, best) if suspect else None)
+    return Judgement(alternatives, mistake_in(policy, view, made, best) if suspect else None)
 
 
 def mistake_in(policy: Policy, view: View, made: Alternative, best: Alternative) -> Mistake | None:
@@ -57,11 +57,15 @@ def mistake_in(policy: Policy, view: View, made: Alternative, best: Alternative)
 def ranked(policy: Policy, view: View) -> tuple[Alternative, ...]:
     """Every legal move, in `hard`'s order of preference."""
     assert view.seat
-    sights, stakes, rules = sights_of([view]), stakes_of(view.table, view.seat), view.rules
-    after = policy.holdings(sights, thorough=True)
-    options = policy.options(sights, after)
+    observations, stakes, rules = (
+        observations_of([view]),
+        stakes_of(view.table, view.seat),
+        view.rules,
+    )
+    after = policy.holdings(observations, thorough=True)
+    options = policy.options(observations, after)
     # The net has seen little of the moves that `hard` never considers, so they are all suspects.
-    considered = np.isin(after.thrown[options.holding], policy.holdings(sights).thrown)
+    considered = np.isin(after.thrown[options.holding], policy.holdings(observations).thrown)
     ceiling = options.value[considered, WORTH].max() - SUSPECT / stakes.unit
     np.minimum(options.value[:, WORTH], ceiling, out=options.value[:, WORTH], where=~considered)
     valued: dict[Move, tuple[float, int]] = {}
@@ -83,7 +87,7 @@ def ranked(policy: Policy, view: View) -> tuple[Alternative, ...]:
     return tuple(sorted(alternatives, key=lambda each: each.behind))
 
 
-def dice_for(view: View) -> np.random.Generator:
+def rng_for(view: View) -> np.random.Generator:
     """Seeded by the position as the player saw it, and by nothing else."""
     return np.random.default_rng([view.holding.held, len(view.table.history), *view.table.pile])
 
@@ -102,22 +106,28 @@ def _is_gin(alternative: Alternative) -> bool:
 def _tried(policy: Policy, view: View, played: Move, better: Move, least: float) -> Trial:
     """Plays both moves in the same worlds, and in more of them while the answer is unclear."""
     assert view.seat
-    sights, unit, dice = sights_of([view]), stakes_of(view.table, view.seat).unit, dice_for(view)
-    pool = sample_worlds(policy, sights, view.rules.hand_size, 4 * FIRST_LOOK, dice)
+    observations, unit, rng = (
+        observations_of([view]),
+        stakes_of(view.table, view.seat).unit,
+        rng_for(view),
+    )
+    pool = sample_worlds(policy, observations, view.rules.hand_size, 4 * FIRST_LOOK, rng)
     gaps, knock_results, work = np.empty(0), np.empty(0, np.int64), 0
     while True:
         first, last = len(gaps), max(FIRST_LOOK, 2 * len(gaps))
         if last > len(pool.theirs):
-            more = sample_worlds(policy, sights, view.rules.hand_size, last - first, dice)
+            more = sample_worlds(policy, observations, view.rules.hand_size, last - first, rng)
             pool = Worlds._make(map(np.concatenate, zip(pool, more, strict=True)))
         worlds = Worlds._make(part[first:last] for part in pool)
-        mine, other = (roll_out(policy, view, sights, m, worlds, TURNS) for m in (played, better))
+        mine, other = (
+            roll_out(policy, view, observations, m, worlds, TURNS) for m in (played, better)
+        )
         gaps = np.concatenate([gaps, unit * (other.worth - mine.worth)])
         knocking = mine if isinstance(played, Knock) else other
         knock_results = np.concatenate([knock_results, knocking.points])
         work += mine.work + other.work + len(worlds.theirs)
         loss, error = float(gaps.mean()), float(gaps.std(ddof=1)) / sqrt(len(gaps))
-        guilty = loss > SURE_AT_ONCE * error and loss >= least
-        cleared = least == LEAST_LOSS and loss + error < least
-        if guilty or cleared or work >= MOST_WORK:
+        is_mistake = loss > SURE_AT_ONCE * error and loss >= least
+        is_sound = least == LEAST_LOSS and loss + error < least
+        if is_mistake or is_sound or work >= MOST_WORK:
             return Trial(loss, error, knock_results)

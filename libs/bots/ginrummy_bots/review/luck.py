@@ -8,11 +8,11 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import BITS, NATURAL_BITS, Floats, Ints, best_of_each, spread
 from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.observations import DISCARD, Sights, sights_of, stakes_of
+from ginrummy_bots.learned.observations import DISCARD, Observations, observations_of, stakes_of
 from ginrummy_bots.learned.policy import POINTS, WORTH, Policy, as_number, preference
 from ginrummy_bots.review.chances import Estimate
 from ginrummy_bots.review.findings import Luck
-from ginrummy_bots.review.replaying import Step
+from ginrummy_bots.review.replaying import ReplayedEvent
 from ginrummy_rules import JOKER, BigGin, Draw, Pass, View
 from ginrummy_rules.cards import held_of
 from ginrummy_rules.events import Played
@@ -21,9 +21,9 @@ from ginrummy_rules.seats import SEATS
 from ginrummy_rules.view import Holding
 
 
-def luck_in(steps: list[Step]) -> tuple[Luck, list[Estimate]]:
+def luck_in(replay: list[ReplayedEvent]) -> tuple[Luck, list[Estimate]]:
     """Seat 1's luck, and each seat's estimate of the hand as it went on."""
-    dealt = steps[0].after
+    dealt = replay[0].after
     policy = Policy(load(), dealt.table.rules.joker_value)
     # The two hands could as well have gone to the other seats.
     (first, swapped_first), (swapped_second, second) = (
@@ -33,19 +33,21 @@ def luck_in(steps: list[Step]) -> tuple[Luck, list[Estimate]]:
     deal = float((first - second - swapped_first + swapped_second)[POINTS]) / 2
     # Both were valued as if on the move, which only one of them is.
     lead = float(first[WORTH] - second[WORTH]) / 2
-    estimates = [Estimate(steps[0].at, 1, lead), Estimate(steps[0].at, 2, -lead)]
+    estimates = [Estimate(replay[0].at, 1, lead), Estimate(replay[0].at, 2, -lead)]
     draws = 0.0
-    for at, event, after, choice in steps:
+    for at, event, after, choice in replay:
         if isinstance(event, Played) and event.action == "draw" and event.card:
             could_come = _stock(after) + (1 << event.card)
-            sights = sights_of([after.view(event.seat)])
-            cards, values = _after_each(policy, sights, sights.held - (1 << event.card), could_come)
+            observations = observations_of([after.view(event.seat)])
+            cards, values = _after_each(
+                policy, observations, observations.held - (1 << event.card), could_come
+            )
             came = values[cards == 1 << event.card][0]
             draws += float(came[POINTS] - values[:, POINTS].mean()) * (3 - 2 * event.seat)
             estimates.append(Estimate(at, event.seat, float(came[WORTH])))
         elif choice and choice.view.seat and not isinstance(choice.move, Draw | Pass | BigGin):
-            sights = sights_of([choice.view])
-            options = policy.options(sights, policy.holdings(sights, thorough=True))
+            observations = observations_of([choice.view])
+            options = policy.options(observations, policy.holdings(observations, thorough=True))
             worth = options.value[options.move == as_number(choice.move), WORTH].max()
             estimates.append(Estimate(at, choice.view.seat, float(worth)))
     unit = stakes_of(dealt.table, 1).unit
@@ -60,20 +62,24 @@ def _stock(game: Game) -> int:
 
 def _opening(policy: Policy, view: View) -> Floats:
     """The value of a hand as dealt: the better of taking the upcard and an average draw."""
-    sights = sights_of([view._replace(table=view.table._replace(phase="first_draw"))])
-    sights = sights._replace(phase=np.array([DISCARD]))
-    drawing = sights._replace(stock=sights.stock - 1)
-    value: Floats = _after_each(policy, drawing, sights.held, int(sights.unseen[0]))[1].mean(axis=0)
+    observations = observations_of([view._replace(table=view.table._replace(phase="first_draw"))])
+    observations = observations._replace(phase=np.array([DISCARD]))
+    drawing = observations._replace(stock=observations.stock - 1)
+    value: Floats = _after_each(policy, drawing, observations.held, int(observations.unseen[0]))[
+        1
+    ].mean(axis=0)
     if upcard := view.table.hand.first_upcard:
         card = 1 << upcard
-        taking = sights._replace(pile=sights.pile - card, top=np.array([upcard]))
-        value = np.maximum(value, _after_each(policy, taking, sights.held, card)[1][0])
+        taking = observations._replace(pile=observations.pile - card, top=np.array([upcard]))
+        value = np.maximum(value, _after_each(policy, taking, observations.held, card)[1][0])
     return value
 
 
-def _after_each(policy: Policy, sights: Sights, held: Ints, among: int) -> tuple[Ints, Floats]:
+def _after_each(
+    policy: Policy, observations: Observations, held: Ints, among: int
+) -> tuple[Ints, Floats]:
     """Each of these cards, and the position's value with that card just added to the holding."""
     cards = np.repeat(BITS, spread(np.array([among]))[0])
-    each = sights.only(np.zeros(len(cards), np.int64))._replace(held=held + cards)
+    each = observations.only(np.zeros(len(cards), np.int64))._replace(held=held + cards)
     options = policy.options(each, policy.holdings(each))
     return cards, options.value[best_of_each(options.row, preference(options))]

@@ -11,7 +11,7 @@ from ginrummy_bots.review.chances import Estimate, chances_in
 from ginrummy_bots.review.findings import Decision, HandReview, Review
 from ginrummy_bots.review.judging import judge
 from ginrummy_bots.review.luck import luck_in
-from ginrummy_bots.review.replaying import Step, steps_by_hand
+from ginrummy_bots.review.replaying import ReplayedEvent, replay_by_hand
 from ginrummy_rules.events import Dealt, HandEnded, Played
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import SEATS, Seat
@@ -20,7 +20,7 @@ from ginrummy_rules.seats import SEATS, Seat
 class _Hand(NamedTuple):
     game: int
     number: int
-    steps: list[Step]
+    replay: list[ReplayedEvent]
     judged: bool
 
 
@@ -45,11 +45,11 @@ def review_match(
     tasks: dict[tuple[str, int, int], Callable[[], Any]] = {}
     for each in hands:
         if each.judged:
-            tasks["luck", each.game, each.number] = partial(luck_in, each.steps)
-            for step in each.steps:
+            tasks["luck", each.game, each.number] = partial(luck_in, each.replay)
+            for replayed in each.replay:
                 # A verdict is made from the player's view and the move; nothing else is sent.
-                if (choice := step.choice) and choice.view.seat in seats:
-                    tasks["move", each.game, step.at] = partial(judge, *choice)
+                if (choice := replayed.choice) and choice.view.seat in seats:
+                    tasks["move", each.game, replayed.at] = partial(judge, *choice)
     done = count(1)
     results = run_all(
         list(tasks.values()), jobs, lambda _: progress(next(done), len(tasks)) if progress else None
@@ -65,26 +65,26 @@ def review_match(
 
 def _hands(record: Record) -> Iterator[_Hand]:
     for game, events in enumerate(record.games, 1):
-        for number, steps in enumerate(steps_by_hand(events), 1):
-            deal = steps[0].event
+        for number, replay in enumerate(replay_by_hand(events), 1):
+            deal = replay[0].event
             is_open = isinstance(deal, Dealt) and all(deal.hands)
-            yield _Hand(game, number, steps, is_open and can_judge(record.rules))
+            yield _Hand(game, number, replay, is_open and can_judge(record.rules))
 
 
 def _reviewed(hand: _Hand, found: dict[tuple[str, int, int], Any], record: Record) -> HandReview:
-    game, number, steps, _ = hand
+    game, number, replay, _ = hand
     estimates: list[Estimate]
     luck, estimates = found.get(("luck", game, number), (None, []))
     decisions = []
-    for step in steps:
-        if (verdict := found.get(("move", game, step.at))) and (choice := step.choice):
+    for replayed in replay:
+        if (verdict := found.get(("move", game, replayed.at))) and (choice := replayed.choice):
             (table, seat, _), view = choice.view, choice.view
             assert seat
             turn = 1 + sum(play == Played(seat, "discard", play.card) for play in table.history)
             upcard = None if view.drawn else table.pile[-1]
-            place = (game, number, step.at, turn, seat)
+            place = (game, number, replayed.at, turn, seat)
             decisions.append(Decision(*place, view.cards, upcard, choice.move, *verdict))
-    last = steps[-1].event
+    last = replay[-1].event
     points = last.score.points if isinstance(last, HandEnded) else None
-    chances = chances_in(game, number, steps, estimates, record)
+    chances = chances_in(game, number, replay, estimates, record)
     return HandReview(game, number, points, luck, tuple(decisions), chances)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import Flags, Ints
 from ginrummy_bots.learned.beliefs import MELDS, believe
-from ginrummy_bots.learned.observations import sights_of
+from ginrummy_bots.learned.observations import observations_of
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood as deadwood_of
 from ginrummy_bots.partners import neighbours
@@ -58,9 +58,9 @@ def _which_knock(card: Card, left: int, instead: Card, could_leave: int, results
 
 class _Facts:
     def __init__(self, policy: Policy, view: View) -> None:
-        self._policy, self._view, self._sights = policy, view, sights_of([view])
+        self._policy, self._view, self._observations = policy, view, observations_of([view])
         self._held, self._rules = view.holding.held, view.rules
-        unseen = int(self._sights.unseen[0])
+        unseen = int(self._observations.unseen[0])
         self._unseen = cards_of(unseen)
 
     def knocked_too_soon(self, deadwood: int, instead: Card, results: Ints) -> str:
@@ -130,7 +130,7 @@ class _Facts:
             return f"Discarding {card} breaks {spell(broken)} and {deadwood}."
         if card == JOKER:
             return "A joker melds with almost anything, in either player's hand."
-        wanted = believe(self._policy.nets.belief, self._sights).cards[0, :, MELDS]
+        wanted = believe(self._policy.nets.belief, self._observations).cards[0, :, MELDS]
         danger, safer = float(wanted[card - 1]), float(wanted[instead - 1])
         outs, more = self._outs(kept), self._outs(could_keep)
         gins, more_gins = self._gin_outs(kept), self._gin_outs(could_keep)

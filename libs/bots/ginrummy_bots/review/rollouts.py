@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ginrummy_bots.learned.arrays import Floats, Ints, best_of_each
-from ginrummy_bots.learned.observations import DISCARD, Sights, stakes_of
+from ginrummy_bots.learned.observations import DISCARD, Observations, stakes_of
 from ginrummy_bots.learned.policy import TAKE, WORTH, Policy, as_number, preference
 from ginrummy_bots.learned.showdowns import knock_points
 from ginrummy_bots.learned.simulator import OVER, Hands
@@ -16,15 +16,20 @@ from ginrummy_rules.seats import other
 _MOST_WORTH = 3  # As in training, so that results and the net's values are on one scale.
 
 
-class Rolled(NamedTuple):
+class Rollout(NamedTuple):
     worth: Floats  # For each world, in the stakes' units.
     points: Ints  # Where the hand ended.
     work: int  # The positions that were played.
 
 
 def roll_out(
-    policy: Policy, view: View, sights: Sights, move: Move, worlds: Worlds, turns: int | None
-) -> Rolled:
+    policy: Policy,
+    view: View,
+    observations: Observations,
+    move: Move,
+    worlds: Worlds,
+    turns: int | None,
+) -> Rollout:
     """After so many more of the player's own draws the net's value stands in for the result."""
     assert view.seat
     stakes, samples = stakes_of(view.table, view.seat), len(worlds.theirs)
@@ -35,7 +40,7 @@ def roll_out(
         points = np.array([knock_points(shown, h, stakes, big) for h in worlds.theirs.tolist()])
         work = samples // 2
     else:
-        hands = _dealt(view, sights, worlds)
+        hands = _dealt(view, observations, worlds)
         rows, moves = np.arange(samples), np.full(samples, as_number(move))
         # The discard that follows a draw or take belongs to the turn being judged.
         turn = np.full(samples, 0 if view.drawn else -1)
@@ -46,25 +51,25 @@ def roll_out(
             discarding = (hands.turn[rows] == 0) & (hands.phase[rows] == DISCARD)
             turn[rows] += discarding
             if turns is not None and len(far := rows[discarding & (turn[rows] >= turns)]):
-                estimates[far], hands.phase[far] = _worth(policy, hands.sights(far)), OVER
+                estimates[far], hands.phase[far] = _worth(policy, hands.observations(far)), OVER
                 rows = hands.playing()
             if not len(rows):
                 break
-            moves = policy.best_moves(hands.sights(rows))
+            moves = policy.best_moves(hands.observations(rows))
         points = hands.points
     results = np.clip(stakes.worths(points.tolist()), -_MOST_WORTH, _MOST_WORTH)
-    return Rolled(np.where(np.isnan(estimates), results, estimates), points, work)
+    return Rollout(np.where(np.isnan(estimates), results, estimates), points, work)
 
 
-def _dealt(view: View, sights: Sights, worlds: Worlds) -> Hands:
+def _dealt(view: View, observations: Observations, worlds: Worlds) -> Hands:
     """The position once for each world, with the player as side 0."""
     table, seat, samples = view.table, view.seat, len(worlds.theirs)
     assert seat
-    each = sights.only(np.zeros(samples, np.int64))
+    each = observations.only(np.zeros(samples, np.int64))
     return Hands(
         stakes=[(stakes_of(table, seat), stakes_of(table, other(seat)))] * samples,
         held=np.stack([each.held, worlds.theirs], axis=1),
-        trails=np.stack([each.own, each.theirs], axis=1),
+        shown_by_side=np.stack([each.own, each.theirs], axis=1),
         pile=each.pile,
         top=each.top,
         cards=worlds.stock.copy(),
@@ -84,7 +89,7 @@ def _play(hands: Hands, rows: Ints, moves: Ints) -> None:
     hands.play(rows, moves)
 
 
-def _worth(policy: Policy, sights: Sights) -> Floats:
-    options = policy.options(sights, policy.holdings(sights))
+def _worth(policy: Policy, observations: Observations) -> Floats:
+    options = policy.options(observations, policy.holdings(observations))
     worth: Floats = options.value[best_of_each(options.row, preference(options)), WORTH]
     return worth

@@ -12,7 +12,7 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import BITS, COLUMNS, NATURAL_BITS, Floats, Ints, count, spread
 from ginrummy_bots.learned.beliefs import DEADWOOD_STEPS, HOLDS, HOLDS_LOOSE, MELDS, believe
-from ginrummy_bots.learned.observations import KNOWN, Sights
+from ginrummy_bots.learned.observations import KNOWN, Observations
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood, loose, may_meld
 
@@ -38,15 +38,19 @@ class _Samples(NamedTuple):
 
 
 def sample_worlds(
-    policy: Policy, sights: Sights, hand_size: int, samples: int, dice: np.random.Generator
+    policy: Policy,
+    observations: Observations,
+    hand_size: int,
+    samples: int,
+    rng: np.random.Generator,
 ) -> Worlds:
-    """`sights` holds the one position."""
-    beliefs, known = believe(policy.nets.belief, sights), sights.theirs[0, KNOWN]
-    columns = np.repeat(np.arange(COLUMNS), spread(sights.unseen)[0])
+    """`observations` holds the one position."""
+    beliefs, known = believe(policy.nets.belief, observations), observations.theirs[0, KNOWN]
+    columns = np.repeat(np.arange(COLUMNS), spread(observations.unseen)[0])
     hidden, bits, rows = hand_size - int(count(known)), BITS[columns], np.arange(samples)
-    goals, steered = _goals(beliefs.cards[0], sights, hidden)
-    bands = np.searchsorted(np.maximum.accumulate(beliefs.deadwood[0]), dice.random(samples))
-    aims = dice.integers(_LEAST[bands], _MOST[bands] + 1)
+    goals, steered = _goals(beliefs.cards[0], observations, hidden)
+    bands = np.searchsorted(np.maximum.accumulate(beliefs.deadwood[0]), rng.random(samples))
+    aims = rng.integers(_LEAST[bands], _MOST[bands] + 1)
 
     def described(held: Ints) -> _Samples:
         kept = policy.solve(held).kept
@@ -59,13 +63,13 @@ def sample_worlds(
     pulls = np.zeros_like(goals)
     pulls[0] = goals[0]
     # The first `hidden` places of a row are the opponent's, and the rest are the stock.
-    places = np.argsort(-pulls[0, columns] - dice.logistic(size=(samples, len(bits))), axis=1)
+    places = np.argsort(-pulls[0, columns] - rng.logistic(size=(samples, len(bits))), axis=1)
     now = described(known + bits[places[:, :hidden]].sum(axis=1))
     claims = _claims(now)
     for swap in range(_SWAPS if hidden else 0):
-        high = (now.excess > 0.05) & (dice.random(samples) < 0.8)
+        high = (now.excess > 0.05) & (rng.random(samples) < 0.8)
         give, get = (
-            _first_among(cards * high, bits, places, dice.integers(low, top, (samples, _LOOKS)))
+            _first_among(cards * high, bits, places, rng.integers(low, top, (samples, _LOOKS)))
             for cards, low, top in ((now.loose, 0, hidden), (now.wanted, hidden, len(bits)))
         )
         given, got = places[rows, give], places[rows, get]
@@ -73,7 +77,7 @@ def sample_worlds(
         tried_claims = _claims(tried)
         gain = (tried_claims - claims) @ pulls.ravel()
         gain += (8 + 60 * swap / _SWAPS) * (abs(now.excess) - abs(tried.excess))
-        at = np.flatnonzero(gain > -dice.exponential(size=samples))
+        at = np.flatnonzero(gain > -rng.exponential(size=samples))
         now.held[at], now.loose[at], now.wanted[at] = (part[at] for part in tried[:3])
         now.excess[at], claims[at] = tried.excess[at], tried_claims[at]
         places[at, give[at]], places[at, get[at]] = got[at], given[at]
@@ -83,18 +87,20 @@ def sample_worlds(
     # A sample that stuck far from its deadwood gives way to a copy of one that came nearer.
     if len(stuck := np.flatnonzero(abs(now.excess) > _NEAR)):
         apart = abs(deadwood(policy.solve(now.held).kept) - aims[stuck, None])
-        rows[stuck] = (apart + 1.5 * dice.random(apart.shape)).argmin(axis=1)
-    return Worlds(now.held[rows], dice.permuted(columns[places[rows, hidden:]] + 1, axis=1))
+        rows[stuck] = (apart + 1.5 * rng.random(apart.shape)).argmin(axis=1)
+    return Worlds(now.held[rows], rng.permuted(columns[places[rows, hidden:]] + 1, axis=1))
 
 
-def _goals(believed: Floats, sights: Sights, hidden: int) -> tuple[Floats, Floats]:
+def _goals(believed: Floats, observations: Observations, hidden: int) -> tuple[Floats, Floats]:
     """The log odds of each claim for each card, and which of them the swaps can answer to."""
-    unseen, known = spread(sights.unseen)[0], spread(sights.theirs[:, KNOWN])[0]
+    unseen, known = spread(observations.unseen)[0], spread(observations.theirs[:, KNOWN])[0]
     holds = believed[:, HOLDS] * hidden / (believed[:, HOLDS] @ unseen)
     unmelded = believed[:, HOLDS_LOOSE] + _TAKEN_BUT_LOOSE * known
     wanted = believed[:, MELDS] * (1 - holds.clip(0, 1))
     # A joker melds with nearly anything, which would drown what is known of the other cards.
-    askable = spread(NATURAL_BITS & ~sights.theirs[:, KNOWN])[0] * (sights.jokers[0] == 0)
+    askable = spread(NATURAL_BITS & ~observations.theirs[:, KNOWN])[0] * (
+        observations.jokers[0] == 0
+    )
     steered = np.array([unseen, unseen + known, askable], np.float32)
     steered[:, -1] = 0
     return _log_odds(np.array([holds, unmelded, wanted])), steered

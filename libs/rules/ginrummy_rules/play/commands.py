@@ -35,7 +35,7 @@ class Deal:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class EnterScore:
     """A hand at a real table of which only the points were kept."""
 
     points: Pair[int]
@@ -43,4 +43,4 @@ class Tally:
     dealer: Seat | None = None
 
 
-Command = Play | Timeout | Halt | Deal | Tally
+Command = Play | Timeout | Halt | Deal | EnterScore

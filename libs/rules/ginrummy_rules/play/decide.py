@@ -19,7 +19,7 @@ from ginrummy_rules.events import (
 )
 from ginrummy_rules.moves import BigGin, Discard, Draw, Join, Knock, Move, Pass, Resign, Show, Take
 from ginrummy_rules.options import Rules
-from ginrummy_rules.play.commands import Command, Deal, Halt, Play, Tally, Timeout
+from ginrummy_rules.play.commands import Command, Deal, EnterScore, Halt, Play, Timeout
 from ginrummy_rules.play.dealing import check_layout, dealt
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.play.legality import check_discard, check_turn, defence_for, knock_for
@@ -58,8 +58,8 @@ def decide(game: Game, command: Command) -> list[Event]:
             _check_dealer(game, command.dealer)
             check_layout(command.layout, game.table.rules)
             return [dealt(command.layout, command.dealer, game.table.rules)]
-        case Tally():
-            return _tally(game, command)
+        case EnterScore():
+            return _enter_score(game, command)
         case _:
             assert_never(command)
 
@@ -140,8 +140,8 @@ def _timeout(game: Game) -> list[Event]:
 
 def _leave(game: Game, cause: Cause, seat: Seat | None) -> list[Event]:
     """A forfeit, unless the match has yet to see its first deal."""
-    setting = game.table.setting
-    begun = setting.number > 1 or setting.hand.number or setting.score.hands
+    info = game.table.setting
+    begun = info.number > 1 or info.hand.number or info.score.hands
     return _end_game(game, Ending(cause, seat if begun else None))
 
 
@@ -214,11 +214,13 @@ def _check_dealer(game: Game, dealer: Seat | None) -> None:
         raise IllegalMove("BAD_DEAL", f"It is seat {due}'s deal, not seat {dealer}'s.{hint}")
 
 
-def _tally(game: Game, tally: Tally) -> list[Event]:
-    _check_dealer(game, tally.dealer)
-    if min(tally.points) != 0:
+def _enter_score(game: Game, entered: EnterScore) -> list[Event]:
+    _check_dealer(game, entered.dealer)
+    if min(entered.points) != 0:
         raise IllegalMove("BAD_SCORE", "Only one player scores in a hand, and never below 0.")
-    if tally.end and (tally.end in ("push", "dead")) == any(tally.points):
-        scores = "scores nothing" if any(tally.points) else "scores for one player"
-        raise IllegalMove("BAD_SCORE", f"A hand whose end is {tally.end} {scores}.")
-    return _end_hand(game, tally.end, tally.points, tally.dealer or game.table.setting.next_dealer)
+    if entered.end and (entered.end in ("push", "dead")) == any(entered.points):
+        scores = "scores nothing" if any(entered.points) else "scores for one player"
+        raise IllegalMove("BAD_SCORE", f"A hand whose end is {entered.end} {scores}.")
+    return _end_hand(
+        game, entered.end, entered.points, entered.dealer or game.table.setting.next_dealer
+    )

@@ -100,7 +100,7 @@ def by_hand(events: Iterable[Event]) -> list[list[Event]]:
     return hands
 
 
-def play_behind(event: Played | Knocked | Defended) -> Play:
+def play_from_event(event: Played | Knocked | Defended) -> Play:
     """The move that an event records, with its melds spelled out."""
     if isinstance(event, Knocked):
         melds = event.shown.melds

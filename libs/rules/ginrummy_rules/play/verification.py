@@ -21,13 +21,13 @@ from ginrummy_rules.events import (
 from ginrummy_rules.moves import Join, Resign, Show
 from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
 from ginrummy_rules.play.decide import create, decide
-from ginrummy_rules.play.game import Game, evolve, play_behind
+from ginrummy_rules.play.game import Game, evolve, play_from_event
 from ginrummy_rules.play.legality import defence_for
 from ginrummy_rules.play.shuffle import commitment_to
 from ginrummy_rules.seats import SEATS, Pair
 
 
-class Verdict(NamedTuple):
+class Verification(NamedTuple):
     """`hands` were found to be fair. With no hands and no fault, there was nothing to check."""
 
     hands: int
@@ -38,7 +38,7 @@ def verify_game(
     events: Sequence[Event],
     commitment: bytes | None = None,
     contributions: Pair[bytes | None] = Pair(None, None),  # noqa: B008
-) -> Verdict:
+) -> Verification:
     """Deals and plays a game again from its secret, and compares that with its open events.
 
     `commitment` and `contributions` are what the caller saw or gave when the game began, or None.
@@ -46,26 +46,28 @@ def verify_game(
     """
     created = events[0] if events else None
     if not isinstance(created, Created):
-        return Verdict(0, "The game's events do not start at its beginning.")
+        return Verification(0, "The game's events do not start at its beginning.")
     revealed = next((event for event in events if isinstance(event, Revealed)), None)
     if commitment is not None and commitment != created.commitment:
-        return Verdict(0, "The commitment is not the one that was shown when the game began.")
+        return Verification(0, "The commitment is not the one that was shown when the game began.")
     if revealed is None:
         if created.commitment and any(isinstance(event, GameEnded) for event in events):
-            return Verdict(0, "The game has a commitment and is over, but its secret is missing.")
+            return Verification(
+                0, "The game has a commitment and is over, but its secret is missing."
+            )
         if not (created.secret and created.commitment):
-            return Verdict(0)
+            return Verification(0)
         # A record that stops in the middle of a game can still carry its secret.
         revealed = Revealed(created.secret, _given(events))
     if not created.commitment:
-        return Verdict(0, "The game has a secret, but no commitment to check it against.")
+        return Verification(0, "The game has a secret, but no commitment to check it against.")
     if commitment_to(revealed.secret) != created.commitment:
-        return Verdict(0, "The revealed secret does not match the commitment.")
+        return Verification(0, "The revealed secret does not match the commitment.")
     joined = [event.seat for event in events if isinstance(event, Joined)]
     for seat in SEATS:
         if seat in joined and contributions.of(seat) not in (None, revealed.contributions.of(seat)):
-            return Verdict(0, f"Seat {seat}'s contribution is not the one that it gave.")
-    return _played_again(created, events[1:], revealed)
+            return Verification(0, f"Seat {seat}'s contribution is not the one that it gave.")
+    return _compare_replay(created, events[1:], revealed)
 
 
 def _given(events: Sequence[Event]) -> Pair[bytes]:
@@ -73,34 +75,34 @@ def _given(events: Sequence[Event]) -> Pair[bytes]:
     return Pair(given.get(1, b""), given.get(2, b""))
 
 
-def _played_again(created: Created, events: Sequence[Event], revealed: Revealed) -> Verdict:
+def _compare_replay(created: Created, events: Sequence[Event], revealed: Revealed) -> Verification:
     game = Game.opened(create(created.game_id, created.rules, revealed.secret, created.number))
     due: list[Event] = []
     hands = 0
     for event in events:
         place = f"Hand {len(game.table.score.hands) + 1}" if hands else "Before the first hand"
         try:
-            due = due or decide(game, _command_behind(event, revealed))
+            due = due or decide(game, _command_from_event(event, revealed))
             expected = due.pop(0) if due else None
             if isinstance(expected, DrewForDeal) and isinstance(event, Dealt):
                 # A record may leave out the draw; who deals is still checked.
                 game, expected = evolve(game, expected), due.pop(0)
             difference = _difference(game, expected, event)
         except RulesError as error:
-            return Verdict(hands, f"{place}: the play breaks the rules. {error}")
+            return Verification(hands, f"{place}: the play breaks the rules. {error}")
         if difference:
             place = f"Hand {hands + 1}" if isinstance(event, Dealt) else place
-            return Verdict(hands, f"{place}: {difference}.")
+            return Verification(hands, f"{place}: {difference}.")
         assert expected
         game = evolve(game, expected)
         hands += isinstance(event, Dealt)
-    return Verdict(hands)
+    return Verification(hands)
 
 
-def _command_behind(event: Event, revealed: Revealed) -> Command:
+def _command_from_event(event: Event, revealed: Revealed) -> Command:
     match event:
         case Played() | Knocked() | Defended():
-            return play_behind(event)
+            return play_from_event(event)
         case Joined(seat):
             return Play(seat, Join(revealed.contributions.of(seat)))
         case GameEnded(("resigned", seat)):

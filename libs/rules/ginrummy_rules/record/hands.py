@@ -12,7 +12,7 @@ from ginrummy_rules.events import Created, Dealt, Defended, Event, Knocked
 from ginrummy_rules.moves import Draw, Resign, Show, Take
 from ginrummy_rules.notation.cards import parse_card
 from ginrummy_rules.notation.moves import Written, parse_move
-from ginrummy_rules.play.commands import Command, Deal, Play, Tally, Timeout
+from ginrummy_rules.play.commands import Command, Deal, EnterScore, Play, Timeout
 from ginrummy_rules.play.dealing import check_in_pack
 from ginrummy_rules.play.decide import decide
 from ginrummy_rules.play.game import Game, evolve
@@ -27,7 +27,7 @@ from ginrummy_rules.seats import Pair, Seat, other
 _SEAT = re.compile(r"\s*([12])(?!\d)[\s.:)]*")
 
 
-class Replaying:
+class GameBuilder:
     """A game being read: its events so far, and the state that they lead to."""
 
     def __init__(self, created: Created) -> None:
@@ -43,8 +43,8 @@ class Replaying:
         self.add(decide(self.game, command))
 
 
-def read_hand(replaying: Replaying, hand: Fields) -> None:
-    before = replaying.game
+def read_hand(builder: GameBuilder, hand: Fields) -> None:
+    before = builder.game
     if before.is_over:
         raise fault("The game has already ended; a new one starts with [[games]].")
     if waiting := before.table.turn:
@@ -54,7 +54,7 @@ def read_hand(replaying: Replaying, hand: Fields) -> None:
     points = field(hand, "points", fields.pair(fields.points))
     end: End | None = field(hand, "end", fields.one_of(get_args(End)))
     dealer = field(hand, "dealer", fields.seat)
-    play = _HandPlay(replaying)
+    play = _HandPlay(builder)
     if "deal" in hand:
         dealer = dealer or before.table.setting.next_dealer or _dealer_facing(moves)
         play.deal(hand, dealer)
@@ -62,26 +62,26 @@ def read_hand(replaying: Replaying, hand: Fields) -> None:
         raise fault("A hand needs a deal, or its points.")
     kept_only_score = moves is None or "deal" not in hand
     if kept_only_score and (points or end):
-        replaying.add(decide(before, Tally(points or Pair(0, 0), end, dealer)))
+        builder.add(decide(before, EnterScore(points or Pair(0, 0), end, dealer)))
     for number, written in enumerate(moves or [], 1):
         shown = f" ({quoted(written)})" if isinstance(written, str) else ""
         with at(f"move {number}{shown}"):
             play.move(fields.text(written))
-    scored = replaying.game.table.score.hands[len(before.table.score.hands) :]
+    scored = builder.game.table.score.hands[len(before.table.score.hands) :]
     _check_stated(scored[0] if scored else None, points, end)
 
 
 class _HandPlay:
     """Plays one hand's moves, learning the stock from the draws where it was not written."""
 
-    def __init__(self, replaying: Replaying) -> None:
-        self._replaying = replaying
+    def __init__(self, builder: GameBuilder) -> None:
+        self._replaying = builder
         self._dealt_at: int | None = None
         self._known = 0
         self._awaiting_show: Game | None = None
 
     def deal(self, hand: Fields, dealer: Seat) -> None:
-        replaying, rules = self._replaying, self._replaying.game.table.rules
+        builder, rules = self._replaying, self._replaying.game.table.rules
         hands = field(hand, "deal", fields.pair(fields.cards))
         assert hands
         upcard = field(hand, "upcard", _upcard)
@@ -90,13 +90,13 @@ class _HandPlay:
         check_in_pack(seen, rules)
         # The rules need a whole pack. These stand-ins never reach the events.
         unseen = tuple((Counter(pack(rules.jokers)) - Counter(seen)).elements())
-        self._dealt_at = len(replaying.events)
-        replaying.do(Deal(dealer, Layout(hands, upcard, stock + unseen)))
+        self._dealt_at = len(builder.events)
+        builder.do(Deal(dealer, Layout(hands, upcard, stock + unseen)))
         self._know(stock)
 
     def move(self, text: str) -> None:
         seat, words = _seat_and_words(text)
-        replaying, game = self._replaying, self._replaying.game
+        builder, game = self._replaying, self._replaying.game
         written = None if "".join(words.lower().split()) == "timeout" else parse_move(words)
         knocked, self._awaiting_show = self._awaiting_show, None
         if knocked and written and isinstance(written.move, Show):
@@ -104,27 +104,27 @@ class _HandPlay:
         if game.is_over:
             raise IllegalMove("GAME_OVER", "The game has already ended, so no move can follow.")
         if written and isinstance(written.move, Resign):
-            return replaying.do(Play(seat, written.move))
+            return builder.do(Play(seat, written.move))
         if game.table.turn is None:
             if self._dealt_at is None:
                 raise fault("A hand with moves needs its deal.")
             raise fault("The hand has already ended, so no move can follow.")
         if game.table.turn != seat:
             raise IllegalMove("NOT_YOUR_TURN", f"It is seat {other(seat)}'s turn.")
-        return self._play(seat, written) if written else replaying.do(Timeout())
+        return self._play(seat, written) if written else builder.do(Timeout())
 
     def _play(self, seat: Seat, written: Written) -> None:
-        replaying, (move, card) = self._replaying, written
-        table = replaying.game.table
-        check_turn(replaying.game.view(seat), move)
+        builder, (move, card) = self._replaying, written
+        table = builder.game.table
+        check_turn(builder.game.view(seat), move)
         if isinstance(move, Take) and card and card != table.pile[-1]:
             raise fault(f"The top discard is {table.pile[-1]}, not {card}.")
         if isinstance(move, Draw):
             self._put_on_top(card)
-        events = decide(replaying.game, Play(seat, move))
+        events = decide(builder.game, Play(seat, move))
         if isinstance(events[0], Knocked) and table.rules.defence == "auto":
-            self._awaiting_show = evolve(replaying.game, events[0])
-        replaying.add(events)
+            self._awaiting_show = evolve(builder.game, events[0])
+        builder.add(events)
 
     def _put_on_top(self, card: Card | None) -> None:
         game = self._replaying.game

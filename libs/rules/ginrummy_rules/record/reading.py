@@ -18,7 +18,7 @@ from ginrummy_rules.presets import DEFAULT_PRESET, preset
 from ginrummy_rules.record import fields
 from ginrummy_rules.record.document import bytes_at, parse_document
 from ginrummy_rules.record.fields import Fields, at, fault, field
-from ginrummy_rules.record.hands import Replaying, read_hand
+from ginrummy_rules.record.hands import GameBuilder, read_hand
 from ginrummy_rules.record.match import FORMAT, FORMAT_VERSION, Record
 from ginrummy_rules.scoring.settlement import GameSheet, settle_game, settle_match
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
@@ -95,9 +95,9 @@ def _games(games: list[object], rules: Rules) -> tuple[tuple[Event, ...], ...]:
         with at(f"game {number}"):
             if objection:
                 raise fault(objection)
-            replaying = _game(fields.table(given), number, rules)
-        read.append(tuple(replaying.events))
-        last = settle_game(rules, result_of(replaying.game.table))
+            builder = _game(fields.table(given), number, rules)
+        read.append(tuple(builder.events))
+        last = settle_game(rules, result_of(builder.game.table))
         sheet = settle_match(rules, [earlier, last])
         earlier = earlier._replace(totals=sheet.carried)
         if last.ending is None:
@@ -109,7 +109,7 @@ def _games(games: list[object], rules: Rules) -> tuple[tuple[Event, ...], ...]:
     return tuple(read)
 
 
-def _game(game: Fields, number: int, rules: Rules) -> Replaying:
+def _game(game: Fields, number: int, rules: Rules) -> GameBuilder:
     commitment = field(game, "commitment", fields.hexadecimal) or b""
     secret = field(game, "secret", fields.hexadecimal) or b""
     contributions = field(game, "contributions", fields.pair(fields.hexadecimal)) or Pair(b"", b"")
@@ -119,23 +119,23 @@ def _game(game: Fields, number: int, rules: Rules) -> Replaying:
 
     # The cards are the record's, not the secret's: comparing the two is `verify_game`'s job.
     created = create(_label(game.get("id")) or "", rules, number=number)
-    replaying = Replaying(created)
+    builder = GameBuilder(created)
     joined = field(game, "seats_joined", _seats)
     for seat in _usual_joins(ending) if joined is None else joined:
-        replaying.add([Joined(seat, contributions.of(seat))])
+        builder.add([Joined(seat, contributions.of(seat))])
     if drew := field(game, "draw_for_deal", _draw_for_deal):
-        replaying.add([drew])
+        builder.add([drew])
     for place, hand in enumerate(field(game, "hands", fields.tables("games.hands")) or [], 1):
         with at(f"hand {place}"):
-            read_hand(replaying, fields.table(hand))
+            read_hand(builder, fields.table(hand))
     if ending:
         with at("cut_short" if cut_short else "forfeited_by"):
-            _cut_short(replaying, ending)
+            _cut_short(builder, ending)
 
-    replaying.events[0] = replace(created, commitment=commitment, secret=secret)
-    if secret and replaying.game.is_over:
-        replaying.add([Revealed(secret, replaying.game.seed.contributions)])
-    return replaying
+    builder.events[0] = replace(created, commitment=commitment, secret=secret)
+    if secret and builder.game.is_over:
+        builder.add([Revealed(secret, builder.game.seed.contributions)])
+    return builder
 
 
 def _seats(given: object) -> list[Seat]:
@@ -162,17 +162,17 @@ def _draw_for_deal(given: object) -> DrewForDeal | None:
     return DrewForDeal(draws, first_dealer(draws))
 
 
-def _cut_short(replaying: Replaying, ending: Ending) -> None:
+def _cut_short(builder: GameBuilder, ending: Ending) -> None:
     cause, seat = ending
-    if replaying.game.table.setting.ending == ending:
+    if builder.game.table.setting.ending == ending:
         return
     command: Command = Timeout()
     if cause == "resigned":
         command = Play(seat or 1, Resign())
     elif cause == "host":
         command = Halt(seat)
-    replaying.do(command)
-    found = replaying.game.table.setting.ending
+    builder.do(command)
+    found = builder.game.table.setting.ending
     if found and found != ending:
         result = f"a forfeit by seat {found.seat}" if found.seat else "an abort"
         raise fault(f"At this point the rules make that {result} ({found.cause}).")

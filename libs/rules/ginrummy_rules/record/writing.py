@@ -21,7 +21,7 @@ from ginrummy_rules.events import (
 )
 from ginrummy_rules.notation.moves import spell_move
 from ginrummy_rules.options import Rules, spell_value
-from ginrummy_rules.play.game import by_hand, play_behind
+from ginrummy_rules.play.game import by_hand, play_from_event
 from ginrummy_rules.record.match import FORMAT, Record
 from ginrummy_rules.seats import SEATS, other
 
@@ -96,7 +96,7 @@ def _turns(events: Sequence[Event], ending: Ending | None) -> list[list[str]]:
     turns: list[list[str]] = []
     for event in events:
         if isinstance(event, Played | Knocked | Defended):
-            seat, move = play_behind(event)
+            seat, move = play_from_event(event)
             drawn = event.card if isinstance(event, Played) and event.action != "discard" else None
             words = f"{seat} {spell_move(move)}{f' {drawn}' if drawn else ''}"
             if turns and turns[-1][0][0] == words[0]:

@@ -8,7 +8,12 @@ from ginrummy_rules.errors import Malformed
 from ginrummy_rules.melds import Arrangement, Meld, Melds, is_set, naturals, run_span
 from ginrummy_rules.options import Rules
 from ginrummy_rules.play.dealing import check_in_pack
-from ginrummy_rules.solver.lookup import only_best_melds, plain_deadwood, plain_leaves, plain_melds
+from ginrummy_rules.solver.lookup import (
+    only_best_melds,
+    plain_after_each_discard,
+    plain_deadwood,
+    plain_melds,
+)
 from ginrummy_rules.solver.search import Pieces, Search
 
 _HOUSE = Rules()
@@ -55,7 +60,7 @@ def arrangement(held: Held, deadwood: int, melds: Melds) -> Arrangement:
 def after_each_discard(held: Held, rules: Rules) -> dict[Card, tuple[int, Melds]]:
     """For each card held, in pack order, the least deadwood and best melds without it."""
     if _is_plain(held, rules):
-        return plain_leaves(held)
+        return plain_after_each_discard(held)
     search = Search(held, rules).allow_melds()
     return {card: _as_melds(search.best(held - (1 << card))) for card in cards_of(held)}
 

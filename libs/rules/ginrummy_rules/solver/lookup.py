@@ -56,7 +56,7 @@ def plain_melds(held: Held) -> tuple[int, Melds]:
     return worth - melded, melds
 
 
-def plain_leaves(held: Held) -> dict[Card, tuple[int, Melds]]:
+def plain_after_each_discard(held: Held) -> dict[Card, tuple[int, Melds]]:
     """For each card held, in pack order, the least deadwood and best melds without it."""
     worth, core = _worth_and_core(held)
     whole, broken = _best(core), _best_without_each(core)

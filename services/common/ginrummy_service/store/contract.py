@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple, Self
 
-from ginrummy_service.store.notifier import Bells, Listener, Wake
+from ginrummy_service.store.notifier import Listener, Notifier, Wake
 
 DIGEST_BYTES = 8
 _PAGE = 500
@@ -92,7 +92,7 @@ class Store(ABC):
     name: str  # Where it is, fit for a log.
 
     def __init__(self) -> None:
-        self.bells = Bells()
+        self.notifier = Notifier()
         self._clock_offset_ms = time.time() * 1000 - time.monotonic() * 1000
 
     async def __aenter__(self) -> Self:
@@ -110,7 +110,7 @@ class Store(ABC):
 
     def listen(self, channel: str) -> Listener:
         """Use as a context: listen first and read afterwards, and no write is missed."""
-        return Listener(self.bells, channel)
+        return Listener(self.notifier, channel)
 
     async def write(self, write: Write) -> None:
         """Applies all of the write and makes it durable, or raises Conflict and applies none."""
@@ -119,11 +119,13 @@ class Store(ABC):
             landed = await commit
         except BaseException:
             # It may land all the same, and then only the store knows what it holds.
-            self._when_idle().add_done_callback(lambda _: self.bells.ring(write.wakes, Wake.OTHER))
+            self._writes_done().add_done_callback(
+                lambda _: self.notifier.notify(write.wakes, Wake.OTHER)
+            )
             raise
         if not landed:
             raise Conflict
-        self.bells.ring(write.wakes, Wake.OWN)
+        self.notifier.notify(write.wakes, Wake.OWN)
 
     async def read(self, stream: str, after: Tip = START, mark: int | None = None) -> list[Entry]:
         """The entries after a tip, checked. Raises Conflict if the stream has no such tip.
@@ -177,12 +179,12 @@ class Store(ABC):
     async def count(self, index: str) -> int: ...
 
     @abstractmethod
-    async def pulse(self, name: str, lasts_ms: int) -> int:
+    async def keep_alive(self, name: str, lasts_ms: int) -> int:
         """Keeps a name alive for a while, and gives the time since when it has been, unbroken."""
 
     @abstractmethod
     async def alive_since(self, name: str) -> int | None:
-        """What `pulse` would give, or None once it has lapsed."""
+        """What `keep_alive` would give, or None once it has lapsed."""
 
     @abstractmethod
     async def mark(self, tag: str) -> int:
@@ -193,7 +195,7 @@ class Store(ABC):
         """Every stream or index, in no order."""
 
     async def probe(self) -> None:  # noqa: B027
-        """Raises Unavailable if a part of the store that a pulse may not reach takes no writes."""
+        """Raises Unavailable if a part of the store that no heartbeat reaches takes no writes."""
 
     async def warnings(self) -> list[str]:
         """Settings under which an acknowledged write could be lost."""
@@ -207,7 +209,7 @@ class Store(ABC):
         """Starts the write, and gives whether it landed."""
 
     @abstractmethod
-    def _when_idle(self) -> "asyncio.Future[object]":
+    def _writes_done(self) -> "asyncio.Future[object]":
         """Done once every write started so far has landed or failed."""
 
     @abstractmethod

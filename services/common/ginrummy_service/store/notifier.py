@@ -1,11 +1,11 @@
-"""Waking this process's listeners. A wake carries no data: it only says to look again."""
+"""Notifying this process's listeners. A notification only says that something has changed."""
 
 import asyncio
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Self
 
-# A listener that hears nothing for a whole tick is woken anyway, since a wake can be lost.
+# A listener that hears nothing for a whole tick is woken anyway, since a notification can be lost.
 TICK_SECONDS = 7.0
 
 
@@ -19,22 +19,22 @@ class Wake(IntEnum):
 
 
 class Listener:
-    __slots__ = ("_bells", "_channel", "_waiter", "_wake", "busy")
+    __slots__ = ("_channel", "_notifier", "_waiter", "_wake", "busy")
 
-    def __init__(self, bells: "Bells", channel: str) -> None:
-        self._bells, self._channel = bells, channel
+    def __init__(self, notifier: "Notifier", channel: str) -> None:
+        self._notifier, self._channel = notifier, channel
         self._wake: Wake | None = None
         self._waiter: asyncio.Future[None] | None = None
         self.busy = True
 
     def __enter__(self) -> Self:
-        self._bells.add(self._channel, self)
+        self._notifier.add(self._channel, self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._bells.remove(self._channel, self)
+        self._notifier.remove(self._channel, self)
 
-    def ring(self, wake: Wake) -> None:
+    def notify(self, wake: Wake) -> None:
         if self._wake is None or wake > self._wake:
             self._wake = wake
         if self._waiter and not self._waiter.done():
@@ -42,21 +42,21 @@ class Listener:
 
     async def wait(self) -> Wake:
         while self._wake is None:
-            self._waiter = self._bells.loop.create_future()
+            self._waiter = self._notifier.loop.create_future()
             await self._waiter
         wake, self._wake = self._wake, None
         self.busy = wake is not Wake.IDLE
         return wake
 
     async def wait_up_to(self, seconds: float) -> Wake:
-        timer = self._bells.loop.call_later(seconds, self.ring, Wake.IDLE)
+        timer = self._notifier.loop.call_later(seconds, self.notify, Wake.IDLE)
         try:
             return await self.wait()
         finally:
             timer.cancel()
 
 
-class Bells:
+class Notifier:
     def __init__(self) -> None:
         self.loop = asyncio.get_running_loop()
         self.channels: dict[str, set[Listener]] = {}
@@ -70,7 +70,7 @@ class Bells:
             self.on_change(channel)
         self.channels[channel].add(listener)
         if self._closing:
-            listener.ring(Wake.CLOSING)
+            listener.notify(Wake.CLOSING)
 
     def remove(self, channel: str, listener: Listener) -> None:
         self.channels[channel].remove(listener)
@@ -78,20 +78,20 @@ class Bells:
             del self.channels[channel]
             self.on_change(channel)
 
-    def ring(self, channels: Iterable[str], wake: Wake) -> None:
+    def notify(self, channels: Iterable[str], wake: Wake) -> None:
         for channel in channels:
             for listener in self.channels.get(channel, ()):
-                listener.ring(wake)
+                listener.notify(wake)
 
     def close(self) -> None:
         self._closing = True
-        self.ring(self.channels, Wake.CLOSING)
+        self.notify(self.channels, Wake.CLOSING)
 
     def _tick(self, listeners: set[Listener]) -> None:
         # One timer a channel, rather than one a wait, keeps timers off the path of a move.
         for listener in listeners:
             if not listener.busy:
-                listener.ring(Wake.IDLE)
+                listener.notify(Wake.IDLE)
             listener.busy = False
         if listeners:
             self.loop.call_later(TICK_SECONDS, self._tick, listeners)

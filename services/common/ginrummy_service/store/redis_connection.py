@@ -46,11 +46,11 @@ class Script(NamedTuple):
         return Script(text, sha1(text, usedforsecurity=False).hexdigest())
 
 
-WRITE, PULSE = Script.named("write"), Script.named("keep_alive")
-_SCRIPTS: dict[object, bytes] = {script.sha: script.text for script in (WRITE, PULSE)}
+WRITE, KEEP_ALIVE = Script.named("write"), Script.named("keep_alive")
+_SCRIPTS: dict[object, bytes] = {script.sha: script.text for script in (WRITE, KEEP_ALIVE)}
 
 
-class Link:
+class RedisConnection:
     def __init__(self, url: str, name: str) -> None:
         self._url, self._name = url, name
         self._pool = ConnectionPool.from_url(url, **_options())
@@ -67,7 +67,7 @@ class Link:
     async def detect_cluster(self) -> None:
         if b"cluster_enabled:1" in await self.send("INFO", "cluster"):
             await self._connection.disconnect()
-            # It must give up on a silent node before we do, or it never looks for the node's heir.
+            # It must give up on a silent node before we do, or it never looks for a new primary.
             sooner = dict.fromkeys(
                 ("socket_timeout", "socket_connect_timeout"), TIMEOUT_SECONDS / 2
             )

@@ -1,4 +1,4 @@
-"""Hearing of other replicas' writes, over one Pub/Sub connection however many listen."""
+"""Notifications of other replicas' writes, over one Pub/Sub connection for all listeners."""
 
 import asyncio
 import contextlib
@@ -6,21 +6,21 @@ import random
 
 from redis.asyncio.connection import AbstractConnection
 
-from ginrummy_service.store.notifier import Bells, Wake
-from ginrummy_service.store.redis_connection import FAULTS, Link
+from ginrummy_service.store.notifier import Notifier, Wake
+from ginrummy_service.store.redis_connection import FAULTS, RedisConnection
 
 _RECONNECT_SECONDS = 0.25
 _PING_SECONDS = 3.0
 
 
-class Subscriptions:
-    def __init__(self, link: Link, bells: Bells, prefix: str) -> None:
-        self._link, self._bells, self._prefix = link, bells, prefix
+class PubSub:
+    def __init__(self, redis: RedisConnection, notifier: Notifier, prefix: str) -> None:
+        self._redis, self._notifier, self._prefix = redis, notifier, prefix
         self.confirmed: set[str] = set()
         self._changed: set[str] = set()
         self._has_changes = asyncio.Event()
         self._heard = self._closing = False
-        bells.on_change = self._note_change
+        notifier.on_change = self._note_change
         self._task = asyncio.create_task(self._stay_subscribed())
 
     def _note_change(self, channel: str) -> None:
@@ -33,7 +33,7 @@ class Subscriptions:
         while not self._closing:
             with contextlib.suppress(*FAULTS, ExceptionGroup):
                 # A cluster passes each message to all its nodes, so any of them will do.
-                connections = [each async for each in self._link.spare_connections()]
+                connections = [each async for each in self._redis.spare_connections()]
                 await self._listen_on(random.choice(connections))
             self.confirmed.clear()
             await asyncio.sleep(_RECONNECT_SECONDS)
@@ -42,7 +42,7 @@ class Subscriptions:
         try:
             async with asyncio.timeout(_PING_SECONDS):
                 await connection.connect()
-            for channel in self._bells.channels:
+            for channel in self._notifier.channels:
                 self._note_change(channel)
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._send_changes(connection))
@@ -55,7 +55,7 @@ class Subscriptions:
         while await self._has_changes.wait():
             self._has_changes.clear()
             changed, self._changed = self._changed, set()
-            wanted = changed & self._bells.channels.keys()
+            wanted = changed & self._notifier.channels.keys()
             for command, channels in (("SUBSCRIBE", wanted), ("UNSUBSCRIBE", changed - wanted)):
                 if channels:
                     names = [self._prefix + channel for channel in channels]
@@ -77,12 +77,12 @@ class Subscriptions:
                 continue  # The answer to a ping.
             kind, name, _ = reply
             channel = name.decode().removeprefix(self._prefix)
-            if kind == b"subscribe" and channel in self._bells.channels:
+            if kind == b"subscribe" and channel in self._notifier.channels:
                 self.confirmed.add(channel)
             elif kind == b"unsubscribe":
                 self.confirmed.discard(channel)
-            # A confirmation rings too: a write may have come between listening and subscribing.
-            self._bells.ring([channel], Wake.OTHER)
+            # A confirmation notifies too: a write may have come just before the subscription.
+            self._notifier.notify([channel], Wake.OTHER)
 
     async def close(self) -> None:
         self._closing = True

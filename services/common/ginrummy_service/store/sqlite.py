@@ -103,7 +103,7 @@ class SqliteStore(Store):
             except sqlite3.Error as error:
                 raise Unavailable(f"Cannot use the store {self.name}: {error}.") from None
 
-        return self.bells.loop.run_in_executor(self._thread, guarded)
+        return self.notifier.loop.run_in_executor(self._thread, guarded)
 
     def _all(self, query: str, *arguments: object) -> list[Any]:
         return self._db.execute(query, arguments).fetchall()
@@ -125,7 +125,7 @@ class SqliteStore(Store):
     def _commit(self, write: Write) -> "asyncio.Future[bool]":
         return self._run(self._apply, write)
 
-    def _when_idle(self) -> "asyncio.Future[object]":
+    def _writes_done(self) -> "asyncio.Future[object]":
         return self._run(object)
 
     def _apply(self, write: Write) -> bool:
@@ -172,7 +172,7 @@ class SqliteStore(Store):
         query = "SELECT count(*) FROM listings WHERE name = ?"
         return int(await self._run(self._one, query, index))
 
-    async def pulse(self, name: str, lasts_ms: int) -> int:
+    async def keep_alive(self, name: str, lasts_ms: int) -> int:
         def beat() -> int:
             with self._transaction():
                 now = self.now()
@@ -205,12 +205,12 @@ class SqliteStore(Store):
         seen = None
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if self.bells.channels:
+            if self.notifier.channels:
                 with contextlib.suppress(Unavailable):
                     version = await self._run(self._one, "PRAGMA data_version")
                     if version != seen:
                         seen = version
-                        self.bells.ring(self.bells.channels, Wake.OTHER)
+                        self.notifier.notify(self.notifier.channels, Wake.OTHER)
 
     async def close(self) -> None:
         self._watcher.cancel()

@@ -13,7 +13,7 @@ from ginrummy_matchmaker.api.messages import (
 )
 from ginrummy_matchmaker.api.paging import page_of
 from ginrummy_matchmaker.matches.match import LIVE, Match
-from ginrummy_matchmaker.matchmaker import Club
+from ginrummy_matchmaker.matchmaker import Matchmaker
 from ginrummy_matchmaker.players.accounts import HOUSE_BOTS, Account
 from ginrummy_matchmaker.players.standings import LEADERS, Rivalry, Standing
 from ginrummy_matchmaker.repository import index
@@ -21,23 +21,23 @@ from ginrummy_matchmaker.terms import resolved_terms
 from ginrummy_matchmaker.tickets.ticket import QUEUE, Ticket
 from ginrummy_rules.presets import PRESETS
 from ginrummy_service.calls import Call
-from ginrummy_service.limits import Allowance
+from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import invalid, over_limit
 from ginrummy_wire.rules import write_rules
 
 
 class MatchmakerServicer:
-    def __init__(self, club: Club) -> None:
-        self._club, self._ledger = club, club.ledger
-        self._registrations = Allowance(club.policy.limits.registrations_an_hour, 3600)
+    def __init__(self, matchmaker: Matchmaker) -> None:
+        self._matchmaker, self._repository = matchmaker, matchmaker.repository
+        self._registrations = RateLimiter(matchmaker.policy.limits.registrations_an_hour, 3600)
 
     async def register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
         await self._visitor(call)
-        if not self._registrations.spend(call.address):
+        if not self._registrations.try_take(call.address):
             raise over_limit(
                 "TOO_MANY_REGISTRATIONS", "Too many accounts came from your address; wait a while."
             )
-        account, token = await self._club.accounts.register(
+        account, token = await self._matchmaker.accounts.register(
             request.name, request.bot, request.invitation, request.request_id
         )
         return api.RegisterResponse(player=await self._shown(account), token=token)
@@ -48,7 +48,7 @@ class MatchmakerServicer:
     async def replace_token(
         self, request: api.ReplaceTokenRequest, call: Call
     ) -> api.ReplaceTokenResponse:
-        token = await self._club.accounts.replace_token(call.token, request.request_id)
+        token = await self._matchmaker.accounts.replace_token(call.token, request.request_id)
         return api.ReplaceTokenResponse(token=token)
 
     async def get_catalogue(
@@ -66,7 +66,11 @@ class MatchmakerServicer:
     async def create_ticket(
         self, request: api.CreateTicketRequest, call: Call
     ) -> api.CreateTicketResponse:
-        club, owner, kind = self._club, await self._player(call), request.WhichOneof("opponent")
+        matchmaker, owner, kind = (
+            self._matchmaker,
+            await self._player(call),
+            request.WhichOneof("opponent"),
+        )
         if kind is None:
             raise invalid(
                 "BAD_REQUEST", "Say whom to play: queue, challenge, invite or rematch_of."
@@ -74,63 +78,69 @@ class MatchmakerServicer:
         if kind == "rematch_of":
             if request.terms.ByteSize():
                 raise invalid("BAD_TERMS", "A rematch keeps its match's terms; send none.")
-            match, _ = await club.scorer.advance(await club.scorer.load(request.rematch_of))
-            ticket = await club.lobby.rematch(owner, match)
+            match, _ = await matchmaker.match_runner.advance(
+                await matchmaker.match_runner.load(request.rematch_of)
+            )
+            ticket = await matchmaker.lobby.rematch(owner, match)
         else:
-            rival = await club.accounts.named(request.challenge) if kind == "challenge" else None
+            rival = (
+                await matchmaker.accounts.named(request.challenge) if kind == "challenge" else None
+            )
             terms = resolved_terms(request.terms, against_house=bool(rival and rival.is_house))
-            ticket = await club.lobby.open(owner, request.request_id, kind, terms, rival)
+            ticket = await matchmaker.lobby.open(owner, request.request_id, kind, terms, rival)
         if ticket.is_open and ticket.offer.kind == "queue":
-            ticket = await club.queue.pair(ticket)
+            ticket = await matchmaker.queue.pair(ticket)
         return api.CreateTicketResponse(ticket=ticket_message(ticket))
 
     async def get_ticket(self, request: api.GetTicketRequest, call: Call) -> api.GetTicketResponse:
-        ticket = await self._club.lobby.load(request.ticket_id, await self._visitor(call))
+        ticket = await self._matchmaker.lobby.load(request.ticket_id, await self._visitor(call))
         return api.GetTicketResponse(ticket=ticket_message(ticket))
 
     async def watch_ticket(self, request: api.WatchTicketRequest, call: Call) -> None:
         player = await self._player(call)
         with call.stream_of(player.id):
-            async with aclosing(self._club.inbox(player).moments()) as moments:
-                async for _ in moments:
-                    ticket = await self._club.lobby.own(await self._player(call), request.ticket_id)
+            async with aclosing(self._matchmaker.inbox(player).wakeups()) as wakeups:
+                async for _ in wakeups:
+                    ticket = await self._matchmaker.lobby.own(
+                        await self._player(call), request.ticket_id
+                    )
                     await call.send(api.WatchTicketResponse(ticket=ticket_message(ticket)))
                     if not ticket.is_open:
                         return
-                    await self._club.presence.renew(player.id)
+                    await self._matchmaker.presence.renew(player.id)
 
     async def cancel_ticket(
         self, request: api.CancelTicketRequest, call: Call
     ) -> api.CancelTicketResponse:
-        ticket = await self._club.lobby.cancel(await self._player(call), request.ticket_id)
+        ticket = await self._matchmaker.lobby.cancel(await self._player(call), request.ticket_id)
         return api.CancelTicketResponse(ticket=ticket_message(ticket))
 
     async def accept_ticket(
         self, request: api.AcceptTicketRequest, call: Call
     ) -> api.AcceptTicketResponse:
-        ticket = await self._club.lobby.accept(await self._player(call), request.ticket_id)
+        ticket = await self._matchmaker.lobby.accept(await self._player(call), request.ticket_id)
         return api.AcceptTicketResponse(ticket=ticket_message(ticket))
 
     async def decline_ticket(
         self, request: api.DeclineTicketRequest, call: Call
     ) -> api.DeclineTicketResponse:
-        ticket = await self._club.lobby.decline(await self._player(call), request.ticket_id)
+        ticket = await self._matchmaker.lobby.decline(await self._player(call), request.ticket_id)
         return api.DeclineTicketResponse(ticket=ticket_message(ticket))
 
     async def list_tickets(
         self, request: api.ListTicketsRequest, call: Call
     ) -> api.ListTicketsResponse:
         await self._visitor(call)
-        ids, token = await page_of(self._club.store, QUEUE, request, id_at=-1)
-        tickets = await self._ledger.load_readable(Ticket, ids)
+        ids, token = await page_of(self._matchmaker.store, QUEUE, request, id_at=-1)
+        tickets = await self._repository.load_readable(Ticket, ids)
         return api.ListTicketsResponse(tickets=map(ticket_message, tickets), next_page_token=token)
 
     async def watch_inbox(self, _: api.WatchInboxRequest, call: Call) -> None:
         player = await self._player(call)
-        inbox = self._club.inbox(player)
+        inbox = self._matchmaker.inbox(player)
         with call.stream_of(player.id):
-            async with aclosing(inbox.moments()) as moments:
-                async for _moment in moments:
+            async with aclosing(inbox.wakeups()) as wakeups:
+                async for _wakeup in wakeups:
                     await self._player(call)  # A ban or a new token ends the stream.
                     tickets, matches = await inbox.changes()
                     await call.send(
@@ -141,16 +151,22 @@ class MatchmakerServicer:
                     )
 
     async def get_match(self, request: api.GetMatchRequest, call: Call) -> api.GetMatchResponse:
-        club, visitor = self._club, await self._visitor(call)
-        match, playing = await club.scorer.advance(await club.scorer.load(request.match_id))
+        matchmaker, visitor = self._matchmaker, await self._visitor(call)
+        match, playing = await matchmaker.match_runner.advance(
+            await matchmaker.match_runner.load(request.match_id)
+        )
         seat = match.seat_of(visitor.id) if visitor else None
         game_id = match.game_ids[-1] if playing else ""
-        token = club.signer.seat_token(game_id, seat, club.store.now()) if seat and playing else ""
+        token = (
+            matchmaker.signer.seat_token(game_id, seat, matchmaker.store.now())
+            if seat and playing
+            else ""
+        )
         assignment = club_pb2.Assignment(
             game_id=game_id,
             seat=seat or 0,
             seat_token=token,
-            engine_addresses=club.policy.advertised,
+            engine_addresses=matchmaker.policy.advertised,
         )
         return api.GetMatchResponse(match=match_message(match, playing), assignment=assignment)
 
@@ -158,26 +174,36 @@ class MatchmakerServicer:
         self, request: api.ListMatchesRequest, call: Call
     ) -> api.ListMatchesResponse:
         history = index("history", (await self._subject(request.name, call)).id)
-        ids, token = await page_of(self._club.store, history, request, id_at=1, newest_first=True)
-        matches = await self._ledger.load_readable(Match, ids)
+        ids, token = await page_of(
+            self._matchmaker.store, history, request, id_at=1, newest_first=True
+        )
+        matches = await self._repository.load_readable(Match, ids)
         return api.ListMatchesResponse(matches=map(match_message, matches), next_page_token=token)
 
     async def list_live_matches(
         self, request: api.ListLiveMatchesRequest, call: Call
     ) -> api.ListLiveMatchesResponse:
         await self._visitor(call)
-        ids, token = await page_of(self._club.store, LIVE, request, id_at=1, newest_first=True)
-        matches = map(match_message, await self._ledger.load_readable(Match, ids))
+        ids, token = await page_of(
+            self._matchmaker.store, LIVE, request, id_at=1, newest_first=True
+        )
+        matches = map(match_message, await self._repository.load_readable(Match, ids))
         return api.ListLiveMatchesResponse(matches=matches, next_page_token=token)
 
     async def get_profile(
         self, request: api.GetProfileRequest, call: Call
     ) -> api.GetProfileResponse:
         account = await self._subject(request.name, call)
-        ids, token = await page_of(self._club.store, index("rivals", account.id), request, id_at=1)
+        ids, token = await page_of(
+            self._matchmaker.store, index("rivals", account.id), request, id_at=1
+        )
         return api.GetProfileResponse(
-            profile=profile_message(account.player, await self._ledger.load(Standing, account.id)),
-            head_to_head=map(head_to_head_message, await self._ledger.load_readable(Rivalry, ids)),
+            profile=profile_message(
+                account.player, await self._repository.load(Standing, account.id)
+            ),
+            head_to_head=map(
+                head_to_head_message, await self._repository.load_readable(Rivalry, ids)
+            ),
             next_page_token=token,
         )
 
@@ -185,13 +211,13 @@ class MatchmakerServicer:
         self, request: api.ListLeadersRequest, call: Call
     ) -> api.ListLeadersResponse:
         await self._visitor(call)
-        ids, token = await page_of(self._club.store, LEADERS, request, id_at=1)
-        standings = await self._ledger.load_readable(Standing, ids)
+        ids, token = await page_of(self._matchmaker.store, LEADERS, request, id_at=1)
+        standings = await self._repository.load_readable(Standing, ids)
         leaders = [profile_message(each.totals.player, each) for each in standings]
         return api.ListLeadersResponse(leaders=leaders, next_page_token=token)
 
     async def _player(self, call: Call) -> Account:
-        return await self._club.accounts.authenticate(call.token)
+        return await self._matchmaker.accounts.authenticate(call.token)
 
     async def _visitor(self, call: Call) -> Account | None:
         """The caller of a public call. A token is not needed, but a wrong one is refused."""
@@ -201,7 +227,7 @@ class MatchmakerServicer:
         if not name:
             return await self._player(call)
         await self._visitor(call)
-        return await self._club.accounts.named(name)
+        return await self._matchmaker.accounts.named(name)
 
     async def _shown(self, account: Account) -> club_pb2.Player:
-        return player_message(await self._club.lobby.rated(account))
+        return player_message(await self._matchmaker.lobby.rated(account))

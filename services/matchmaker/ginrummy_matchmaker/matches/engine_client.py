@@ -13,7 +13,7 @@ from ginrummy_matchmaker.terms import public_terms
 from ginrummy_rules.scoring.settlement import GameResult
 from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import Refusal, try_again
-from ginrummy_wire.replicas import Replicas, is_passing, reason_of
+from ginrummy_wire.replicas import Replicas, is_transient, reason_of
 from ginrummy_wire.scores import read_ending, read_hand_score
 
 log = logging.getLogger("ginrummy")
@@ -21,10 +21,10 @@ log = logging.getLogger("ginrummy")
 _METHODS = api.DESCRIPTOR.services_by_name["EngineControlService"].methods_by_name
 
 
-class Engines:
+class EngineClient:
     def __init__(self, replicas: Replicas, control_token: str) -> None:
         self._replicas, self._token = replicas, control_token
-        self._complaint = ""
+        self._last_warning = ""
 
     async def create_game(self, match: Match) -> None:
         terms = public_terms(match.made.terms)
@@ -50,7 +50,7 @@ class Engines:
         await self._call("HaltGame", api.HaltGameRequest(game_id=game_id, seat=seat or 0))
 
     async def _call(self, method: str, request: Message) -> Any:
-        passing = None
+        transient = None
         for _ in self._replicas.addresses:
             address = self._replicas.current
             try:
@@ -58,26 +58,26 @@ class Engines:
             except grpc.aio.AioRpcError as error:
                 reason = reason_of(error)
                 if reason == "BAD_TOKEN":
-                    self._complain(f"The engine at {address} has another GINRUMMY_SECRET.")
+                    self._warn_once(f"The engine at {address} has another GINRUMMY_SECRET.")
                     raise Refusal(
                         grpc.StatusCode.FAILED_PRECONDITION,
                         "MISCONFIGURED",
                         "This server's matchmaker and engine do not share a secret; tell its host.",
                     ) from None
-                if reason and not is_passing(error):
+                if reason and not is_transient(error):
                     raise Refusal(error.code(), reason, error.details() or "") from None
                 if reason == "STORE_UNAVAILABLE":
-                    passing = try_again(reason, error.details() or "")
+                    transient = try_again(reason, error.details() or "")
                 self._replicas.failed(address)
             else:
-                self._complaint = ""
+                self._last_warning = ""
                 return response
-        if passing:
-            raise passing
-        self._complain(f"No engine answers at {', '.join(map(str, self._replicas.addresses))}.")
+        if transient:
+            raise transient
+        self._warn_once(f"No engine answers at {', '.join(map(str, self._replicas.addresses))}.")
         raise try_again("ENGINE_UNAVAILABLE", "The server cannot reach its engine; try again.")
 
-    def _complain(self, complaint: str) -> None:
-        if complaint != self._complaint:
-            log.warning("%s", complaint)
-        self._complaint = complaint
+    def _warn_once(self, warning: str) -> None:
+        if warning != self._last_warning:
+            log.warning("%s", warning)
+        self._last_warning = warning

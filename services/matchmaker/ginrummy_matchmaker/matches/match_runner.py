@@ -10,10 +10,10 @@ from grpc import StatusCode
 
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import checked_id
-from ginrummy_matchmaker.matches.engine_client import Engines
+from ginrummy_matchmaker.matches.engine_client import EngineClient
 from ginrummy_matchmaker.matches.match import LIVE, Match, settling
 from ginrummy_matchmaker.players.standings import Rivalry, Standing, new_ratings
-from ginrummy_matchmaker.repository import Change, Ledger
+from ginrummy_matchmaker.repository import Repository, Transaction
 from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules import Sheet
 from ginrummy_rules.errors import quoted
@@ -27,13 +27,13 @@ from ginrummy_service.store.contract import Conflict, Damaged
 SWEEP_SIZE = 100
 
 
-class Scorer:
-    def __init__(self, ledger: Ledger, engines: Engines) -> None:
-        self._ledger, self._engines = ledger, engines
+class MatchRunner:
+    def __init__(self, repository: Repository, engines: EngineClient) -> None:
+        self._repository, self._engines = repository, engines
         self._swept_to = ""
 
     async def load(self, match_id: str) -> Match:
-        match = await self._ledger.load(Match, checked_id(match_id, "a match id"))
+        match = await self._repository.load(Match, checked_id(match_id, "a match id"))
         if not match.exists:
             raise not_found("NO_SUCH_MATCH", f"There is no match {quoted(match_id.strip())}.")
         return match
@@ -60,7 +60,7 @@ class Scorer:
 
     async def sweep(self) -> None:
         """Advances the next few live matches, for those whose players have both gone."""
-        members = await self._ledger.store.members(LIVE, after=self._swept_to, limit=SWEEP_SIZE)
+        members = await self._repository.store.members(LIVE, after=self._swept_to, limit=SWEEP_SIZE)
         self._swept_to = members[-1] if len(members) == SWEEP_SIZE else ""
         games = {f"{match}-{number}": match for _, match, number in map(str.split, members)}
         results = await self._engines.results(list(games)) if games else {}
@@ -68,7 +68,7 @@ class Scorer:
             result = results.get(game_id)
             if game_id not in results or (result and result.ending):
                 with contextlib.suppress(Damaged):
-                    await self.advance(await self._ledger.load(Match, match_id))
+                    await self.advance(await self._repository.load(Match, match_id))
 
     async def halt(self, match: Match, forfeiter: Seat | None) -> Match:
         """For the host: ends a match by a seat's forfeit, or with None aborts it."""
@@ -85,22 +85,24 @@ class Scorer:
 
     async def _settle(self, match: Match, result: GameResult) -> Match:
         """One conditional write covers the sheet, ratings and records, so it happens once."""
-        rules, change = rules_of(match.made.terms), self._ledger.change()
+        rules, transaction = rules_of(match.made.terms), self._repository.transaction()
         sheet = settle_match(rules, [*match.sheet.games, settle_game(rules, result)])
-        ratings = await self._count(match, sheet, change) if sheet.winner else []
-        settled = change.add(match, settling(sheet, ratings))
+        ratings = await self._count(match, sheet, transaction) if sheet.winner else []
+        settled = transaction.add(match, settling(sheet, ratings))
         try:
-            await change.commit()
+            await transaction.commit()
         except Conflict:
-            return await self._ledger.load(Match, match.id)
+            return await self._repository.load(Match, match.id)
         if settled.is_over:
             metrics.MATCHES.labels(sheet.status).inc()
         return settled
 
-    async def _count(self, match: Match, sheet: Sheet, change: Change) -> list[stored.Rating]:
+    async def _count(
+        self, match: Match, sheet: Sheet, transaction: Transaction
+    ) -> list[stored.Rating]:
         """Adds the match to both players' records, and gives their new ratings if it is rated."""
         assert sheet.winner
-        players, load = match.made.players, self._ledger.load_unless_lost
+        players, load = match.made.players, self._repository.load_unless_lost
         standings = await asyncio.gather(*(load(Standing, player.id) for player in players))
         before = [standing.rating for standing in standings if standing]
         is_rated = match.made.terms.rated and len(before) == len(players)
@@ -110,8 +112,8 @@ class Scorer:
                 continue  # It keeps no record: all its matches would contend for the one stream.
             if standing:
                 rating = ratings[seat - 1] if ratings else None
-                change.add(standing, standing.counting(match.id, player, seat, sheet, rating))
+                transaction.add(standing, standing.counting(match.id, player, seat, sheet, rating))
             opponent = players[other(seat) - 1]
             if rivalry := await load(Rivalry, f"{player.id}-{opponent.id}"):
-                change.add(rivalry, rivalry.counting(match.id, opponent, sheet.winner == seat))
+                transaction.add(rivalry, rivalry.counting(match.id, opponent, sheet.winner == seat))
         return ratings

@@ -15,7 +15,7 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import checked_id, random_id
 from ginrummy_matchmaker.players.names import new_name, player_id, without_label
 from ginrummy_matchmaker.players.standings import Standing
-from ginrummy_matchmaker.repository import Change, Ledger, Stream
+from ginrummy_matchmaker.repository import Repository, Stream, Transaction
 from ginrummy_rules.errors import quoted
 from ginrummy_service.refusals import (
     Refusal,
@@ -90,9 +90,13 @@ HOUSE_BOTS = {
 
 class Accounts:
     def __init__(
-        self, ledger: Ledger, signer: Signer, invite_only: bool = False, private: bool = False
+        self,
+        repository: Repository,
+        signer: Signer,
+        invite_only: bool = False,
+        private: bool = False,
     ) -> None:
-        self._ledger, self._signer = ledger, signer
+        self._repository, self._signer = repository, signer
         self._invite_only, self._private = invite_only, private
 
     async def authenticate(self, token: str) -> Account:
@@ -104,7 +108,7 @@ class Accounts:
         if kind == "house" and who in HOUSE_LEVELS:
             return HOUSE_BOTS[player_id(who)]
         signed = kind == "player"
-        account = await (self._ledger.load(Account, who) if signed else self._claimed_by(token))
+        account = await (self._repository.load(Account, who) if signed else self._claimed_by(token))
         if not (account.is_private if signed else account.has_token(token)):
             raise unauthenticated(
                 "BAD_TOKEN", "This server does not know that token; it may have been replaced."
@@ -115,7 +119,7 @@ class Accounts:
 
     async def named(self, name: str) -> Account:
         account_id = player_id(without_label(name))
-        account = HOUSE_BOTS.get(account_id) or await self._ledger.load(Account, account_id)
+        account = HOUSE_BOTS.get(account_id) or await self._repository.load(Account, account_id)
         if not account.player.id:
             raise not_found("NO_SUCH_PLAYER", f"No player is called {quoted(name)}.")
         return account
@@ -126,7 +130,7 @@ class Accounts:
         name = new_name(name)
         player = stored.Player(id=player_id(name), name=name, kind="bot" if bot else "person")
         while True:
-            account = await self._ledger.load(Account, player.id)
+            account = await self._repository.load(Account, player.id)
             salt = account.salt or secrets.token_bytes(16)
             token = _new_token(player.id, salt, request_id)
             if self._is_retry(account, token):
@@ -135,15 +139,15 @@ class Accounts:
                 raise Refusal(
                     StatusCode.ALREADY_EXISTS, "NAME_TAKEN", f"The name {quoted(name)} is taken."
                 )
-            change = self._ledger.change(player.id)
+            transaction = self._repository.transaction(player.id)
             if self._invite_only:
-                await self._use_invitation(invitation, change)
+                await self._use_invitation(invitation, transaction)
             registered = stored.Registered(
                 player=player, token_hash=_hashed(token), salt=salt, private_play=self._private
             )
-            account = change.add(account, stored.Entry(registered=registered))
+            account = transaction.add(account, stored.Entry(registered=registered))
             with contextlib.suppress(Conflict):
-                await change.commit()
+                await transaction.commit()
                 return account, token
 
     async def replace_token(self, old_token: str, request_id: str) -> str:
@@ -170,20 +174,20 @@ class Accounts:
 
     async def ban(self, name: str, banned: bool) -> Account:
         while (account := await self._registered(name)).banned != banned:
-            change = self._ledger.change()
-            change.add(account, stored.Entry(banned=stored.Banned(banned=banned)))
-            if standing := await self._ledger.load_unless_lost(Standing, account.id):
-                change.add(standing, standing.banning(account.player, banned))
+            transaction = self._repository.transaction()
+            transaction.add(account, stored.Entry(banned=stored.Banned(banned=banned)))
+            if standing := await self._repository.load_unless_lost(Standing, account.id):
+                transaction.add(standing, standing.banning(account.player, banned))
             with contextlib.suppress(Conflict):
-                await change.commit()
+                await transaction.commit()
         return account
 
     async def invite(self) -> str:
         """For the host: a code that registers one account."""
-        code, change = random_id(16), self._ledger.change()
+        code, transaction = random_id(16), self._repository.transaction()
         issued = stored.Entry(invitation_issued=stored.InvitationIssued())
-        change.add(Invitation(_hashed(code).hex()), issued)
-        await change.commit()
+        transaction.add(Invitation(_hashed(code).hex()), issued)
+        await transaction.commit()
         return code
 
     async def _registered(self, name: str) -> Account:
@@ -194,30 +198,30 @@ class Accounts:
 
     async def _claimed_by(self, token: str) -> Account:
         claimed = re.match(r"([0-9a-f]{24})\.", token)
-        return await self._ledger.load(Account, claimed[1]) if claimed else Account("")
+        return await self._repository.load(Account, claimed[1]) if claimed else Account("")
 
     async def _set_token(self, account: Account, token: str, actor: str) -> Account:
-        change = self._ledger.change(actor)
+        transaction = self._repository.transaction(actor)
         replaced = stored.TokenReplaced(token_hash=_hashed(token))
-        change.add(account, stored.Entry(token_replaced=replaced))
+        transaction.add(account, stored.Entry(token_replaced=replaced))
         with contextlib.suppress(Conflict):
-            await change.commit()
-        return await self._ledger.load(Account, account.id)
+            await transaction.commit()
+        return await self._repository.load(Account, account.id)
 
     def _is_retry(self, account: Account, token: str) -> bool:
-        recent = self._ledger.store.now() - account.token_time_ms < RETRY_MS
+        recent = self._repository.store.now() - account.token_time_ms < RETRY_MS
         return recent and account.has_token(token)
 
-    async def _use_invitation(self, code: str, change: Change) -> None:
+    async def _use_invitation(self, code: str, transaction: Transaction) -> None:
         if not code:
             raise forbidden(
                 "INVITATION_NEEDED", "This server registers by invitation; ask its host for one."
             )
         key = _hashed(checked_id(code, "an invitation")).hex()
-        invitation = await self._ledger.load(Invitation, key)
+        invitation = await self._repository.load(Invitation, key)
         if not invitation.exists or invitation.used:
             raise forbidden("BAD_INVITATION", "That invitation is unknown, or has been used.")
-        change.add(invitation, stored.Entry(invitation_used=stored.InvitationUsed()))
+        transaction.add(invitation, stored.Entry(invitation_used=stored.InvitationUsed()))
 
 
 def _hashed(token: str) -> bytes:

@@ -12,7 +12,7 @@ class Presence:
         self._store, self._heartbeat = store, heartbeat
 
     async def renew(self, player_id: str) -> None:
-        await self._store.pulse(_name(player_id), PRESENCE_MS)
+        await self._store.keep_alive(_name(player_id), PRESENCE_MS)
 
     async def is_here(self, player_id: str) -> bool:
         return await self._store.alive_since(_name(player_id)) is not None

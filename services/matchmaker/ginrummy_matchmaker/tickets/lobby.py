@@ -11,7 +11,7 @@ from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.players.accounts import Account
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.players.standings import Standing
-from ginrummy_matchmaker.repository import Change, Ledger, index
+from ginrummy_matchmaker.repository import Repository, Transaction, index
 from ginrummy_matchmaker.tickets.ticket import Ticket, closing
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.seats import other
@@ -33,12 +33,14 @@ _WHY_CLOSED = {
 
 
 class Lobby:
-    def __init__(self, ledger: Ledger, presence: Presence, limits: Limits, private: bool) -> None:
-        self._ledger, self._presence = ledger, presence
+    def __init__(
+        self, repository: Repository, presence: Presence, limits: Limits, private: bool
+    ) -> None:
+        self._repository, self._presence = repository, presence
         self._limits, self._private = limits, private
 
     async def load(self, ticket_id: str, viewer: Account | None) -> Ticket:
-        ticket = await self._ledger.load(Ticket, checked_id(ticket_id, "a ticket id or a code"))
+        ticket = await self._repository.load(Ticket, checked_id(ticket_id, "a ticket id or a code"))
         offer = ticket.offer
         concerned = viewer is not None and viewer.id in (offer.owner.id, offer.challenged.id)
         if not ticket.exists or (offer.kind == "challenge" and not concerned):
@@ -73,7 +75,7 @@ class Lobby:
         opponent = match.made.players[other(seat) - 1]
         rival = Account(opponent.id, player=opponent)
         if not rival.is_house:
-            rival = await self._ledger.load(Account, opponent.id)
+            rival = await self._repository.load(Account, opponent.id)
         key = hashlib.sha256(f"rematch {match.id}".encode()).digest()
         while True:
             ticket = await self._place_for(key, even_closed=False)
@@ -97,10 +99,10 @@ class Lobby:
             if not ticket.is_open:
                 raise _closed(ticket)
             await self._check_room(player.id, "playing", self._limits.matches, "matches")
-            change = self._ledger.change(player.id)
-            ticket = self.seat(change, ticket, await self.rated(player))
+            transaction = self._repository.transaction(player.id)
+            ticket = self.seat(transaction, ticket, await self.rated(player))
             with contextlib.suppress(Conflict):
-                await change.commit()
+                await transaction.commit()
                 return ticket
 
     async def cancel(self, player: Account, ticket_id: str) -> Ticket:
@@ -123,15 +125,15 @@ class Lobby:
         """Closes a ticket, unless something else closes it first."""
         if not ticket.is_open:
             return ticket
-        change = self._ledger.change(actor)
-        closed = change.add(ticket, closing(status))
+        transaction = self._repository.transaction(actor)
+        closed = transaction.add(ticket, closing(status))
         try:
-            await change.commit()
+            await transaction.commit()
         except Conflict:
-            return await self._ledger.load(Ticket, ticket.id)
+            return await self._repository.load(Ticket, ticket.id)
         return closed
 
-    def seat(self, change: Change, ticket: Ticket, opponent: stored.Player) -> Ticket:
+    def seat(self, transaction: Transaction, ticket: Ticket, opponent: stored.Player) -> Ticket:
         """Adds a match between a ticket's owner and an opponent, and closes the ticket."""
         terms = ticket.offer.terms
         made = stored.MatchMade(
@@ -140,14 +142,14 @@ class Lobby:
             # An untimed private game waits for ever, which must not spare anyone a rated loss.
             private_play=self._private and bool(terms.move_seconds or not terms.rated),
         )
-        match = change.add(Match(random_id(MATCH_LENGTH)), stored.Entry(match_made=made))
-        return change.add(ticket, closing("matched", match.id, opponent.id))
+        match = transaction.add(Match(random_id(MATCH_LENGTH)), stored.Entry(match_made=made))
+        return transaction.add(ticket, closing("matched", match.id, opponent.id))
 
     async def _place_for(self, key: bytes, even_closed: bool) -> Ticket:
         """The ticket that a request has made already, or the free id for it."""
         for attempt in range(_MOST_OFFERS):
             digest = hashlib.sha256(key + attempt.to_bytes(4)).digest()
-            ticket = await self._ledger.load(Ticket, id_from(digest, TICKET_LENGTH))
+            ticket = await self._repository.load(Ticket, id_from(digest, TICKET_LENGTH))
             stands = even_closed or ticket.status in ("open", "matched")
             if not ticket.exists or (ticket.offer.request_hash == key[:16] and stands):
                 return ticket
@@ -171,24 +173,24 @@ class Lobby:
         await self._check_room(owner.id, "playing", self._limits.matches, "matches")
         if kind == "queue":
             await self._presence.renew(owner.id)
-        change = self._ledger.change(owner.id)
+        transaction = self._repository.transaction(owner.id)
         opened = stored.TicketOpened(
             kind=kind,
             owner=await self.rated(owner),
             challenged=await self.rated(rival) if rival else None,
             terms=terms,
-            expires_ms=change.time_ms + LIFE_MS[kind],
+            expires_ms=transaction.time_ms + LIFE_MS[kind],
             rematch_of=rematch_of,
             request_hash=key[:16],
         )
-        ticket = change.add(ticket, stored.Entry(ticket_opened=opened))
+        ticket = transaction.add(ticket, stored.Entry(ticket_opened=opened))
         if rival and rival.is_house:
-            ticket = self.seat(change, ticket, rival.player)
-        await change.commit()
+            ticket = self.seat(transaction, ticket, rival.player)
+        await transaction.commit()
         return ticket
 
     async def _has_lapsed(self, ticket: Ticket) -> bool:
-        if ticket.offer.expires_ms <= self._ledger.store.now():
+        if ticket.offer.expires_ms <= self._repository.store.now():
             return True
         if ticket.offer.kind != "queue" or not self._presence.had_time_to_return():
             return False
@@ -196,10 +198,10 @@ class Lobby:
 
     async def rated(self, account: Account) -> stored.Player:
         """An account's player, with their rating now."""
-        return (await self._ledger.load(Standing, account.id)).rated(account.player)
+        return (await self._repository.load(Standing, account.id)).rated(account.player)
 
     async def _check_room(self, player_id: str, listed_in: str, limit: int, what: str) -> None:
-        if await self._ledger.store.count(index(listed_in, player_id)) >= limit:
+        if await self._repository.store.count(index(listed_in, player_id)) >= limit:
             raise over_limit(
                 f"TOO_MANY_{what.upper()}", f"You have {limit} {what} open; end one of them first."
             )

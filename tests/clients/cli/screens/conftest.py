@@ -2,7 +2,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from ginrummy_cli.intents import Wish
+from ginrummy_cli.intents import Intent
 from ginrummy_client import Terms, Update
 from ginrummy_rules import preset
 from ginrummy_rules.notation.moves import parse_move
@@ -46,8 +46,8 @@ def table(club, monkeypatch):
         rules = rules or preset("house")
         stack(monkeypatch, *deal, rules)
         south = await club.player(name)
-        wish = Wish("challenge", name, Terms(rules, **terms))
-        async with at_screens(wish, club.hosts[0]) as north:
+        intent = Intent("challenge", name, Terms(rules, **terms))
+        async with at_screens(intent, club.hosts[0]) as north:
             ticket = await south.accept(north.app.waiting_on.id)
             async with south.sit(ticket.match_id) as sitting:
                 opponent = Opponent(south, sitting)

@@ -1,8 +1,8 @@
 import re
 
-from ginrummy_cli.intents import Wish
+from ginrummy_cli.intents import Intent
 from ginrummy_cli.screens.base.preferences import Preferences
-from ginrummy_cli.screens.flow import take_leave
+from ginrummy_cli.screens.flow import finish
 from ginrummy_client import Terms
 from ginrummy_client.home import home
 from ginrummy_rules import Resign, preset
@@ -10,7 +10,7 @@ from tests.clients.cli.screens.conftest import NORTH, SOUTH, Opponent
 from tests.support.club import seated
 from tests.support.screens import at_screens, stack
 
-LOBBY = Wish("lobby")
+LOBBY = Intent("lobby")
 
 
 async def test_a_challenge_shows_its_rules_and_its_bot_before_it_is_answered(club):
@@ -40,7 +40,7 @@ async def test_a_wrong_code_is_explained_and_a_right_one_leads_to_the_table(club
 
 async def test_waiting_offers_a_house_bot_and_leaving_withdraws_the_ticket(club):
     south = await club.player("south")
-    async with at_screens(Wish("invite", terms=Terms()), club.hosts[0]) as north:
+    async with at_screens(Intent("invite", terms=Terms()), club.hosts[0]) as north:
         code = (await north.sees(r"Your invite code is +(\w+)"))[1]
         await north.does("b", r"medium \(bot\)")
         assert (await south.ticket(code)).status == "cancelled"
@@ -48,12 +48,12 @@ async def test_waiting_offers_a_house_bot_and_leaving_withdraws_the_ticket(club)
         await north.click("Find an opponent")
         await north.sees("Waiting for an opponent")
         assert len(await south.open_tickets()) == 1
-        await take_leave(north.app)
+        await finish(north.app)
         assert await south.open_tickets() == []
 
 
 async def test_tab_goes_round_the_open_matches(club):
-    async with at_screens(Wish("challenge", "easy", Terms()), await club.host()) as north:
+    async with at_screens(Intent("challenge", "easy", Terms()), await club.host()) as north:
         await north.sees("Your turn")
         await north.does("escape", "your turn · house")
         await north.does("down enter", r"hard \(bot\)")

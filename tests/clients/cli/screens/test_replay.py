@@ -3,10 +3,10 @@ import re
 import pytest
 from rich.style import Style
 
-from ginrummy_cli.loading import Source, load_match
-from ginrummy_cli.screens.base.base_app import Frame
+from ginrummy_cli.loading import LoadedMatch, load_match
+from ginrummy_cli.screens.base.base_app import BaseApp
 from ginrummy_cli.screens.drawing.canvas import Canvas
-from ginrummy_cli.screens.replay.screen import Viewer
+from ginrummy_cli.screens.replay.screen import ReplayScreen
 from ginrummy_rules import Join, preset
 from ginrummy_rules.events import Played
 from ginrummy_rules.play.commands import Deal, Play
@@ -33,7 +33,7 @@ def game(*moves):
 
 def viewing(*games):
     record = Record(NAMES, RULES, games)
-    return visiting(Frame(lambda: Viewer(Source(record, record.sheet))))
+    return visiting(BaseApp(lambda: ReplayScreen(LoadedMatch(record, record.sheet))))
 
 
 async def test_steps_and_jumps_go_both_ways_and_each_view_hides_the_other_hand():
@@ -68,8 +68,8 @@ async def test_a_review_marks_the_mistake_and_ranks_the_moves():
 async def test_a_game_in_progress_shows_only_the_cards_that_were_given():
     seen = tuple(project(event, 2) for event in game("1 pass", "2 pass", "1 draw", "1 discard 2d"))
     record = Record(NAMES, RULES, ())
-    source = Source(record, record.sheet, in_progress=seen)
-    async with visiting(Frame(lambda: Viewer(source))) as me:
+    source = LoadedMatch(record, record.sheet, in_progress=seen)
+    async with visiting(BaseApp(lambda: ReplayScreen(source))) as me:
         await me.does("end", "discards 2♦")
         assert "K♥" in me.text and "K♦" not in me.text
         await me.does("r", "still being played")
@@ -78,12 +78,12 @@ async def test_a_game_in_progress_shows_only_the_cards_that_were_given():
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.name)
 async def test_each_deal_knock_and_showdown_of_a_record_can_be_drawn(path):
     source = load_match(str(path), None, None)
-    async with visiting(Frame(lambda: Viewer(source))) as me:
+    async with visiting(BaseApp(lambda: ReplayScreen(source))) as me:
         await me.sees("Replay")
         viewer = me.app.screen
-        for at, moment in enumerate(viewer.reel.moments):
+        for at, moment in enumerate(viewer.timeline.moments):
             if isinstance(moment.event, Played) and at % 25:
                 continue
-            viewer.reel.go(at)
+            viewer.timeline.go(at)
             viewer.paint(canvas := Canvas(80, 21, Style()))
             assert any(source.names.first in canvas.strip(y).text for y in range(21))

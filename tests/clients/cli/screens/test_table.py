@@ -5,11 +5,11 @@ import pytest
 
 from ginrummy_app.host import hosting
 from ginrummy_app.settings import Settings
-from ginrummy_cli.intents import Wish
+from ginrummy_cli.intents import Intent
 from ginrummy_cli.output import Failure
 from ginrummy_cli.screens.base import live_match
-from ginrummy_cli.screens.base.screen import Scene
-from ginrummy_cli.screens.flow import take_leave
+from ginrummy_cli.screens.base.screen import BaseScreen
+from ginrummy_cli.screens.flow import finish
 from ginrummy_client import Clock, Terms
 from ginrummy_rules import Resign, preset
 from ginrummy_wire.transport import Address
@@ -20,14 +20,14 @@ from tests.support.screens import at_screens, stack
 
 @pytest.fixture(autouse=True)
 def no_command_key_is_a_rank_or_a_suit(monkeypatch):
-    press = Scene.press
+    press = BaseScreen.press
 
-    def checked(scene, key, character):
-        offered = {each.key for each in (*scene.main_keys(), *scene.other_keys())}
+    def checked(screen, key, character):
+        offered = {each.key for each in (*screen.main_keys(), *screen.other_keys())}
         assert not offered & set("a1234567890tjqkcdhs")
-        return press(scene, key, character)
+        return press(screen, key, character)
 
-    monkeypatch.setattr(Scene, "press", checked)
+    monkeypatch.setattr(BaseScreen, "press", checked)
 
 
 async def test_a_knock_shows_its_arithmetic_until_dismissed(table):
@@ -170,7 +170,7 @@ async def test_a_swapped_card_is_loud(table, monkeypatch):
         await north.sees("UNFAIR DEAL in game 1")
         await north.does("escape", "UNFAIR DEAL: distrust this server")
         with pytest.raises(Failure, match="UNFAIR DEAL"):
-            await take_leave(north.app)
+            await finish(north.app)
 
 
 async def test_the_sheet_between_games_leads_to_the_next(table):
@@ -192,7 +192,7 @@ async def test_a_move_made_while_the_server_is_down_is_played_when_it_returns(
     settings = Settings(redis_url, listen=Address("127.0.0.1", free_port()), secret=SECRET)
     async with AsyncExitStack() as first, AsyncExitStack() as second:
         host = await first.enter_async_context(hosting(settings))
-        async with at_screens(Wish("challenge", "easy", Terms()), host) as north:
+        async with at_screens(Intent("challenge", "easy", Terms()), host) as north:
             await north.sees("Your turn")
             await north.does("u", "You can knock")
             await north.press("k")

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from ginrummy_cli.intents import Wish
-from ginrummy_cli.screens.flow import take_leave
+from ginrummy_cli.intents import Intent
+from ginrummy_cli.screens.flow import finish
 from ginrummy_client import Terms
 from ginrummy_rules import preset
 from ginrummy_rules.play import shuffle
@@ -35,7 +35,7 @@ def cheapest_discard(text):
 
 
 async def test_a_newcomer_plays_a_whole_match_by_keyboard_from_the_lobby(capsys):
-    async with at_screens(Wish("lobby")) as me:
+    async with at_screens(Intent("lobby")) as me:
         await me.does("down down down down down down enter", "Preset +house")
         await me.press(*["down"] * 18)
         await me.does("enter 1 enter", r"game_target +1 +\(house: 100\)")
@@ -57,7 +57,7 @@ async def test_a_newcomer_plays_a_whole_match_by_keyboard_from_the_lobby(capsys)
         assert "Game bonus" in me.text and "Box bonus" in me.text and "Fair deal" in me.text
         await me.does("r", "Hand 1 · house, game_target=1")
         rematch, _ = await me.app.client.history()
-    await take_leave(me.app)
+    await finish(me.app)
     over, saved = capsys.readouterr().out.splitlines()
     assert over.endswith(f"ginrummy replay {match.id}")
     assert saved.endswith(f"ginrummy resume {rematch.id}")
@@ -65,7 +65,7 @@ async def test_a_newcomer_plays_a_whole_match_by_keyboard_from_the_lobby(capsys)
 
 async def test_a_whole_match_by_mouse():
     rules = preset("standard", game_target=1, defence="manual", hand_size=7)
-    async with at_screens(Wish("challenge", "medium", Terms(rules))) as me:
+    async with at_screens(Intent("challenge", "medium", Terms(rules))) as me:
         while (moment := (await me.sees(MOMENTS))[0]) != "rematch":
             if moment == "Choose a card":
                 await me.click(card := cheapest_discard(me.text))

@@ -148,7 +148,7 @@ async def test_a_write_wakes_its_listeners_here_and_on_other_replicas(store, rep
                 assert await there.wait() is Wake.OTHER
             tip = await writing
             assert await here.wait() in (Wake.OWN, Wake.OTHER)
-    assert store.bells.channels == replica.bells.channels == {}
+    assert store.notifier.channels == replica.notifier.channels == {}
 
 
 async def test_a_listener_that_hears_nothing_is_woken_anyway(store, monkeypatch):
@@ -156,21 +156,21 @@ async def test_a_listener_that_hears_nothing_is_woken_anyway(store, monkeypatch)
     with store.listen(A) as listener:
         while await listener.wait() is not Wake.IDLE:
             pass
-        store.bells.close()
+        store.notifier.close()
         assert await listener.wait() is Wake.CLOSING
 
 
 async def test_a_pulse_dates_from_its_last_lapse(store, replica):
-    since = await store.pulse("{t}me", 600_000)
-    assert await replica.pulse("{t}me", 600_000) == await replica.alive_since("{t}me") == since
+    since = await store.keep_alive("{t}me", 600_000)
+    assert await replica.keep_alive("{t}me", 600_000) == await replica.alive_since("{t}me") == since
     assert abs(since - time.time() * 1000) < 120_000 > abs(replica.now() - since)
-    await store.pulse("{t}me", 2)
+    await store.keep_alive("{t}me", 2)
 
     async def has_lapsed():
         return await replica.alive_since("{t}me") is None
 
     await eventually(has_lapsed)
-    assert await store.pulse("{t}me", 600_000) > since
+    assert await store.keep_alive("{t}me", 600_000) > since
 
 
 @pytest.mark.parametrize(
@@ -200,11 +200,11 @@ async def test_one_stream_cannot_pass_for_another(store):
         await store.read(B)
 
 
-@pytest.mark.parametrize("chore", ["probe", "warnings", "close"])
-async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, chore):
+@pytest.mark.parametrize("task", ["probe", "warnings", "close"])
+async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, task):
     for turns in range(80):
         store = await open_store(location)
-        task = None if chore == "close" else asyncio.create_task(getattr(store, chore)())
+        task = None if task == "close" else asyncio.create_task(getattr(store, task)())
         for _ in range(turns):
             # Blocking, so that Redis has answered by the next turn of the loop.
             time.sleep(0.0005)  # noqa: ASYNC251

@@ -47,7 +47,7 @@ async def test_scripts_that_redis_forgot_are_sent_again(redis, opened):
     tip = await append(store, A, b"1")
     redis.ask("SCRIPT", "FLUSH")
     await asyncio.gather(
-        append(store, A, b"2", after=tip), append(store, B, b"b"), store.pulse("{t}me", 1000)
+        append(store, A, b"2", after=tip), append(store, B, b"b"), store.keep_alive("{t}me", 1000)
     )
     assert (await bodies(store, A), await bodies(store, B)) == ([b"1", b"2"], [b"b"])
 
@@ -112,7 +112,7 @@ async def test_a_write_given_up_on_wakes_however_busy_the_store_stays(redis, ope
 
     async def keep_busy():
         while True:
-            store._link.send("PING")
+            store._redis.send("PING")
             await asyncio.sleep(0)
 
     with store.listen(A) as listener:
@@ -143,10 +143,10 @@ async def test_a_server_that_stalls_on_a_reply_does_not_set_its_clock_back(redis
     """It would stamp its next move early, and so start the other player's clock early."""
     async with Relay(redis.port) as relay:
         store = await opened(f"redis://{relay.address}")
-        await store.pulse("{t}me", 1000)
+        await store.keep_alive("{t}me", 1000)
         readings = []
         relay.after_write = lambda: (time.sleep(0.3), readings.append(store.now()))
-        await asyncio.gather(append(store, A, b"1"), store.pulse("{t}me", 1000))
+        await asyncio.gather(append(store, A, b"1"), store.keep_alive("{t}me", 1000))
         assert store.now() >= readings[-1] - 2
 
 
@@ -154,7 +154,7 @@ async def test_a_server_that_stalls_on_a_reply_does_not_set_its_clock_back(redis
 async def test_the_clock_is_that_of_redis_whatever_this_machine_says(redis_url, opened, error_ms):
     store = await opened(redis_url)
     store._clock_offset_ms += error_ms
-    since = await store.pulse("{t}me", 1000)
+    since = await store.keep_alive("{t}me", 1000)
     assert since - 2 <= store.now() < since + 120_000
 
 

@@ -16,12 +16,12 @@ from textual.filter import LineFilter
 
 from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.base.preferences import ORDERS, Preferences, wants_ascii
-from ginrummy_cli.screens.base.screen import Scene
+from ginrummy_cli.screens.base.screen import BaseScreen
 from ginrummy_cli.screens.drawing.canvas import Clicked
 from ginrummy_cli.screens.drawing.theme import COLOURLESS, DARK, LIGHT, AsciiOnly
 
 
-class Frame(App[None]):
+class BaseApp(App[None]):
     TITLE = "ginrummy"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
@@ -34,7 +34,7 @@ class Frame(App[None]):
     Toast { border-left: thick $primary; }
     """
 
-    def __init__(self, first: Callable[[], Scene]) -> None:
+    def __init__(self, first: Callable[[], BaseScreen]) -> None:
         self._ascii: list[LineFilter] = []
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self._first = first
@@ -43,11 +43,11 @@ class Frame(App[None]):
         encoding = getattr(sys.__stderr__, "encoding", None) or "utf-8"
         if wants_ascii() or not encoding.lower().startswith("utf"):
             self._ascii.append(AsciiOnly(encoding))
-        for look in (DARK, LIGHT, COLOURLESS):
-            self.register_theme(look.theme)
-        self._wear(self.preferences.opening_theme())
+        for palette in (DARK, LIGHT, COLOURLESS):
+            self.register_theme(palette.theme)
+        self._apply_theme(self.preferences.opening_theme())
 
-    async def spend(self) -> None:
+    async def run_until_exit(self) -> None:
         """Runs until the user leaves."""
         loop = asyncio.get_running_loop()
         with contextlib.suppress(NotImplementedError):  # Windows has no such signals.
@@ -68,7 +68,7 @@ class Frame(App[None]):
         return Text()
 
     def redraw(self) -> None:
-        if self.screen_stack and isinstance(self.screen, Scene):
+        if self.screen_stack and isinstance(self.screen, BaseScreen):
             self.screen.redraw()
 
     def tell(self, message: object, is_fault: bool = False) -> None:
@@ -84,7 +84,7 @@ class Frame(App[None]):
 
     def switch_theme(self) -> None:
         if not self.no_color:
-            self._wear("light" if self.theme == "dark" else "dark")
+            self._apply_theme("light" if self.theme == "dark" else "dark")
             self.preferences.theme = self.theme
             self.preferences.save()
 
@@ -92,10 +92,10 @@ class Frame(App[None]):
         self.preferences.order = ORDERS[(ORDERS.index(self.preferences.order) + 1) % len(ORDERS)]
         self.preferences.save()
 
-    def _wear(self, theme: str) -> None:
-        look = COLOURLESS if self.no_color else LIGHT if theme == "light" else DARK
-        self.look = replace(look, outlined=True) if self._ascii else look
-        self.theme = look.theme.name
+    def _apply_theme(self, theme: str) -> None:
+        palette = COLOURLESS if self.no_color else LIGHT if theme == "light" else DARK
+        self.palette = replace(palette, outlined=True) if self._ascii else palette
+        self.theme = palette.theme.name
 
     def _fatal_error(self) -> None:
         # Textual would print every frame's variables, and a token may be among them.

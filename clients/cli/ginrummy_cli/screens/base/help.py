@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.text import Text
 
 from ginrummy_cli.screens.base.pages import Page
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_rules import Rules
 from ginrummy_rules.presets import rules_title
 from ginrummy_rules.rulebook import explain
@@ -38,18 +38,18 @@ REPLAY_KEYS = {
 
 
 def help_page(keys: Mapping[str, str], rules: Rules) -> Page:
-    def write(look: Look) -> Text:
+    def write(palette: Palette) -> Text:
         text = Text()
         for key, does in keys.items():
-            text.append(f"{key:>10}  ", look.accent).append(f"{does}\n")
-        return text.append("\n" if keys else "").append(rules_text(rules, look))
+            text.append(f"{key:>10}  ", palette.accent).append(f"{does}\n")
+        return text.append("\n" if keys else "").append(rules_text(rules, palette))
 
     return Page("Help", write, prose=True)
 
 
-def rules_text(rules: Rules, look: Look) -> Text:
-    text = Text.assemble((f"The rules: {rules_title(rules)}", look.accent))
+def rules_text(rules: Rules, palette: Palette) -> Text:
+    text = Text.assemble((f"The rules: {rules_title(rules)}", palette.accent))
     for paragraph in explain(rules):
         subject, _, rest = paragraph.partition(". ")
-        text.append(f"\n\n{subject}. ", look.accent).append(rest)
+        text.append(f"\n\n{subject}. ", palette.accent).append(rest)
     return text

@@ -20,7 +20,7 @@ _BELL_AFTER_SECONDS = 5
 _HURRY_SECONDS = 10
 
 
-class Attendance:
+class LiveMatch:
     def __init__(
         self, sitting: Sitting, changed: Callable[[], None], bell: Callable[[], None], pace: float
     ) -> None:
@@ -62,7 +62,7 @@ class Attendance:
         async for news in self.sitting:
             if self._is_too_quick(news):
                 await asyncio.sleep(self._pace)
-            self._hear(news)
+            self._apply(news)
             self._changed()
 
     def answer(self, move: Move) -> Coroutine[Any, Any, None]:
@@ -85,7 +85,7 @@ class Attendance:
         at_once = time.monotonic() - self._clocks_time < self._pace
         return is_theirs and at_once and news.clocks.reserves is None
 
-    def _hear(self, news: News) -> None:
+    def _apply(self, news: News) -> None:
         match news:
             case Update():
                 waited = time.monotonic() - self._move_time > _BELL_AFTER_SECONDS
@@ -96,7 +96,7 @@ class Attendance:
                         self.unread.clear()  # A watcher who looks away wants only the latest.
                     self.unread.append(_as_the_hand_ended(self.update, news))
                 self.update, self._answered, self._hurried = news, False, False
-                self._hear(news.clocks)
+                self._apply(news.clocks)
             case Clocks():
                 self.clocks, self._clocks_time = news, time.monotonic()
             case MoveRefused():

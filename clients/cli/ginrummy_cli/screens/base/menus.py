@@ -13,7 +13,7 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from ginrummy_cli.output import as_text
-from ginrummy_cli.screens.base.screen import Key, Scene
+from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Action
 from ginrummy_rules import RulesError
 
@@ -83,7 +83,7 @@ class Menu(OptionList):
             self.entry.action()
 
 
-class Ask(Scene):
+class Ask(BaseScreen):
     """`answered` closes this screen, or raises a RulesError to say what is wrong with the line."""
 
     DEFAULT_CSS = """
@@ -112,4 +112,4 @@ class Ask(Scene):
             if line := self._line.value.strip():
                 self._answered(line)
         except RulesError as error:
-            self._fault.update(Text(as_text(error), self.look.bad))
+            self._fault.update(Text(as_text(error), self.palette.bad))

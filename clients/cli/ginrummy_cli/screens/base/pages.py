@@ -8,19 +8,19 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ginrummy_cli.output import as_text
-from ginrummy_cli.screens.base.screen import Key, Scene
+from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.theme import Palette
 
 
-class Page(Scene):
+class Page(BaseScreen):
     DEFAULT_CSS = """
     Page VerticalScroll { height: 1fr; align: center middle; scrollbar-size-vertical: 1; }
     Page Static { width: auto; max-width: 100%; }
     Page.prose Static { width: 84; padding: 1 1; }
     """
 
-    def __init__(self, title: str, write: Callable[[Look], Text], prose: bool = False) -> None:
+    def __init__(self, title: str, write: Callable[[Palette], Text], prose: bool = False) -> None:
         super().__init__(classes="prose" if prose else "")
         self._title, self._write = title, write
         self._words = Static()
@@ -50,7 +50,7 @@ class Page(Scene):
         self.call_after_refresh(self.redraw)  # Only then is it known whether it scrolls.
 
     def redraw(self) -> None:
-        if (words := self._write(self.look)) != self._written:
+        if (words := self._write(self.palette)) != self._written:
             self._written = words
             self._words.update(words)
         super().redraw()
@@ -59,7 +59,7 @@ class Page(Scene):
         self.query_one(VerticalScroll).scroll_page_down(animate=False)
 
 
-class Confirm(Scene):
+class Confirm(BaseScreen):
     """Only y agrees, so that a stray Enter cannot."""
 
     def __init__(self, question: str, yes: str, no: str, agreed: Action) -> None:
@@ -68,7 +68,9 @@ class Confirm(Scene):
 
     def paint(self, canvas: Canvas) -> None:
         words = canvas.part(8, 0, canvas.width - 16, canvas.height)
-        words.wrap(canvas.height // 2 - 1, as_text(self._question), self.look.accent, centred=True)
+        words.wrap(
+            canvas.height // 2 - 1, as_text(self._question), self.palette.accent, centred=True
+        )
 
     def main_keys(self) -> Sequence[Key]:
         return (Key("y", self._yes, self._agree), Key("n", self._no, self.close))

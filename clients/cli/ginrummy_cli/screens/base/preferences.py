@@ -1,4 +1,4 @@
-"""What a player has chosen on the screens, kept from one evening to the next."""
+"""What a player has chosen on the screens, kept from one run to the next."""
 
 import contextlib
 import os
@@ -7,7 +7,7 @@ from typing import Literal
 
 from ginrummy_cli.output import WrongUsage
 from ginrummy_client import ClientError
-from ginrummy_client.home import home, read_note, write_note
+from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_rules import Malformed, Rules
 from ginrummy_rules.errors import quoted
 
@@ -27,15 +27,17 @@ class Preferences:
     def load() -> "Preferences":
         """A damaged file costs only the preferences, so it is passed over."""
         with contextlib.suppress(ClientError, Malformed):
-            note = read_note(home() / "screens.json", theme=str, order=str, seen=bool, rules=dict)
-            if note and note["order"] in ORDERS:
-                rules = Rules().changed(note["rules"])
-                return Preferences(note["theme"], note["order"], note["seen"], rules)
+            content = read_json_file(
+                home() / "screens.json", theme=str, order=str, seen=bool, rules=dict
+            )
+            if content and content["order"] in ORDERS:
+                rules = Rules().changed(content["rules"])
+                return Preferences(content["theme"], content["order"], content["seen"], rules)
         return Preferences()
 
     def save(self) -> None:
         with contextlib.suppress(ClientError):
-            write_note(home() / "screens.json", vars(self) | {"rules": self.rules.as_dict()})
+            write_json_file(home() / "screens.json", vars(self) | {"rules": self.rules.as_dict()})
 
     def opening_theme(self) -> str:
         given = os.environ.get("GINRUMMY_THEME", "").strip().lower()

@@ -9,12 +9,12 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
 
-from ginrummy_cli.screens.drawing.canvas import Action, Canvas, Clicked, Painted
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.canvas import Action, Canvas, CanvasWidget, Clicked
+from ginrummy_cli.screens.drawing.theme import Palette
 
 if TYPE_CHECKING:
-    from ginrummy_cli.screens.app import ClubApp
-    from ginrummy_cli.screens.base.base_app import Frame
+    from ginrummy_cli.screens.app import GinApp
+    from ginrummy_cli.screens.base.base_app import BaseApp
 
 _KEY_NAMES = {"escape": "Esc", "question_mark": "?", "ctrl+c": "Ctrl-C"}
 _KEY_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn"}
@@ -36,26 +36,26 @@ class Key(NamedTuple):
         return _KEY_NAMES.get(self.key, self.key.title() if len(self.key) > 1 else self.key)
 
 
-class Scene(Screen[None]):
+class BaseScreen(Screen[None]):
     AUTO_FOCUS = "OptionList, Input, VerticalScroll"
 
     @property
-    def frame(self) -> "Frame":
-        return cast("Frame", self.app)
+    def frame(self) -> "BaseApp":
+        return cast("BaseApp", self.app)
 
     @property
-    def club(self) -> "ClubApp":
-        return cast("ClubApp", self.app)
+    def club(self) -> "GinApp":
+        return cast("GinApp", self.app)
 
     @property
-    def look(self) -> Look:
-        return self.frame.look
+    def palette(self) -> Palette:
+        return self.frame.palette
 
     def heading(self) -> str:
         return ""
 
     def body(self) -> Iterable[Widget]:
-        yield self.painted(self._paint_if_room, "body")
+        yield self.canvas_widget(self._paint_if_room, "body")
 
     def paint(self, canvas: Canvas) -> None:
         """The body of a screen that has no widgets of its own."""
@@ -72,16 +72,16 @@ class Scene(Screen[None]):
         return (Key("escape", "back", self.close),)
 
     def compose(self) -> ComposeResult:
-        yield Painted(self._paint_title, lambda: self.look.bar, "title")
+        yield CanvasWidget(self._paint_title, lambda: self.palette.bar, "title")
         yield from self.body()
-        yield self.painted(self._paint_main_keys, "keys")
-        yield Painted(self._paint_other_keys, lambda: self.look.bar, "keys")
+        yield self.canvas_widget(self._paint_main_keys, "keys")
+        yield CanvasWidget(self._paint_other_keys, lambda: self.palette.bar, "keys")
 
-    def painted(self, paint: Callable[[Canvas], None], classes: str) -> Painted:
-        return Painted(paint, lambda: self.look.felt, classes)
+    def canvas_widget(self, paint: Callable[[Canvas], None], classes: str) -> CanvasWidget:
+        return CanvasWidget(paint, lambda: self.palette.background, classes)
 
     def redraw(self) -> None:
-        for each in self.query(Painted):
+        for each in self.query(CanvasWidget):
             each.redraw()
 
     def close(self) -> None:
@@ -122,22 +122,22 @@ class Scene(Screen[None]):
 
     def _paint_title(self, canvas: Canvas) -> None:
         notice = self.frame.notice()
-        title = Text.assemble((" ginrummy  ", self.look.accent), self.heading())
+        title = Text.assemble((" ginrummy  ", self.palette.accent), self.heading())
         title.truncate(max(2, canvas.width - notice.cell_len - 1), overflow="ellipsis")
         canvas.put(0, 0, title)
         canvas.right(0, notice)
 
     def _paint_main_keys(self, canvas: Canvas) -> None:
         keys, side = [key for key in self.main_keys() if key.label], self.sidebar()
-        canvas.part(canvas.width - side, 0, side, 1, self.look.bar)
+        canvas.part(canvas.width - side, 0, side, 1, self.palette.bar)
         widths = [
             len(key.name) + (3 if key.label == PAIRED else len(key.label) + 5) for key in keys
         ]
         x = max(0, (canvas.width - side - sum(widths) + 2) // 2)
         for key, width in zip(keys, widths, strict=True):
-            name = f"[{key.name}]" if self.look.outlined else f" {key.name} "
-            canvas.put(canvas.put(x, 0, name, self.look.button) + 1, 0, key.label)
-            canvas.spot(x, 0, width, 1, key.action, key.label)
+            name = f"[{key.name}]" if self.palette.outlined else f" {key.name} "
+            canvas.put(canvas.put(x, 0, name, self.palette.button) + 1, 0, key.label)
+            canvas.click_area(x, 0, width, 1, key.action, key.label)
             x += width
 
     def _paint_other_keys(self, canvas: Canvas) -> None:
@@ -146,7 +146,7 @@ class Scene(Screen[None]):
         x = 1
         for key in keys:
             if x + len(key.name) + len(key.label) < canvas.width:
-                end = canvas.put(x, 0, key.name, self.look.accent)
-                end = canvas.put(end + 1, 0, key.label, self.look.muted)
-                canvas.spot(x, 0, end - x, 1, key.action, key.label)
+                end = canvas.put(x, 0, key.name, self.palette.accent)
+                end = canvas.put(end + 1, 0, key.label, self.palette.muted)
+                canvas.click_area(x, 0, end - x, 1, key.action, key.label)
                 x = end + 2 + roomy

@@ -24,7 +24,7 @@ Action = Callable[[], object]
 _CONSOLE = Console(color_system=None, width=80)  # Rich needs one to wrap and split a text.
 
 
-class Spot(NamedTuple):
+class ClickArea(NamedTuple):
     area: Region
     action: Action
     purpose: str  # Tells it from whatever takes its place.
@@ -35,7 +35,7 @@ class Canvas:
 
     def __init__(self, width: int, height: int, ground: Style) -> None:
         self._cells = [[(" ", ground)] * width for _ in range(height)]
-        self._spots: list[Spot] = []
+        self._click_areas: list[ClickArea] = []
         self._x = self._y = 0
         self._ground = ground
         self.width, self.height = width, height
@@ -92,13 +92,22 @@ class Canvas:
             y += 1
         return y
 
-    def spot(
+    def click_area(
         self, x: int, y: int, width: int, height: int, action: Action, purpose: str = ""
     ) -> None:
-        self._spots.append(Spot(Region(self._x + x, self._y + y, width, height), action, purpose))
+        self._click_areas.append(
+            ClickArea(Region(self._x + x, self._y + y, width, height), action, purpose)
+        )
 
-    def spot_at(self, x: int, y: int) -> Spot | None:
-        return next((spot for spot in reversed(self._spots) if spot.area.contains(x, y)), None)
+    def click_area_at(self, x: int, y: int) -> ClickArea | None:
+        return next(
+            (
+                click_area
+                for click_area in reversed(self._click_areas)
+                if click_area.area.contains(x, y)
+            ),
+            None,
+        )
 
     def strip(self, y: int) -> Strip:
         runs = groupby(self._cells[y], itemgetter(1))
@@ -129,7 +138,7 @@ def _as_text(text: str | Text) -> Text:
     return Text(text) if isinstance(text, str) else text
 
 
-class Painted(Widget):
+class CanvasWidget(Widget):
     """Shows what a function paints, and paints again at a new size or when told to."""
 
     def __init__(
@@ -148,8 +157,8 @@ class Painted(Widget):
         return canvas.strip(y) if y < canvas.height else Strip.blank(canvas.width)
 
     def on_click(self, event: events.Click) -> None:
-        if event.button == 1 and (spot := self._current().spot_at(event.x, event.y)):
-            self.screen.post_message(Clicked(spot, event.chain > 1))
+        if event.button == 1 and (click_area := self._current().click_area_at(event.x, event.y)):
+            self.screen.post_message(Clicked(click_area, event.chain > 1))
 
     def _current(self) -> Canvas:
         if self._canvas is None or (self._canvas.width, self._canvas.height) != self.size:
@@ -159,6 +168,6 @@ class Painted(Widget):
 
 
 class Clicked(Message):
-    def __init__(self, spot: Spot, is_repeat: bool) -> None:
+    def __init__(self, click_area: ClickArea, is_repeat: bool) -> None:
         super().__init__()
-        self.action, self.is_repeat, self.purpose = spot.action, is_repeat, spot.purpose
+        self.action, self.is_repeat, self.purpose = click_area.action, is_repeat, click_area.purpose

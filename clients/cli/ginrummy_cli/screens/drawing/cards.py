@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 from ginrummy_cli.screens.drawing.canvas import Canvas
-from ginrummy_cli.screens.drawing.theme import INKS, Look, name_of, rank_of, suit_of
+from ginrummy_cli.screens.drawing.theme import INKS, Palette, name_of, rank_of, suit_of
 from ginrummy_rules import JOKER, Card
 
 
@@ -24,7 +24,7 @@ _EDGE = Style(color="#8d8a80")
 
 def paint_card(
     canvas: Canvas,
-    look: Look,
+    palette: Palette,
     card: Card,
     size: Size,
     *,
@@ -32,8 +32,8 @@ def paint_card(
     chosen: bool = False,
     covered: bool = False,
 ) -> None:
-    paper = look.chosen if chosen else look.fresh if is_new else look.paper
-    face = _blank(canvas, look, size, paper, _EDGE, doubled=chosen)
+    paper = palette.chosen if chosen else palette.fresh if is_new else palette.paper
+    face = _blank(canvas, palette, size, paper, _EDGE, doubled=chosen)
     ink, suit, last = INKS[card.suit], suit_of(card), face.height - 1
     face.put(0, 0, name_of(card), ink + _BOLD)
     if size == LARGE and 1 <= card.rank <= 10:
@@ -53,30 +53,30 @@ def paint_card(
 
 
 def paint_back(
-    canvas: Canvas, look: Look, size: Size, words: str = "", chosen: bool = False
+    canvas: Canvas, palette: Palette, size: Size, words: str = "", chosen: bool = False
 ) -> None:
-    pattern = Style(color=look.chosen if chosen else "#8fa9dc")
-    face = _blank(canvas, look, size, look.back, pattern, doubled=chosen)
+    pattern = Style(color=palette.chosen if chosen else "#8fa9dc")
+    face = _blank(canvas, palette, size, palette.back, pattern, doubled=chosen)
     for row in range(face.height):
         face.put(0, row, "░" * face.width, pattern)
     if words:
         face.centre(face.height // 2, words.center(face.width), Style(color="#ffffff", bold=True))
 
 
-def paint_gap(canvas: Canvas, look: Look, size: Size) -> None:
+def paint_gap(canvas: Canvas, palette: Palette, size: Size) -> None:
     """Where a card would lie."""
-    _outline(canvas, size, "╭─╮│╰╯", look.muted)
+    _outline(canvas, size, "╭─╮│╰╯", palette.muted)
 
 
 def _blank(
-    canvas: Canvas, look: Look, size: Size, paper: str, edge: Style, doubled: bool
+    canvas: Canvas, palette: Palette, size: Size, paper: str, edge: Style, doubled: bool
 ) -> Canvas:
     """Paints a card's shape, and gives the part of it that can be printed on."""
     width, height = size
     ground = Style(bgcolor=paper)
-    if look.outlined:
+    if palette.outlined:
         lines = "╔═╗║╚╝" if doubled else "╭─╮│╰╯"
-        _outline(canvas, size, lines, look.accent if doubled else look.muted)
+        _outline(canvas, size, lines, palette.accent if doubled else palette.muted)
     else:
         seam = "" if canvas.is_bare(0, 1) else "▏"  # Against the card that it lies on.
         canvas.half(0, "▄", paper)

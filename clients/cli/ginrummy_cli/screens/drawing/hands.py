@@ -1,4 +1,4 @@
-"""A hand as groups of cards, and those groups fanned out on the felt."""
+"""A hand as groups of cards, and those groups fanned out on the table."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -9,7 +9,7 @@ from rich.text import Text
 from ginrummy_cli.screens.base.preferences import Order
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import Size, paint_back, paint_card
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_rules import Card, Rules, arrange
 from ginrummy_rules.cards import Cards, value_of
 from ginrummy_rules.melds import Melds, is_set
@@ -25,7 +25,7 @@ class Group(NamedTuple):
 Groups = tuple[Group, ...]
 
 
-class Picking(NamedTuple):
+class Selection(NamedTuple):
     """A hand that its player chooses from. It has a row above to lift a card, and one below."""
 
     chosen: Card | None
@@ -73,42 +73,44 @@ def faces(groups: Groups) -> list[Card]:
 
 def paint_hand(
     canvas: Canvas,
-    look: Look,
+    palette: Palette,
     groups: Groups,
     size: Size,
     drawn: Card | None = None,
-    picking: Picking | None = None,
+    selection: Selection | None = None,
 ) -> None:
     """Paints the cards from the top of the canvas, and their labels beneath if there is room."""
     count = sum(len(group.cards) for group in groups)
     step, gap = _spacing(canvas.width, size, count, len(groups))
     spans = [size.width + step * (len(group.cards) - 1) for group in groups]
     x = max(0, (canvas.width - sum(spans) - gap * (len(groups) - 1)) // 2)
-    top, free = (1 if picking else 0), 0
+    top, free = (1 if selection else 0), 0
     to_come = faces(groups)
     for group, span in zip(groups, spans, strict=True):
         for place, card in enumerate(group.cards):
             left = x + place * step
             if card is None:
-                paint_back(canvas.part(left, top, *size), look, size)
+                paint_back(canvas.part(left, top, *size), palette, size)
                 continue
             to_come.remove(card)
             is_last = card not in to_come  # Of two jokers, one is marked.
-            chosen = bool(picking and is_last and card == picking.chosen)
+            chosen = bool(selection and is_last and card == selection.chosen)
             is_new, covered = is_last and card == drawn, place < len(group.cards) - 1
             area = canvas.part(left, top - chosen, *size)
-            paint_card(area, look, card, size, is_new=is_new, chosen=chosen, covered=covered)
-            if picking:
-                canvas.spot(left, 0, size.width, size.height + 2, partial(picking.on_click, card))
-                canvas.put(left + 1, top + size.height, picking.beneath.get(card, ""))
+            paint_card(area, palette, card, size, is_new=is_new, chosen=chosen, covered=covered)
+            if selection:
+                canvas.click_area(
+                    left, 0, size.width, size.height + 2, partial(selection.on_click, card)
+                )
+                canvas.put(left + 1, top + size.height, selection.beneath.get(card, ""))
         if group.label:
             label = f" {group.label} "
             line = f"╰{label:─^{span - 2}}╯" if len(label) + 2 <= span else group.label
             start = max(free, min(x + (span - len(line)) // 2, canvas.width - len(line)))
             row = size.height + 2 * top
-            free = canvas.put(start, row, line, look.muted) + 1
+            free = canvas.put(start, row, line, palette.muted) + 1
             if group.label.startswith("deadwood"):
-                canvas.put(start + line.index(group.label), row, group.label, look.accent)
+                canvas.put(start + line.index(group.label), row, group.label, palette.accent)
         x += span + gap
 
 

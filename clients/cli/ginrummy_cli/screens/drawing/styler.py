@@ -1,4 +1,4 @@
-"""The sentences of `text`, dressed for the screen: cards as symbols, and names left as they are."""
+"""The sentences of `text`, styled for the screen: cards as symbols, and names left as they are."""
 
 import re
 
@@ -6,48 +6,48 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from ginrummy_cli.output import as_text
-from ginrummy_cli.screens.drawing.theme import Look, name_of
+from ginrummy_cli.screens.drawing.theme import Palette, name_of
 from ginrummy_cli.text.narration import narrate
-from ginrummy_cli.text.phrases import Voice
+from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_rules import Card, parse_card
 from ginrummy_rules.events import Event
 from ginrummy_rules.seats import Pair, Seat
 from ginrummy_rules.table import Table
 
 # Sentences are made with these for names, so that a player called Kd is not drawn as a card.
-_STAND_INS = Pair("①", "②")
+_PLACEHOLDERS = Pair("①", "②")
 _PARTS = re.compile(r"(①|②|\bJk\b|\b[2-9ATJQK][cdhs]\b)")
 _BOT = " (bot)"
 
 
-class Speaker:
-    def __init__(self, look: Look, names: Pair[str], you: Seat | None) -> None:
-        self.look, self.names, self.you = look, names, you
-        self.voice = Voice(_STAND_INS, you)
+class Styler:
+    def __init__(self, palette: Palette, names: Pair[str], you: Seat | None) -> None:
+        self.palette, self.names, self.you = palette, names, you
+        self.seat_names = SeatNames(_PLACEHOLDERS, you)
 
     def name(self, seat: Seat, width: int = 24) -> str:
         return "You" if seat == self.you else clipped(self.names.of(seat), width)
 
     def card(self, card: Card) -> Text:
-        return Text.assemble((name_of(card), self.look.suits[card.suit]))
+        return Text.assemble((name_of(card), self.palette.suits[card.suit]))
 
     def says(self, *sentences: str) -> Text:
-        """Sentences made with `voice`."""
-        return self.dress(" ".join(map(str.strip, sentences)))
+        """Sentences made with `seat_names`."""
+        return self.styled(" ".join(map(str.strip, sentences)))
 
-    def dress(self, words: str) -> Text:
+    def styled(self, words: str) -> Text:
         text = Text()
         for place, part in enumerate(_PARTS.split(words)):
             if place % 2 == 0:
                 text.append(part)
-            elif part in _STAND_INS:
-                text.append(self.name(_STAND_INS.index(part) + 1))
+            elif part in _PLACEHOLDERS:
+                text.append(self.name(_PLACEHOLDERS.index(part) + 1))
             else:
                 text.append(self.card(parse_card(part)))
         return text
 
     def tells(self, event: Event, table: Table) -> Text:
-        return self.says(*narrate(event, table, *self.voice))
+        return self.says(*narrate(event, table, *self.seat_names))
 
 
 def clipped(name: str, width: int) -> str:

@@ -21,14 +21,14 @@ from ginrummy_cli.screens.drawing.cards import (
     paint_card,
     paint_gap,
 )
-from ginrummy_cli.screens.drawing.hands import Groups, Picking, paint_hand
-from ginrummy_cli.screens.drawing.styler import Speaker
+from ginrummy_cli.screens.drawing.hands import Groups, Selection, paint_hand
+from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_rules import Card
 from ginrummy_rules.seats import Pair, Seat, other
 from ginrummy_rules.table import Showdown, Table
 
 Panel = Callable[[Canvas], None]
-Heap = Literal["stock", "pile"]
+DrawSource = Literal["stock", "pile"]
 
 _SIDEBAR, _SIDEBAR_FROM, _WIDEST, _PANEL = 40, 128, 124, 28
 _PAST = {"pass": "passed", "draw": "drew from the stock", "take": "took", "discard": "discarded"}
@@ -36,13 +36,13 @@ _PAST = {"pass": "passed", "draw": "drew from the stock", "take": "took", "disca
 
 class _Sizes(NamedTuple):
     far: Size
-    heaps: Size
+    sources: Size
     near: Size
     width: int = 0  # The least that they need.
 
     @property
     def rows(self) -> int:
-        return self.far.height + self.heaps.height + self.near.height
+        return self.far.height + self.sources.height + self.near.height
 
 
 _SIZES = (
@@ -69,16 +69,16 @@ def sidebar_width(width: int) -> int:
     return _SIDEBAR if width >= _SIDEBAR_FROM else 0
 
 
-def beside_sidebar(canvas: Canvas, speaker: Speaker, sections: Sequence[Section]) -> Canvas:
+def beside_sidebar(canvas: Canvas, styler: Styler, sections: Sequence[Section]) -> Canvas:
     """Paints the sidebar if there is room for one, and gives what is left for the table."""
     width = canvas.width
     if sidebar_width(width):
         width -= _SIDEBAR
-        bar = canvas.part(width, 0, _SIDEBAR, canvas.height, speaker.look.bar)
+        bar = canvas.part(width, 0, _SIDEBAR, canvas.height, styler.palette.bar)
         spare, y = bar.height - 1 - sum(section.rows + 2 for section in sections), 1
         for title, paint, rows in sections:
             rows = rows or max(2, spare)
-            bar.put(2, y, f"{title} ".ljust(_SIDEBAR - 4, "─"), speaker.look.muted)
+            bar.put(2, y, f"{title} ".ljust(_SIDEBAR - 4, "─"), styler.palette.muted)
             paint(bar.part(2, y + 1, _SIDEBAR - 4, rows))
             y += rows + 2
     margin = max(1, (width - _WIDEST) // 2)
@@ -86,8 +86,8 @@ def beside_sidebar(canvas: Canvas, speaker: Speaker, sections: Sequence[Section]
 
 
 @dataclass
-class Felt:
-    speaker: Speaker
+class TableLayout:
+    styler: Styler
     table: Table
     near: Seat
     hands: Pair[Groups]
@@ -97,16 +97,16 @@ class Felt:
     showdown: Showdown | None = None  # Once scored, it takes the place of the stock and the pile.
     left: Panel | None = None  # Under the knock limit.
     right: Panel | None = None  # In place of the score.
-    picking: Picking | None = None
-    chosen_heap: Heap | None = None
-    on_heap: Callable[[Heap], object] | None = None
+    selection: Selection | None = None
+    chosen_source: DrawSource | None = None
+    on_source: Callable[[DrawSource], object] | None = None
 
     def paint(self, canvas: Canvas) -> None:
-        look, far = self.speaker.look, other(self.near)
-        picking = None if self.showdown else self.picking
-        lift = 2 if picking else 0
+        palette, far = self.styler.palette, other(self.near)
+        selection = None if self.showdown else self.selection
+        lift = 2 if selection else 0
         # Two seats' lines, the near hand's labels, and the stock's.
-        room = canvas.height - 4 - (2 if self.picking else 0)
+        room = canvas.height - 4 - (2 if self.selection else 0)
         fits = (each for each in _SIZES if each.rows <= room and each.width <= canvas.width)
         sizes = next(fits, _SIZES[-1])
         spare = canvas.height - 4 - lift - sizes.rows
@@ -118,31 +118,31 @@ class Felt:
         self._seat(canvas.part(0, top, canvas.width, 1), far, far_rows == sizes.far.height)
         far_hand = canvas.part(0, top + 1, canvas.width, far_rows)
         drawn = Pair(*(self.drawn if self.table.turn == seat else None for seat in (1, 2)))
-        paint_hand(far_hand, look, self.hands.of(far), sizes.far, drawn.of(far))
+        paint_hand(far_hand, palette, self.hands.of(far), sizes.far, drawn.of(far))
         y = top + 1 + far_rows + gap
         middle = canvas.part(0, y, canvas.width, bottom - near_rows - gap - y)
         if self.showdown:
             self._showdown(middle, self.showdown)
         else:
-            self._middle(middle, sizes.heaps)
+            self._middle(middle, sizes.sources)
         near_hand = canvas.part(0, bottom - near_rows, canvas.width, near_rows)
         groups = self.hands.of(self.near)
-        paint_hand(near_hand, look, groups, sizes.near, drawn.of(self.near), picking)
+        paint_hand(near_hand, palette, groups, sizes.near, drawn.of(self.near), selection)
         self._seat(canvas.part(0, bottom, canvas.width, 1), self.near)
 
     def _seat(self, canvas: Canvas, seat: Seat, with_deadwood: bool = False) -> None:
-        speaker, table, look = self.speaker, self.table, self.speaker.look
+        styler, table, palette = self.styler, self.table, self.styler.palette
         to_move = table.turn == seat and not self.showdown
         line = Text.assemble(
-            ("▸ " if to_move else "  ", look.accent),
-            (speaker.name(seat), look.accent if to_move else panels.BOLD),
+            ("▸ " if to_move else "  ", palette.accent),
+            (styler.name(seat), palette.accent if to_move else panels.BOLD),
         )
         if not self.showdown:
-            line.append(" · dealer" if table.hand.dealer == seat else "", look.muted)
-            line.append("  ").append(self._latest(seat) if seat != speaker.you else "")
+            line.append(" · dealer" if table.hand.dealer == seat else "", palette.muted)
+            line.append("  ").append(self._latest(seat) if seat != styler.you else "")
         labels = (group.label for group in self.hands.of(seat) if with_deadwood)
         deadwood = "".join(f"{label} " for label in labels if label.startswith("deadwood"))
-        clock = Text.assemble((deadwood, look.accent), self.clocks.of(seat))
+        clock = Text.assemble((deadwood, palette.accent), self.clocks.of(seat))
         line.truncate(canvas.width - clock.cell_len - 1, overflow="ellipsis")
         canvas.put(0, 0, line)
         canvas.right(0, clock)
@@ -154,19 +154,19 @@ class Felt:
             history.pop()
         turn = list(takewhile(lambda play: play.seat == seat, reversed(history)))
         words = (f"{_PAST[play.action]} {play.card or ''}".strip() for play in reversed(turn))
-        return self.speaker.says(", ".join(words))
+        return self.styler.says(", ".join(words))
 
     def _middle(self, canvas: Canvas, size: Size) -> None:
-        look, table = self.speaker.look, self.table
+        palette, table = self.styler.palette, self.table
         if not table.hand.number:
             return
         span = 2 * size.width + 4
         x = (canvas.width - span) // 2
-        self._heaps(canvas.part(x, 0, span + 2, canvas.height), size)
+        self._stock_and_pile(canvas.part(x, 0, span + 2, canvas.height), size)
         width, y = min(_PANEL, x - 2), max(0, (size.height - 5) // 2)
         margin = (x - 2 - width) // 2
         left = canvas.part(margin, y, width, canvas.height)
-        panels.paint_limit(left, look, table)
+        panels.paint_limit(left, palette, table)
         if self.left:
             self.left(left.part(0, 1, width, left.height))
         width = min(_PANEL - (2 if self.right or table.rules.columns > 1 else 5), x - 3)
@@ -174,28 +174,32 @@ class Felt:
         if self.right:
             self.right(right)
             return
-        panels.paint_score(right, self.speaker, table, self.near, self.carried)
+        panels.paint_score(right, self.styler, table, self.near, self.carried)
 
-    def _heaps(self, canvas: Canvas, size: Size) -> None:
-        look, table, pile_x = self.speaker.look, self.table, size.width + 4
+    def _stock_and_pile(self, canvas: Canvas, size: Size) -> None:
+        palette, table, pile_x = self.styler.palette, self.table, size.width + 4
         stock, pile = canvas.part(0, 0, *size), canvas.part(pile_x, 0, *size)
-        paint_back(stock, look, size, str(table.stock_count), self.chosen_heap == "stock")
+        paint_back(stock, palette, size, str(table.stock_count), self.chosen_source == "stock")
         if table.pile:
-            paint_card(pile, look, table.pile[-1], size, chosen=self.chosen_heap == "pile")
+            paint_card(pile, palette, table.pile[-1], size, chosen=self.chosen_source == "pile")
         else:
-            paint_gap(pile, look, size)
-        heaps: tuple[tuple[Heap, int], ...] = (("stock", 0), ("pile", pile_x))
-        for heap, x in heaps:
-            chosen = heap == self.chosen_heap
+            paint_gap(pile, palette, size)
+        sources: tuple[tuple[DrawSource, int], ...] = (("stock", 0), ("pile", pile_x))
+        for source, x in sources:
+            chosen = source == self.chosen_source
             label = canvas.part(x, size.height, size.width, 1)
-            label.centre(0, f"▲{heap}" if chosen else heap, look.accent if chosen else look.muted)
-            if self.on_heap:
-                canvas.spot(x, 0, size.width, size.height + 1, partial(self.on_heap, heap))
+            label.centre(
+                0, f"▲{source}" if chosen else source, palette.accent if chosen else palette.muted
+            )
+            if self.on_source:
+                canvas.click_area(
+                    x, 0, size.width, size.height + 1, partial(self.on_source, source)
+                )
 
     def _showdown(self, canvas: Canvas, showdown: Showdown) -> None:
         width = min(_PANEL - 2, canvas.width // 3) if self.table.rules.columns > 1 else 20
         margin = width + 2 if canvas.width >= 110 else 0
         words = canvas.part(margin, 0, canvas.width - margin - width - 2, canvas.height)
-        panels.paint_arithmetic(words, self.speaker, showdown, self.table)
+        panels.paint_arithmetic(words, self.styler, showdown, self.table)
         score = canvas.part(canvas.width - width, max(0, (canvas.height - 4) // 2), width, 4)
-        panels.paint_score(score, self.speaker, self.table, self.near, self.carried)
+        panels.paint_score(score, self.styler, self.table, self.near, self.carried)

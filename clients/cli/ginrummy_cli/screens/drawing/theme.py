@@ -31,9 +31,9 @@ def name_of(card: Card) -> str:
 
 
 @dataclass(frozen=True)
-class Look:
+class Palette:
     theme: Theme
-    felt: Style
+    background: Style
     bar: Style
     muted: Style
     accent: Style
@@ -41,7 +41,7 @@ class Look:
     bad: Style
     button: Style
     alarm: Style
-    suits: tuple[Style, ...]  # For a card's name on the felt.
+    suits: tuple[Style, ...]  # For a card's name on the table.
     paper: str = "#fbf8ef"
     fresh: str = "#dcefff"  # The card just drawn.
     chosen: str = "#ffe58a"
@@ -49,16 +49,16 @@ class Look:
     outlined: bool = False  # Cards are drawn with lines, where their colour cannot shape them.
 
 
-def _look(name: str, colours: str, suits: str) -> Look:
-    felt, bar, ink, muted, accent, good, bad = colours.split()
+def _palette(name: str, colours: str, suits: str) -> Palette:
+    background, bar, ink, muted, accent, good, bad = colours.split()
     cursor = {"block-cursor-background": accent, "block-cursor-foreground": bar}
     scrollbar = {"scrollbar": muted, "scrollbar-background": bar}
-    return Look(
+    return Palette(
         Theme(
             name,
             primary=accent,
             foreground=ink,
-            background=felt,
+            background=background,
             surface=bar,
             panel=bar,
             error=bad,
@@ -66,7 +66,7 @@ def _look(name: str, colours: str, suits: str) -> Look:
             dark=name == "dark",
             variables=cursor | scrollbar,
         ),
-        felt=Style(color=ink, bgcolor=felt),
+        background=Style(color=ink, bgcolor=background),
         bar=Style(color=ink, bgcolor=bar),
         muted=Style(color=muted),
         accent=Style(color=accent, bold=True),
@@ -78,13 +78,13 @@ def _look(name: str, colours: str, suits: str) -> Look:
     )
 
 
-DARK = _look(
+DARK = _palette(
     "dark",
     "#0d422c #07241a #eef3ea #9dbfa9 #ffd75f #8ff0a4 #ff9d94",
     "#8ff0a4 #ffb870 #ff9d94 #ffffff #d7b5ff",
 )
 LIGHT = replace(
-    _look(
+    _palette(
         "light",
         "#cfe3d0 #f3f7f0 #15241b #46604f #7a4300 #0a5f2f #b3122a",
         "#0a5f2f #a84500 #b3122a #16161d #6b2fb3",
@@ -99,14 +99,14 @@ COLOURLESS = replace(
     outlined=True,
 )
 
-_STAND_INS = {
+_REPLACEMENTS = {
     "♣♦♥♠★": "cdhs*",
     "╭╮╰╯┌┐└┘├┤┬┴┼─│": "+++++++++++++-|",
     "╔╗╚╝═║┏┓┗┛━┃": "####=#####=#",
     "░█▉▊▋▌▍▎▏▇▆▅▄▃▂▁": ":####||||####___",
     "▲▼▸◂←→↑↓●·…±×": "^v><<>^v*-.~x",
 }
-_ASCII = str.maketrans("".join(_STAND_INS), "".join(_STAND_INS.values()))
+_ASCII = str.maketrans("".join(_REPLACEMENTS), "".join(_REPLACEMENTS.values()))
 
 
 class AsciiOnly(LineFilter):

@@ -12,11 +12,11 @@ from textual.widget import Widget
 from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
 from ginrummy_cli.screens.base.menus import Ask, Entry, Menu
-from ginrummy_cli.screens.base.screen import PAIRED, Key, Scene
+from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import SMALL, paint_card
 from ginrummy_cli.screens.drawing.styler import clipped
-from ginrummy_cli.screens.lobby.terms import TermsScene
+from ginrummy_cli.screens.lobby.terms import TermsScreen
 from ginrummy_cli.screens.standings.lists import History, Leaderboard, open_profile
 from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
 from ginrummy_client import Match, Ticket
@@ -32,7 +32,7 @@ _BOTS = {
 }
 
 
-class Lobby(Scene):
+class Lobby(BaseScreen):
     DEFAULT_CSS = """
     Lobby #page { height: 1fr; align: center middle; }
     Lobby #page > * { max-width: 120; }
@@ -53,8 +53,8 @@ class Lobby(Scene):
         return "Lobby"
 
     def body(self) -> Iterable[Widget]:
-        emblem = self.painted(self._paint_emblem, "emblem")
-        about = self.painted(self._paint_about, "about")
+        emblem = self.canvas_widget(self._paint_emblem, "emblem")
+        about = self.canvas_widget(self._paint_about, "about")
         yield Vertical(emblem, Horizontal(self._ways, self._open), about, id="page")
 
     def main_keys(self) -> Sequence[Key]:
@@ -76,7 +76,7 @@ class Lobby(Scene):
     def on_mount(self) -> None:
         self.redraw()
         self._ways.highlighted = list(_BOTS).index("medium")
-        self.club.attempt(self._look_around(), self)
+        self.club.run_in_background(self._refresh_lists(), self)
 
     def on_option_list_option_highlighted(self) -> None:
         super().redraw()
@@ -93,7 +93,7 @@ class Lobby(Scene):
     def _menu(self) -> Menu:
         return self._open if self._open.has_focus else self._ways
 
-    async def _look_around(self) -> None:
+    async def _refresh_lists(self) -> None:
         club = self.club
         while True:
             if self.is_active:
@@ -107,10 +107,10 @@ class Lobby(Scene):
         club, client, push = self.club, self.club.client, self.app.push_screen
         for level, about in _BOTS.items():
             play = partial(client.challenge, level, replace(club.terms, rated=False))
-            yield Entry(f"Play the {level} bot", partial(club.seek, play), about)
+            yield Entry(f"Play the {level} bot", partial(club.request_ticket, play), about)
         yield Entry(
             "Find an opponent",
-            partial(club.seek, partial(client.queue, club.terms)),
+            partial(club.request_ticket, partial(client.queue, club.terms)),
             "Wait for someone who wants the same rules and clock.",
         )
         yield Entry(
@@ -122,7 +122,7 @@ class Lobby(Scene):
         )
         yield Entry(
             "Invite a friend",
-            partial(club.seek, partial(client.invite, club.terms)),
+            partial(club.request_ticket, partial(client.invite, club.terms)),
             "Get a short code to send them.",
         )
         yield Entry(
@@ -132,7 +132,7 @@ class Lobby(Scene):
         )
         yield Entry(
             f"Rules: {rules_title(club.terms.rules)}{', rated' * club.terms.rated}",
-            lambda: push(TermsScene()),
+            lambda: push(TermsScreen()),
             "Choose a preset, change any rule, and set the clock.",
         )
         yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
@@ -160,25 +160,27 @@ class Lobby(Scene):
             who = f"to {clipped(ticket.challenged.label, 20)}" if ticket.challenged else ticket.kind
         about = f"{owner.label} ({rating_phrase(owner.rating)}). {terms_phrase(ticket.terms)}."
         words = _row(who or clipped(owner.label, 20), short_terms(ticket.terms))
-        return Entry(words, partial(self.club.pursue, ticket), about, ticket.id)
+        return Entry(words, partial(self.club.follow_ticket, ticket), about, ticket.id)
 
     def _resumable(self, match: Match) -> Entry:
-        attendance = self.club.attendances.get(match.id)
+        live = self.club.live_matches.get(match.id)
         opponent = match.labels[match.names.first == self.club.session.name]
-        is_due = attendance and attendance.wants_move
+        is_due = live and live.wants_move
         when = "your turn" if is_due else f"{match.started.astimezone():%b %d %H:%M}"
         words = _row(clipped(opponent, 20), f"{when} · {short_terms(match.terms)}")
         about = f"Go back to match {match.id}. {terms_phrase(match.terms)}."
-        return Entry(words, partial(self.club.attend, match.id), about, match.id)
+        return Entry(words, partial(self.club.open_match, match.id), about, match.id)
 
     def _watchable(self, match: Match) -> Entry:
         players = " v ".join(clipped(label, 18) for label in match.labels)
-        watch = partial(self.club.attend, match.id, watching=True)
+        watch = partial(self.club.open_match, match.id, watching=True)
         about = f"Watch match {match.id}. {terms_phrase(match.terms)}."
         return Entry(_row(players, short_terms(match.terms)), watch, about, match.id)
 
     def _ask(self, question: str, request: Callable[[str], Awaitable[Ticket]]) -> None:
-        self.app.push_screen(Ask(question, lambda line: self.club.seek(partial(request, line))))
+        self.app.push_screen(
+            Ask(question, lambda line: self.club.request_ticket(partial(request, line)))
+        )
 
     async def _invite(self, code: str) -> Ticket:
         ticket = await self.club.client.ticket(code)
@@ -189,17 +191,17 @@ class Lobby(Scene):
         self.app.push_screen(help_page(TABLE_KEYS, self.club.terms.rules))
 
     def _paint_emblem(self, canvas: Canvas) -> None:
-        look, session = self.look, self.club.session
+        palette, session = self.palette, self.club.session
         for place, card in enumerate(_EMBLEM):
-            paint_card(canvas.part(5 + 5 * place, 0, *SMALL), look, card, SMALL)
+            paint_card(canvas.part(5 + 5 * place, 0, *SMALL), palette, card, SMALL)
         where = "on this machine" if session.is_private else f"at {as_text(session.server)}"
-        canvas.put(34, 1, "G I N   R U M M Y", look.accent)
+        canvas.put(34, 1, "G I N   R U M M Y", palette.accent)
         canvas.put(34, 2, f"{clipped(session.name, 24)}, {where}")
-        canvas.put(34, 3, "New to gin? Press ? for the rules.", look.muted)
+        canvas.put(34, 3, "New to gin? Press ? for the rules.", palette.muted)
 
     def _paint_about(self, canvas: Canvas) -> None:
         if entry := self._menu.entry:
-            canvas.part(2, 0, canvas.width - 4, 2).wrap(0, as_text(entry.about), self.look.muted)
+            canvas.part(2, 0, canvas.width - 4, 2).wrap(0, as_text(entry.about), self.palette.muted)
 
 
 def _row(who: str, what: str) -> Text:

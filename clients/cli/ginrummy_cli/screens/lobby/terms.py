@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from ginrummy_cli.screens.base.help import help_page
 from ginrummy_cli.screens.base.menus import Ask, Entry, Menu
-from ginrummy_cli.screens.base.screen import PAIRED, Key, Scene
+from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas
 from ginrummy_cli.text.matches import clock_phrase
 from ginrummy_client import Clock
@@ -32,7 +32,7 @@ class _Setting(NamedTuple):
     type_in: Action | None = None
 
 
-class TermsScene(Scene):
+class TermsScreen(BaseScreen):
     DEFAULT_CSS = """
     TermsScene Vertical { height: 1fr; align: center middle; }
     TermsScene Vertical > * { max-width: 84; }
@@ -49,7 +49,7 @@ class TermsScene(Scene):
         return "Rules and clock"
 
     def body(self) -> Iterable[Widget]:
-        yield Vertical(self._menu, self.painted(self._paint_about, "about"))
+        yield Vertical(self._menu, self.canvas_widget(self._paint_about, "about"))
 
     def main_keys(self) -> Sequence[Key]:
         types = self._setting().type_in
@@ -154,7 +154,7 @@ class TermsScene(Scene):
         words = canvas.part(2, 0, canvas.width - 4, canvas.height)
         setting = self._setting()
         fault = self._faults.get(setting.name)
-        words.wrap(0, fault or setting.about, self.look.bad if fault else None)
+        words.wrap(0, fault or setting.about, self.palette.bad if fault else None)
 
 
 def _beside(values: Sequence[T], value: T, by: int) -> T:

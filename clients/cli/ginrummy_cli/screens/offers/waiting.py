@@ -10,16 +10,16 @@ from ginrummy_cli.intents import command_line
 from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.base.help import help_page, rules_text
 from ginrummy_cli.screens.base.pages import Page
-from ginrummy_cli.screens.base.screen import Key, Scene
+from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import SMALL, paint_back
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_cli.text.matches import closed_sentence, offer_lines, terms_phrase, waiting_sentence
 from ginrummy_cli.text.phrases import minutes
 from ginrummy_client import Terms, Ticket
 
 
-class Waiting(Scene):
+class Waiting(BaseScreen):
     def __init__(self, ticket: Ticket) -> None:
         super().__init__()
         self.ticket = ticket
@@ -30,25 +30,27 @@ class Waiting(Scene):
         return "Waiting"
 
     def on_mount(self) -> None:
-        self.club.attempt(self._wait(), self)
+        self.club.run_in_background(self._wait(), self)
         self.set_interval(0.5, self.redraw)
 
     def paint(self, canvas: Canvas) -> None:
-        look, ticket, waited = self.look, self.ticket, time.monotonic() - self._since
+        palette, ticket, waited = self.palette, self.ticket, time.monotonic() - self._since
         y = max(0, (canvas.height - 18) // 2)
         for place in range(5):
             x, lifted = canvas.width // 2 - 13 + 5 * place, int(2 * waited) % 5 == place
-            paint_back(canvas.part(x, y + 1 - lifted, *SMALL), look, SMALL)
+            paint_back(canvas.part(x, y + 1 - lifted, *SMALL), palette, SMALL)
         canvas = canvas.part(2, y + 7, canvas.width - 4, canvas.height)
         say = partial(canvas.wrap, centred=True)
-        y = say(0, f"{as_text(waiting_sentence(ticket))} {minutes(int(waited))}", look.accent)
-        y = say(y, f"{terms_phrase(ticket.terms)}.", look.muted) + 1
+        y = say(0, f"{as_text(waiting_sentence(ticket))} {minutes(int(waited))}", palette.accent)
+        y = say(y, f"{terms_phrase(ticket.terms)}.", palette.muted) + 1
         if ticket.kind == "invite":
-            canvas.centre(y, Text.assemble("Your invite code is ", (f" {ticket.id} ", look.button)))
-            y = say(say(y + 2, "Your friend types:", look.muted), as_text(self._command())) + 1
+            canvas.centre(
+                y, Text.assemble("Your invite code is ", (f" {ticket.id} ", palette.button))
+            )
+            y = say(say(y + 2, "Your friend types:", palette.muted), as_text(self._command())) + 1
         if self.club.session.is_private:
             words = "This is your private server; for other machines, see ginrummy serve --help."
-            say(y, words, look.muted)
+            say(y, words, palette.muted)
 
     def main_keys(self) -> Sequence[Key]:
         copy = [Key("y", "copy the command", self._copy)] * (self.ticket.kind == "invite")
@@ -75,7 +77,7 @@ class Waiting(Scene):
             self.app.bell()
             if not ticket.match_id:
                 self.club.tell(closed_sentence(ticket))
-            self.club.pursue(ticket)
+            self.club.follow_ticket(ticket)
 
     def _give_up(self, for_bot: bool = False) -> None:
         async def withdraw() -> Ticket:
@@ -85,7 +87,7 @@ class Waiting(Scene):
             return ticket
 
         client, self._giving_up = self.club.client, True
-        self.club.seek(withdraw)
+        self.club.request_ticket(withdraw)
 
 
 class Offer(Page):
@@ -97,15 +99,17 @@ class Offer(Page):
 
     def main_keys(self) -> Sequence[Key]:
         club, ticket = self.club, self._ticket
-        keys = [Key("y", "accept", partial(club.seek, partial(club.client.accept, ticket.id)))]
+        keys = [
+            Key("y", "accept", partial(club.request_ticket, partial(club.client.accept, ticket.id)))
+        ]
         if ticket.challenged:
             decline = partial(club.client.decline, ticket.id)
-            keys.append(Key("n", "decline", partial(club.seek, decline)))
+            keys.append(Key("n", "decline", partial(club.request_ticket, decline)))
         return keys
 
     def other_keys(self) -> Sequence[Key]:
         return (Key("escape", "lobby", self.club.to_lobby), *self.scroll_keys())
 
-    def _compose_words(self, look: Look) -> Text:
+    def _compose_words(self, palette: Palette) -> Text:
         offer = as_text(" ".join(offer_lines(self._ticket)))
-        return Text.assemble((offer, "bold"), "\n\n", rules_text(self._ticket.terms.rules, look))
+        return Text.assemble((offer, "bold"), "\n\n", rules_text(self._ticket.terms.rules, palette))

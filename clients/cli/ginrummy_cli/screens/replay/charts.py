@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 from ginrummy_cli.screens.drawing.canvas import Canvas
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.theme import Palette
 
 # Lines differ in weight as well as in colour.
 THIN, THICK = "─│╭╮╰╯", "━┃┏┓┗┛"
@@ -21,7 +21,7 @@ class Line(NamedTuple):
 
 def paint_chart(
     canvas: Canvas,
-    look: Look,
+    palette: Palette,
     lines: Sequence[Line],
     top: float,
     at: int,
@@ -36,8 +36,8 @@ def paint_chart(
     for y in range(rows + 1):
         is_tick = y in (0, rows) or 2 * y == rows
         tick = f"{top * (rows - y) / rows:.0f}┤" if is_tick else "│"
-        canvas.put(margin - len(tick), y, tick, look.muted)
-        plot.put(_column(at, count, plot.width), y, "·", look.muted)
+        canvas.put(margin - len(tick), y, tick, palette.muted)
+        plot.put(_column(at, count, plot.width), y, "·", palette.muted)
     moments = [_moment(x, count, plot.width) for x in range(plot.width)]
     for values, style, glyphs in lines:
         flat, upright, rise_end, fall, fall_end, rise = list(glyphs)
@@ -48,12 +48,12 @@ def paint_chart(
             plot.put(x, before, rise if y < before else fall, style)
             plot.put(x, y, flat if y == before else rise_end if y < before else fall_end, style)
     for x, moment in enumerate(moments):
-        plot.spot(x, 0, 1, plot.height, partial(go, moment))
+        plot.click_area(x, 0, 1, plot.height, partial(go, moment))
 
 
 def paint_timeline(
     canvas: Canvas,
-    look: Look,
+    palette: Palette,
     count: int,
     at: int,
     deals: Collection[int],
@@ -61,14 +61,14 @@ def paint_timeline(
     go: Callable[[int], object],
 ) -> None:
     width, here = canvas.width, _column(at, count, canvas.width)
-    canvas.put(canvas.put(0, 0, "━" * here, look.accent), 0, "─" * (width - here), look.muted)
+    canvas.put(canvas.put(0, 0, "━" * here, palette.accent), 0, "─" * (width - here), palette.muted)
     for x in range(width):
-        canvas.spot(x, 0, 1, 1, partial(go, _moment(x, count, width)))
-    for places, glyph, style in ((deals, "┼", look.muted), (mistakes, "?", look.bad)):
+        canvas.click_area(x, 0, 1, 1, partial(go, _moment(x, count, width)))
+    for places, glyph, style in ((deals, "┼", palette.muted), (mistakes, "?", palette.bad)):
         for moment in places:
             canvas.put(_column(moment, count, width), 0, glyph, style)
-            canvas.spot(_column(moment, count, width), 0, 1, 1, partial(go, moment))
-    canvas.put(here, 0, "●", look.accent)
+            canvas.click_area(_column(moment, count, width), 0, 1, 1, partial(go, moment))
+    canvas.put(here, 0, "●", palette.accent)
 
 
 def _column(moment: int, count: int, width: int) -> int:

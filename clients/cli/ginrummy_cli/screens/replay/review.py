@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ginrummy_cli.loading import Source
+from ginrummy_cli.loading import LoadedMatch
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas
-from ginrummy_cli.screens.drawing.styler import Speaker
-from ginrummy_cli.screens.drawing.theme import Look
-from ginrummy_cli.screens.replay.timeline import Moment, Reel
+from ginrummy_cli.screens.drawing.styler import Styler
+from ginrummy_cli.screens.drawing.theme import Palette
+from ginrummy_cli.screens.replay.timeline import Moment, Timeline
 from ginrummy_rules.seats import SEATS
 
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ class _Stopped(Exception):
     pass
 
 
-class Reviewing:
-    def __init__(self, source: Source, reel: Reel) -> None:
-        self._source, self._reel = source, reel
+class BackgroundReview:
+    def __init__(self, source: LoadedMatch, timeline: Timeline) -> None:
+        self._source, self._timeline = source, timeline
         self.review: Review | None = None
         self.progress: float | None = None  # While it runs.
-        self.mistakes: list[int] = []  # Places on the reel.
+        self.mistakes: list[int] = []  # Places on the timeline.
         self.chances: list[float] = []  # Seat 1's, in percent, at each moment.
 
     async def run(self, changed: Callable[[], None]) -> None:
@@ -48,7 +48,7 @@ class Reviewing:
             while not working.done():
                 changed()
                 await asyncio.wait([working], timeout=0.25)
-            self._take_in(working.result())
+            self._apply(working.result())
         finally:
             self.progress = None
             working.cancel()
@@ -56,21 +56,21 @@ class Reviewing:
     def decision(self, moment: Moment) -> "Decision | None":
         return self.review.decision_at(moment.game, moment.place) if self.review else None
 
-    def summary(self, look: Look) -> Text:
+    def summary(self, palette: Palette) -> Text:
         from ginrummy_cli.text.review import summary_lines
 
-        review, speaker = self.review, Speaker(look, self._source.names, None)
+        review, styler = self.review, Styler(palette, self._source.names, None)
         assert review
         parts, several = [], len(self._source.games) > 1
         for seat in SEATS if review.decisions else ():
-            lines = summary_lines(review.summary(seat), speaker.voice, several)
-            parts.append(speaker.dress("\n".join(lines)))
-            parts[-1].highlight_regex(r"\A.*", look.accent)
-        notes = Text.assemble(("\n".join(review.caveats), look.muted))
+            lines = summary_lines(review.summary(seat), styler.seat_names, several)
+            parts.append(styler.styled("\n".join(lines)))
+            parts[-1].highlight_regex(r"\A.*", palette.accent)
+        notes = Text.assemble(("\n".join(review.caveats), palette.muted))
         return Text("\n\n").join([*(parts or [Text("There are no moves to judge.")]), notes])
 
-    def _take_in(self, review: "Review") -> None:
-        self.review, moments = review, self._reel.moments
+    def _apply(self, review: "Review") -> None:
+        self.review, moments = review, self._timeline.moments
         self.mistakes = [
             at for at, moment in enumerate(moments) if (d := self.decision(moment)) and d.mistake
         ]
@@ -81,7 +81,7 @@ class Reviewing:
 
 
 class Summary(Page):
-    def __init__(self, reviewing: Reviewing, to_mistake: Action) -> None:
+    def __init__(self, reviewing: BackgroundReview, to_mistake: Action) -> None:
         super().__init__("Review", reviewing.summary, prose=True)
         self._reviewing, self._to_mistake = reviewing, to_mistake
 
@@ -95,20 +95,20 @@ class Summary(Page):
         self._to_mistake()
 
 
-def paint_alternatives(canvas: Canvas, speaker: Speaker, decision: "Decision") -> None:
+def paint_alternatives(canvas: Canvas, styler: Styler, decision: "Decision") -> None:
     """The best moves by rank, and the one played wherever it comes."""
     from ginrummy_cli.text.review import move_phrase
 
-    look, ranked = speaker.look, list(enumerate(decision.alternatives, 1))
+    palette, ranked = styler.palette, list(enumerate(decision.alternatives, 1))
     shown = ranked[: canvas.height - 1]
     played = [each for each in ranked if each[1].move == decision.played]
     if played and played[0] not in shown:
         shown[-1:] = played
-    canvas.put(0, 0, "Moves, ranked", look.muted)
-    canvas.right(0, "behind", look.muted)
+    canvas.put(0, 0, "Moves, ranked", palette.muted)
+    canvas.right(0, "behind", palette.muted)
     for row, (rank, (move, behind, _)) in enumerate(shown, 1):
         is_played = move == decision.played
-        style = (look.bad if decision.mistake else look.good) if is_played else None
+        style = (palette.bad if decision.mistake else palette.good) if is_played else None
         x = canvas.put(0, row, f"{'▸' if is_played else ' '}{rank:>2} ", style)
-        canvas.put(x, row, speaker.says(move_phrase(move, decision)), style)
+        canvas.put(x, row, styler.says(move_phrase(move, decision)), style)
         canvas.right(row, f"{behind:.1f}" if rank > 1 else "best", style)

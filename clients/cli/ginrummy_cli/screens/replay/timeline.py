@@ -17,7 +17,7 @@ class Moment(NamedTuple):
     known: tuple[Seat, ...]  # Whose cards the source gives.
 
 
-class Reel:
+class Timeline:
     def __init__(self, games: Sequence[Sequence[Event]]) -> None:
         self.moments = [m for at, events in enumerate(games, 1) for m in _moments(at, events)]
         self.at = 0

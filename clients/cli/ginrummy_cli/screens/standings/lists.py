@@ -10,9 +10,9 @@ from textual.widget import Widget
 
 from ginrummy_cli.screens.base.menus import Entry, Menu
 from ginrummy_cli.screens.base.pages import Page, lines_text
-from ginrummy_cli.screens.base.screen import Key, Scene
+from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.styler import clipped
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_cli.text.matches import (
     columns,
     outcome_phrase,
@@ -24,12 +24,12 @@ from ginrummy_client import Match
 from ginrummy_rules.seats import other
 
 if TYPE_CHECKING:
-    from ginrummy_cli.screens.app import ClubApp
+    from ginrummy_cli.screens.app import GinApp
 
 _FIRST_PAGE = 50
 
 
-class Listing(Scene):
+class ListScreen(BaseScreen):
     """A list from the server, which grows when its last line is chosen."""
 
     DEFAULT_CSS = """
@@ -57,10 +57,10 @@ class Listing(Scene):
                 entries.append(Entry("More…", partial(self._load, 2 * limit), id=str(limit)))
             self.menu.fill(entries)
 
-        self.club.attempt(load(), self)
+        self.club.run_in_background(load(), self)
 
 
-class History(Listing):
+class History(ListScreen):
     _matches: Sequence[Match] = ()
 
     def heading(self) -> str:
@@ -81,7 +81,7 @@ class History(Listing):
             opponent = clipped(match.labels.of(other(seat)), 20)
             rows.append((day, opponent, outcome_phrase(match, seat), short_terms(match.terms)))
         return [
-            Entry(Text(line), partial(club.replay if m.is_over else club.attend, m.id), id=m.id)
+            Entry(Text(line), partial(club.replay if m.is_over else club.open_match, m.id), id=m.id)
             for line, m in zip(columns(rows), self._matches, strict=True)
         ] or [Entry("You have played no match here yet.")]
 
@@ -90,7 +90,7 @@ class History(Listing):
             self.club.replay(entry.id, review=True)
 
 
-class Leaderboard(Listing):
+class Leaderboard(ListScreen):
     def heading(self) -> str:
         return "Leaderboard · by rating less twice its uncertainty"
 
@@ -112,19 +112,19 @@ class Leaderboard(Listing):
         ]
 
 
-def open_profile(club: "ClubApp", name: str) -> None:
+def open_profile(club: "GinApp", name: str) -> None:
     async def fetch() -> None:
         if not name:
             await club.sign_in()
         lines = profile_lines(await club.client.profile(name), await club.client.head_to_head(name))
 
-        def write(look: Look) -> Text:
+        def write(palette: Palette) -> Text:
             text = lines_text(lines)
-            text.highlight_regex(r"\A.*|(?m:^Head to head$)", look.accent)
+            text.highlight_regex(r"\A.*|(?m:^Head to head$)", palette.accent)
             return text
 
         if club.screen is asker:
             club.push_screen(Page("Profile", write))
 
     asker = club.screen
-    club.attempt(fetch())
+    club.run_in_background(fetch())

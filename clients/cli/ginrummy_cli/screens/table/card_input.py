@@ -10,7 +10,7 @@ from ginrummy_rules.cards import pack
 _FILLED = str.maketrans("♧♢♡❤♤", "♣♦♥♥♠")
 
 
-class Naming:
+class CardInput:
     def __init__(self, rules: Rules) -> None:
         self._pack = pack(rules.jokers)
         self.typed = ""

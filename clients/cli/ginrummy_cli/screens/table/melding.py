@@ -7,11 +7,11 @@ from itertools import combinations
 
 from rich.style import Style
 
-from ginrummy_cli.screens.base.screen import PAIRED, Key, Scene
+from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Canvas
-from ginrummy_cli.screens.drawing.styler import Speaker
+from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_cli.screens.drawing.theme import INKS, name_of
-from ginrummy_cli.screens.table.card_input import Naming
+from ginrummy_cli.screens.table.card_input import CardInput
 from ginrummy_rules import JOKER, BigGin, Card, Choice, IllegalMove, Knock, Move, Rules, Show, View
 from ginrummy_rules.cards import Cards, cards_of, held_of
 from ginrummy_rules.melds import checked_meld, naturals
@@ -23,13 +23,13 @@ from ginrummy_rules.seats import Pair
 _LABEL, _CHIP = 12, 5
 
 
-class Melding(Scene):
+class MeldEditor(BaseScreen):
     """A row for each meld, then the lay-offs, then the deadwood. Cards move between the rows."""
 
     def __init__(self, view: View, best: Choice, play: Callable[[Move], None]) -> None:
         super().__init__()
         self._view, self._best, self._play = view, best, play
-        self._naming = Naming(view.rules)
+        self._card_input = CardInput(view.rules)
         showdown = view.table.setting.showdown
         self._against = showdown.knock if showdown and isinstance(best.move, Show) else None
         self._melds = len(view.cards) // 3
@@ -42,7 +42,7 @@ class Melding(Scene):
         return "Choose what to show"
 
     def paint(self, canvas: Canvas) -> None:
-        look, speaker = self.look, Speaker(self.look, Pair("", ""), None)
+        palette, styler = self.palette, Styler(self.palette, Pair("", ""), None)
         width = min(canvas.width, 78)
         pitch = 2 if canvas.height >= 2 * len(self._rows) + 5 else 1
         top = max(0, (canvas.height - pitch * len(self._rows) - 5) // 2)
@@ -54,18 +54,18 @@ class Melding(Scene):
             about = about if self._view.rules.layoffs != "never" else about.partition(" Your")[0]
         else:
             about = "For big gin, every card must be in a meld."
-        canvas.centre(0, speaker.says(about))
+        canvas.centre(0, styler.says(about))
         for row, (label, cards) in enumerate(zip(self._labels, self._rows, strict=True)):
             y = 2 + pitch * row
-            canvas.put(1, y, label, look.accent if row == self._at[0] else look.muted)
-            canvas.spot(0, y, width, 1, partial(self._move_to, row))
+            canvas.put(1, y, label, palette.accent if row == self._at[0] else palette.muted)
+            canvas.click_area(0, y, width, 1, partial(self._move_to, row))
             for place, card in enumerate(cards):
                 self._paint_chip(canvas, _LABEL + _CHIP * place, y, card, (row, place))
         try:
-            verdict, style = f"This leaves {self._deadwood()} deadwood.", look.good
+            verdict, style = f"This leaves {self._deadwood()} deadwood.", palette.good
         except IllegalMove as error:
-            verdict, style = str(error), look.bad
-        canvas.wrap(2 + pitch * len(self._rows), speaker.says(verdict), style, centred=True)
+            verdict, style = str(error), palette.bad
+        canvas.wrap(2 + pitch * len(self._rows), styler.says(verdict), style, centred=True)
 
     def main_keys(self) -> Sequence[Key]:
         has_ends = len(self._orders(self._at[0])) > 1
@@ -82,21 +82,21 @@ class Melding(Scene):
         return (*super().other_keys(), Key("r", "reset to the best", self._reset))
 
     def press(self, key: str, character: str) -> bool:
-        if not self._naming.feed(character):
+        if not self._card_input.feed(character):
             return super().press(key, character)
-        meant = self._naming.among(card for row in self._rows for card in row)
+        meant = self._card_input.among(card for row in self._rows for card in row)
         if len(meant) == 1:
             self._at = next(at for at in self._places() if self._rows[at[0]][at[1]] == meant[0])
         return True
 
     def _paint_chip(self, canvas: Canvas, x: int, y: int, card: Card, at: tuple[int, int]) -> None:
-        look, chosen = self.look, at == self._at
-        paper = Style(bgcolor=look.chosen if chosen else look.paper, bold=True)
+        palette, chosen = self.palette, at == self._at
+        paper = Style(bgcolor=palette.chosen if chosen else palette.paper, bold=True)
         canvas.put(x, y, f"{name_of(card):>3} ", paper + INKS[card.suit])
         if chosen:
-            canvas.put(x - 1, y, "[", look.accent)
-            canvas.put(x + _CHIP - 1, y, "]", look.accent)
-        canvas.spot(x, y, _CHIP, 1, partial(setattr, self, "_at", at))
+            canvas.put(x - 1, y, "[", palette.accent)
+            canvas.put(x + _CHIP - 1, y, "]", palette.accent)
+        canvas.click_area(x, y, _CHIP, 1, partial(setattr, self, "_at", at))
 
     def _reset(self) -> None:
         move, _, melds, layoffs = self._best

@@ -9,10 +9,10 @@ from rich.text import Text
 from textual.containers import VerticalScroll
 
 from ginrummy_cli.output import as_text
-from ginrummy_cli.screens.base.live_match import Attendance
+from ginrummy_cli.screens.base.live_match import LiveMatch
 from ginrummy_cli.screens.base.pages import Page, lines_text
 from ginrummy_cli.screens.base.screen import Key
-from ginrummy_cli.screens.drawing.theme import Look
+from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_cli.text.matches import deal_check_sentence, outcome_phrase, rating_lines
 from ginrummy_cli.text.sheet import BONUS_NAMES, sheet_lines
 from ginrummy_client import Match
@@ -26,18 +26,18 @@ def sheet_page(sheet: Sheet, rules: Rules, names: Pair[str]) -> Page:
     return Page("Score sheet", partial(_sheet_text, sheet, rules, names))
 
 
-def _sheet_text(sheet: Sheet, rules: Rules, names: Pair[str], look: Look) -> Text:
+def _sheet_text(sheet: Sheet, rules: Rules, names: Pair[str], palette: Palette) -> Text:
     text = lines_text(sheet_lines(sheet, rules, names))
     text.highlight_regex(r"(?m)^(Game \d+  .*(?=\nHand)|Match  .*)", "bold underline")
-    text.highlight_regex(rf"(?m)^({'|'.join(BONUS_NAMES.values())})  .*", look.good)
-    text.highlight_regex(r"(?m)^(Total|So far)  .*", look.accent)
+    text.highlight_regex(rf"(?m)^({'|'.join(BONUS_NAMES.values())})  .*", palette.good)
+    text.highlight_regex(r"(?m)^(Total|So far)  .*", palette.accent)
     return text
 
 
 class Result(Page):
-    def __init__(self, attendance: Attendance, match: Match) -> None:
+    def __init__(self, live: LiveMatch, match: Match) -> None:
         super().__init__(f"Score sheet · {match.id}", self._compose_words)
-        self.attendance, self._match = attendance, match
+        self.live, self._match = live, match
 
     def on_mount(self) -> None:
         # The result is at the foot of a long sheet. An anchor would drag a short one down too.
@@ -48,7 +48,7 @@ class Result(Page):
         if not match.is_over:
             return (Key("enter", "next game", self.close),)
         rematch = "accept the rematch" if self._is_offered_rematch() else "rematch"
-        keys = [Key("r", rematch, partial(club.rematch, match))] * bool(self.attendance.seat)
+        keys = [Key("r", rematch, partial(club.rematch, match))] * bool(self.live.seat)
         return [
             *keys,
             Key("v", "review", partial(club.replay, match.id, review=True)),
@@ -64,19 +64,19 @@ class Result(Page):
     def _is_offered_rematch(self) -> bool:
         return any(each.rematch_of == self._match.id for each in self.club.inbox.challenges)
 
-    def _compose_words(self, look: Look) -> Text:
-        match, seat = self._match, self.attendance.seat
+    def _compose_words(self, palette: Palette) -> Text:
+        match, seat = self._match, self.live.seat
         played = tuple(game for game in match.sheet.games if game.ending)
         sheet = match.sheet._replace(games=played)
-        parts = [_sheet_text(sheet, match.terms.rules, match.labels, look)]
+        parts = [_sheet_text(sheet, match.terms.rules, match.labels, palette)]
         if seat and match.sheet.winner:
-            style = look.good if match.sheet.winner == seat else look.bad
+            style = palette.good if match.sheet.winner == seat else palette.bad
             words = f"  You {outcome_phrase(match, seat)}  "
             parts.append(Text.assemble((words, style + Style(reverse=True))))
         parts.append(lines_text(rating_lines(match)))
-        checks = self.attendance.checks
+        checks = self.live.checks
         for check in [each for each in checks if each.fault] or checks[-1:]:
             if check.fault or check.hands:
                 line = fill(as_text(deal_check_sentence(check)), _WIDTH)
-                parts.append(Text.assemble((line, look.alarm if check.fault else look.muted)))
+                parts.append(Text.assemble((line, palette.alarm if check.fault else palette.muted)))
         return Text("\n\n").join(filter(None, parts))

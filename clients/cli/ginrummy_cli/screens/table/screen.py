@@ -8,24 +8,29 @@ from rich.text import Text
 from textual import events
 
 from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
-from ginrummy_cli.screens.base.live_match import Attendance
+from ginrummy_cli.screens.base.live_match import LiveMatch
 from ginrummy_cli.screens.base.pages import Confirm
-from ginrummy_cli.screens.base.screen import Key, Scene
+from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing import panels
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.hands import (
     Group,
     Groups,
-    Picking,
+    Selection,
     faces,
     held_groups,
     hidden_groups,
     melded_groups,
     shown_groups,
 )
-from ginrummy_cli.screens.drawing.styler import Speaker
-from ginrummy_cli.screens.drawing.table_layout import Felt, Section, beside_sidebar, sidebar_width
-from ginrummy_cli.screens.table.melding import Melding
+from ginrummy_cli.screens.drawing.styler import Styler
+from ginrummy_cli.screens.drawing.table_layout import (
+    Section,
+    TableLayout,
+    beside_sidebar,
+    sidebar_width,
+)
+from ginrummy_cli.screens.table.melding import MeldEditor
 from ginrummy_cli.screens.table.result import Result, sheet_page
 from ginrummy_cli.screens.table.turn import Turn
 from ginrummy_cli.text.hints import NO_HINTS, hint_for
@@ -50,103 +55,103 @@ _WHY = {
 }
 
 
-class TableScene(Scene):
-    def __init__(self, attendance: Attendance) -> None:
+class TableScreen(BaseScreen):
+    def __init__(self, live: LiveMatch) -> None:
         super().__init__()
-        self.attendance = attendance
+        self.live = live
         self._turn: Turn | None = None
 
     @property
     def turn(self) -> Turn | None:
         """The decision in hand. With none, a key for a move is dropped."""
-        attendance, update = self.attendance, self.attendance.update
-        if attendance.unread or not (update and attendance.wants_move):
+        live, update = self.live, self.live.update
+        if live.unread or not (update and live.wants_move):
             self._turn = None
         elif self._turn is None or self._turn.update is not update:
             self._turn = Turn(update, self._row, partial(self._play, update), self._change_melds)
-            self._turn.remark = attendance.refusal
+            self._turn.remark = live.refusal
         return self._turn
 
     @property
     def showdown(self) -> Update | None:
-        unread = self.attendance.unread
+        unread = self.live.unread
         return unread[0] if unread and isinstance(unread[0], Update) else None
 
     def heading(self) -> str:
-        match, update = self.attendance.match, self.showdown or self.attendance.update
-        parts = [] if self.attendance.seat else ["Watching"]
+        match, update = self.live.match, self.showdown or self.live.update
+        parts = [] if self.live.seat else ["Watching"]
         if update and update.view.table.hand.number:
-            setting = update.view.table.setting
-            read = setting.showdown if self.showdown else None
-            parts += [f"Game {setting.number}"] if setting.rules.match_target else []
-            parts.append(f"Hand {read.hand_number if read else setting.hand.number}")
+            info = update.view.table.setting
+            read = info.showdown if self.showdown else None
+            parts += [f"Game {info.number}"] if info.rules.match_target else []
+            parts.append(f"Hand {read.hand_number if read else info.hand.number}")
         return " · ".join([*parts, short_terms(match.terms)])
 
     def redraw(self) -> None:
-        unread = self.attendance.unread
+        unread = self.live.unread
         if self.is_active and unread and isinstance(match := unread[0], Match):
             if match.is_over:
-                self.club.show(Result(self.attendance, match))
+                self.club.show(Result(self.live, match))
             else:
                 unread.popleft()
-                self.app.push_screen(Result(self.attendance, match))
+                self.app.push_screen(Result(self.live, match))
         super().redraw()
 
     def paint(self, canvas: Canvas) -> None:
-        attendance, update = self.attendance, self.showdown or self.attendance.update
+        live, update = self.live, self.showdown or self.live.update
         if update is None:
-            canvas.centre(canvas.height // 2, "Sitting down…", self.look.muted)
+            canvas.centre(canvas.height // 2, "Sitting down…", self.palette.muted)
             return
         view, table, turn = update.view, update.view.table, self.turn
-        speaker = Speaker(self.look, attendance.match.labels, attendance.seat)
+        styler = Styler(self.palette, live.match.labels, live.seat)
         showdown = table.setting.showdown if self.showdown or table.phase == "defence" else None
-        seen = partial(panels.paint_seen, look=self.look, view=view)
+        seen = partial(panels.paint_seen, palette=self.palette, view=view)
         wants_seen = self.frame.preferences.seen and not self.showdown
-        hands_won = partial(panels.paint_hands_won, speaker=speaker, table=table)
+        hands_won = partial(panels.paint_hands_won, styler=styler, table=table)
         sections = [
             Section("Hands", hands_won, min(8, canvas.height // 5)),
-            Section("Moves", partial(panels.paint_moves, speaker=speaker, table=table)),
+            Section("Moves", partial(panels.paint_moves, styler=styler, table=table)),
             *[Section("Cards seen", seen, 5)] * wants_seen,
         ]
-        aim = partial(panels.paint_aim, speaker=speaker, table=table) if view.seat else None
-        felt = Felt(
-            speaker,
+        aim = partial(panels.paint_aim, styler=styler, table=table) if view.seat else None
+        layout = TableLayout(
+            styler,
             table,
             near=view.seat or 1,
             hands=Pair(*(self._groups(view, seat, showdown) for seat in SEATS)),
-            carried=attendance.match.sheet.carried,
+            carried=live.match.sheet.carried,
             drawn=view.drawn,
             clocks=Pair(*map(self._clock, SEATS)),
             showdown=showdown if self.showdown else None,
             left=seen if wants_seen and not self.sidebar() else aim,
-            picking=self._picking(turn),
-            chosen_heap=turn.heap if turn else None,
-            on_heap=turn.click_heap if turn else None,
+            selection=self._selection(turn),
+            chosen_source=turn.source if turn else None,
+            on_source=turn.click_source if turn else None,
         )
-        canvas = beside_sidebar(canvas, speaker, sections)
+        canvas = beside_sidebar(canvas, styler, sections)
         rows = canvas.height - (2 if canvas.height > 26 else 1)
-        felt.paint(canvas.part(0, 0, canvas.width, rows))
-        style = self.look.accent if turn else self.look.muted
-        canvas.wrap(rows, speaker.says(self._prompt(view, speaker)), style, centred=True)
+        layout.paint(canvas.part(0, 0, canvas.width, rows))
+        style = self.palette.accent if turn else self.palette.muted
+        canvas.wrap(rows, styler.says(self._prompt(view, styler)), style, centred=True)
 
     def sidebar(self) -> int:
         return sidebar_width(self.size.width)
 
     def main_keys(self) -> Sequence[Key]:
         if self.showdown:
-            return (Key("enter", "continue", self.attendance.unread.popleft),)
+            return (Key("enter", "continue", self.live.unread.popleft),)
         return turn.keys() if (turn := self.turn) else ()
 
     def other_keys(self) -> Sequence[Key]:
-        club, match, plays = self.club, self.attendance.match, bool(self.attendance.seat)
+        club, match, plays = self.club, self.live.match, bool(self.live.seat)
         keys = [Key("question_mark", "help", self._help)]
         keys += [Key("o", "order", self._reorder)] * plays
         keys += [Key("v", "seen", self._toggle_seen), Key("b", "scores", self._sheet)]
         keys += [Key("i", "" if match.terms.rated else "hint", self._hint)] * plays
         keys += [Key("x", "resign", self._resign)] * (plays and not match.is_over)
         keys.append(Key("escape", "lobby", club.to_lobby))
-        if following := club.table_after(self.attendance):
-            keys.append(Key("tab", "next", partial(club.attend, following.match.id)))
+        if following := club.table_after(self.live):
+            keys.append(Key("tab", "next", partial(club.open_match, following.match.id)))
         return keys
 
     def press(self, key: str, character: str) -> bool:
@@ -182,36 +187,36 @@ class TableScene(Scene):
         return held_groups(view.cards, rules, self.frame.preferences.order) if view.cards else ()
 
     def _row(self) -> list[Card]:
-        assert self.attendance.update and self.attendance.seat
-        return faces(self._groups(self.attendance.update.view, self.attendance.seat, None))
+        assert self.live.update and self.live.seat
+        return faces(self._groups(self.live.update.view, self.live.seat, None))
 
-    def _picking(self, turn: Turn | None) -> Picking | None:
+    def _selection(self, turn: Turn | None) -> Selection | None:
         if turn is None:
-            return Picking(None, {}, lambda _: None) if self.attendance.seat else None
-        look, beneath = self.look, {}
+            return Selection(None, {}, lambda _: None) if self.live.seat else None
+        palette, beneath = self.palette, {}
         for card, deadwood in () if turn.showing else turn.leaves.items():
             if turn.can_knock_with(card):
-                beneath[card] = Text(f"{deadwood}!" if deadwood else "gin", look.good)
+                beneath[card] = Text(f"{deadwood}!" if deadwood else "gin", palette.good)
             else:
                 beneath[card] = Text(
-                    str(deadwood), look.accent if card == turn.card else look.muted
+                    str(deadwood), palette.accent if card == turn.card else palette.muted
                 )
-        return Picking(turn.card, beneath, turn.click_card)
+        return Selection(turn.card, beneath, turn.click_card)
 
     def _clock(self, seat: Seat) -> Text:
-        attendance, look = self.attendance, self.look
-        if not (attendance.update and (clock := attendance.clock(seat))):
+        live, palette = self.live, self.palette
+        if not (live.update and (clock := live.clock(seat))):
             return Text()
         move, reserve = clock
         words = f" {minutes(move)}{f' + {minutes(reserve)}' if reserve else ''} "
-        if attendance.update.view.table.turn != seat:
-            return Text(words, look.muted)
+        if live.update.view.table.turn != seat:
+            return Text(words, palette.muted)
         if move + reserve <= _URGENT_SECONDS:
-            return Text(f" forfeit in {minutes(move + reserve)} ", look.alarm)
-        return Text(words, look.button)
+            return Text(f" forfeit in {minutes(move + reserve)} ", palette.alarm)
+        return Text(words, palette.button)
 
-    def _prompt(self, view: View, speaker: Speaker) -> str:
-        attendance, table, voice = self.attendance, view.table, speaker.voice
+    def _prompt(self, view: View, styler: Styler) -> str:
+        live, table, seat_names = self.live, view.table, styler.seat_names
         if self.showdown:
             why = _WHY.get(table.score.hands[-1].end or "", "")
             return "That ends the game." if table.phase == "over" else why
@@ -219,24 +224,24 @@ class TableScene(Scene):
             return turn.prompt()
         if table.phase == "joining":
             absent = [seat for seat in SEATS if not table.setting.joined.of(seat)]
-            who = voice.name(other(view.seat) if view.seat else absent[0])
-            left = attendance.seconds_left
+            who = seat_names.name(other(view.seat) if view.seat else absent[0])
+            left = live.seconds_left
             within = f" ({minutes(left)})" if left is not None and left < 3600 else ""
             return f"Waiting for {who} to sit down{within}."
         if table.turn and table.turn != view.seat:
-            return f"Waiting for {voice.name(table.turn)}."
+            return f"Waiting for {seat_names.name(table.turn)}."
         return ""
 
     def _play(self, update: Update, move: Move) -> None:
-        if self.attendance.update is update and self.attendance.wants_move:
-            self.club.attempt(self.attendance.answer(move))
+        if self.live.update is update and self.live.wants_move:
+            self.club.run_in_background(self.live.answer(move))
 
     def _change_melds(self, best: Choice) -> None:
-        if update := self.attendance.update:
-            self.app.push_screen(Melding(update.view, best, partial(self._play, update)))
+        if update := self.live.update:
+            self.app.push_screen(MeldEditor(update.view, best, partial(self._play, update)))
 
     def _help(self) -> None:
-        self.app.push_screen(help_page(TABLE_KEYS, self.attendance.match.terms.rules))
+        self.app.push_screen(help_page(TABLE_KEYS, self.live.match.terms.rules))
 
     def _reorder(self) -> None:
         self.frame.reorder()
@@ -248,7 +253,7 @@ class TableScene(Scene):
         self.frame.preferences.save()
 
     def _sheet(self) -> None:
-        match, update = self.attendance.match, self.attendance.update
+        match, update = self.live.match, self.live.update
         sheet = match.sheet
         if update and not update.last:
             table = update.view.table
@@ -261,7 +266,7 @@ class TableScene(Scene):
             turn.suggest(*await asyncio.to_thread(hint_for, turn.update.view))
             self.redraw()
 
-        if (turn := self.turn) and self.attendance.match.terms.rated:
+        if (turn := self.turn) and self.live.match.terms.rated:
             turn.remark = NO_HINTS
         elif turn:
             turn.remark = "Asking the hard bot…"
@@ -269,8 +274,8 @@ class TableScene(Scene):
 
     def _resign(self) -> None:
         def resign() -> None:
-            if not self.attendance.match.is_over:
-                self.attendance.unread.clear()
-                self.club.attempt(self.attendance.answer(Resign()))
+            if not self.live.match.is_over:
+                self.live.unread.clear()
+                self.club.run_in_background(self.live.answer(Resign()))
 
         self.app.push_screen(Confirm("Resign, and lose the match?", "resign", "play on", resign))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from ginrummy_cli.screens.base.screen import PAIRED, Key
-from ginrummy_cli.screens.drawing.table_layout import Heap
-from ginrummy_cli.screens.table.card_input import Naming
+from ginrummy_cli.screens.drawing.table_layout import DrawSource
+from ginrummy_cli.screens.table.card_input import CardInput
 from ginrummy_client import Update
 from ginrummy_rules import (
     BigGin,
@@ -35,9 +35,9 @@ class Turn:
         self.update, self._view = update, update.view
         self._row, self._play, self._change_melds = row, play, change_melds
         self._choices = {choice.move: choice for choice in update.choices}
-        self._naming = Naming(update.view.rules)
-        self._doubting = False
-        self.heap: Heap | None = None
+        self._card_input = CardInput(update.view.rules)
+        self._confirming_discard = False
+        self.source: DrawSource | None = None
         self.card: Card | None = None
         self.showing = self._choices.get(Show())  # A knock or a defence, waiting for a yes.
         self.remark = ""
@@ -57,7 +57,7 @@ class Turn:
     def prompt(self) -> str:
         if self.remark:
             return self.remark
-        if self._doubting:
+        if self._confirming_discard:
             return f"You have {self._gin_name}! Discard {self.card} and play on instead?"
         if self.showing:
             return self._showing_prompt(self.showing)
@@ -66,7 +66,7 @@ class Turn:
     def keys(self) -> list[Key]:
         gin = [Key("g", f"go {self._gin_name}", self._go_gin)] if self._gin else []
         back = Key("escape", "back", self._clear)
-        if self._doubting and self.card:
+        if self._confirming_discard and self.card:
             return [*gin, Key("y", "discard it", partial(self._play, Discard(self.card))), back]
         if showing := self.showing:
             show = partial(self._play, showing.move)
@@ -80,15 +80,15 @@ class Turn:
 
     def spell(self, character: str) -> bool:
         """Takes a key that is part of a card's name."""
-        was_queen = self._naming.typed == "q"
-        if self.showing or not self._naming.feed(character):
+        was_queen = self._card_input.typed == "q"
+        if self.showing or not self._card_input.feed(character):
             return was_queen and character == "u"  # Whoever types "quit" does not mean to take.
-        self._doubting = False
-        named, pile = self._naming.card, self._view.table.pile
+        self._confirming_discard = False
+        named, pile = self._card_input.card, self._view.table.pile
         if Take() in self._choices:
-            self.heap = "pile" if named == pile[-1] else None
+            self.source = "pile" if named == pile[-1] else None
         elif self.leaves:
-            meant = self._naming.among(self._view.cards)
+            meant = self._card_input.among(self._view.cards)
             self.card = None
             if len(meant) == 1:
                 self._choose(meant[0])
@@ -104,25 +104,25 @@ class Turn:
             return
         if not self.leaves:
             self.remark = f"Not yet. {self._draw_prompt()}"
-        elif card == self.card and not (self._doubting or self.showing):
+        elif card == self.card and not (self._confirming_discard or self.showing):
             self._enter()
         else:
             self._clear()
             self._choose(card)
 
-    def click_heap(self, heap: Heap) -> None:
+    def click_source(self, source: DrawSource) -> None:
         self.remark = ""
-        move = Draw() if heap == "stock" else Take()
+        move = Draw() if source == "stock" else Take()
         if move in self._choices:
             self._play(move)
-        elif heap == "pile" and self.card and not (self._doubting or self.showing):
+        elif source == "pile" and self.card and not (self._confirming_discard or self.showing):
             self._enter()
 
     def suggest(self, move: Move, sentence: str) -> None:
         if isinstance(move, Discard | Knock):
             self._clear()
             self.card = move.card
-        self.heap = "stock" if move == Draw() else "pile" if move == Take() else None
+        self.source = "stock" if move == Draw() else "pile" if move == Take() else None
         self.remark = sentence
 
     @property
@@ -170,9 +170,9 @@ class Turn:
             Pass(): ("p", "pass"),
         }
         keys = [Key(*ways[move], partial(self._play, move)) for move in self._choices]
-        if heap := self.heap:
-            label = "draw" if heap == "stock" else "take"
-            keys.append(Key("enter", label, partial(self.click_heap, heap)))
+        if source := self.source:
+            label = "draw" if source == "stock" else "take"
+            keys.append(Key("enter", label, partial(self.click_source, source)))
         return [*keys, *(Key(key, "", partial(self._point, key)) for key in ("left", "right"))]
 
     def _discard_keys(self, gin: list[Key]) -> list[Key]:
@@ -187,9 +187,9 @@ class Turn:
         return [*gin, *keys, Key("n", label, self._offer_knock), Key("backspace", "", self._clear)]
 
     def _point(self, key: str) -> None:
-        heaps: list[Heap] = ["stock"] if Draw() in self._choices else []
-        heaps += ["pile"] if Take() in self._choices else []
-        self.heap = heaps[0 if key == "left" else -1] if heaps else None
+        sources: list[DrawSource] = ["stock"] if Draw() in self._choices else []
+        sources += ["pile"] if Take() in self._choices else []
+        self.source = sources[0 if key == "left" else -1] if sources else None
 
     def _step(self, by: int = 1) -> None:
         row = [card for card in dict.fromkeys(reversed(self._row())) if card in self.leaves][::-1]
@@ -207,14 +207,14 @@ class Turn:
             self.remark = f"You must knock, and discarding {card} leaves too much deadwood."
 
     def _clear(self) -> None:
-        self.card, self._doubting, self.showing = None, False, self._choices.get(Show())
+        self.card, self._confirming_discard, self.showing = None, False, self._choices.get(Show())
 
     def _enter(self) -> None:
         assert self.card
         if Discard(self.card) not in self._choices:
             self._offer_knock()
         elif self._gin:
-            self._doubting = True
+            self._confirming_discard = True
         else:
             self._play(Discard(self.card))
 
