@@ -24,7 +24,7 @@ from ginrummy_matchmaker.players.names import player_id
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_matchmaker.terms import resolved_terms, rules_of
-from ginrummy_rules.events import Ending
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.settlement import GameResult, settle
 from ginrummy_service.signing import Signer
 from ginrummy_service.store import open_store

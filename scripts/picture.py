@@ -12,6 +12,7 @@ from rich.style import Style
 from textual.pilot import Pilot
 from textual.strip import Strip
 
+from ginrummy_app.private_server import private_server
 from ginrummy_bots import bot_named
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.intents import Intent
@@ -108,7 +109,7 @@ def colour(given: Color | None) -> str:
 
 async def main() -> None:
     shuffle.shuffled = seeded
-    async with opened(ServerChoice(name="you"), house_bots=True) as session:
+    async with opened(ServerChoice(private_server, name="you"), house_bots=True) as session:
         app = GinApp(
             session, await prepare_start(session, Intent("challenge", "medium", Terms())), pace=0
         )

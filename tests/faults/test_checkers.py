@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from ginrummy_rules import Resign
-from ginrummy_rules.events import Ending
+from ginrummy_rules.scoring.ending import Ending
 from tests.faults import guarantees
 from tests.faults.history import Witness, read_logs
 from tests.faults.players import Players
@@ -63,14 +63,14 @@ def the_last_move_is_lost(case):
 
 @breaks(guarantees.durable)
 def a_move_is_lost_and_another_takes_its_version(case):
-    case.positions[3].step = case.positions[3].accepted._replace(
+    case.positions[3].accepted = case.positions[3].accepted._replace(
         events=case.positions[4].accepted.events
     )
 
 
 @breaks(guarantees.durable)
 def a_move_is_lost_and_made_again_later(case):
-    case.positions[3].step = case.positions[3].accepted._replace(time_ms=2**41)
+    case.positions[3].accepted = case.positions[3].accepted._replace(time_ms=2**41)
 
 
 @breaks(guarantees.durable)

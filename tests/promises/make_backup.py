@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ginrummy_app.backup import back_up
 from ginrummy_bots import bot_named
-from ginrummy_cli.text.sheet import sheet_json
+from ginrummy_cli.json_output.sheet import sheet_json
 from ginrummy_client import Clock, Terms, Update
 from ginrummy_client.keyring import Keyring
 from ginrummy_client.runner import answer

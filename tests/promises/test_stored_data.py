@@ -8,7 +8,7 @@ import pytest
 
 from ginrummy_app.audit import audit
 from ginrummy_app.backup import restore
-from ginrummy_cli.text.sheet import sheet_json
+from ginrummy_cli.json_output.sheet import sheet_json
 from ginrummy_client import Refused
 from ginrummy_client.keyring import Keyring
 from ginrummy_client.verification import check_deals

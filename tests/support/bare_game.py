@@ -2,7 +2,7 @@
 
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy.v1 import matchmaker_pb2
-from ginrummy_bots.levels import bot_named
+from ginrummy_bots.loading import bot_named
 from ginrummy_rules import BigGin, Discard, Join, Knock, legal_moves
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.views import read_view

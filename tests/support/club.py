@@ -9,7 +9,7 @@ import pytest
 
 from ginrummy_app.host import ANY_PORT, hosting
 from ginrummy_app.settings import Settings
-from ginrummy_bots.levels import bot_named
+from ginrummy_bots.loading import bot_named
 from ginrummy_client import Client, Terms, play_match
 from ginrummy_client.servers import ENGINE, MATCHMAKER
 from ginrummy_rules import preset

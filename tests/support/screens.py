@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 
+from ginrummy_app.private_server import private_server
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.screens.app import GinApp
 from ginrummy_cli.screens.flow import prepare_start
@@ -58,7 +59,7 @@ async def visiting(app, size=(80, 24)):
 @asynccontextmanager
 async def at_screens(intent, host=None, name="north", size=(80, 24)):
     """The app as a command opens it, on a club's host or on the private server."""
-    choice = ServerChoice(str(host.address) if host else None, name)
+    choice = ServerChoice(private_server, str(host.address) if host else None, name)
     async with opened(choice, house_bots=True, patience=math.inf) as session:
         app = GinApp(session, await prepare_start(session, intent), pace=0)
         async with visiting(app, size) as visitor:

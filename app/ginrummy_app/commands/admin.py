@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, say, warn
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, say, warn
 
 if TYPE_CHECKING:
     from ginrummy_app.backup import Copied
@@ -162,7 +163,7 @@ def _report_copy(copied: "Copied", where: str, as_json: bool) -> None:
 
 
 def _location(store: str | None, must_exist: bool) -> str:
-    from ginrummy_cli.session import embedded_store
+    from ginrummy_app.private_server import embedded_store
 
     location = store or embedded_store()
     if must_exist and (path := _missing_file(location)):

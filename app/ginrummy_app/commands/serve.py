@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, WrongUsage, as_wrong_usage, emit, say
+from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
+from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
     from ginrummy_service.limits import Limits
@@ -59,9 +60,9 @@ def serve(
 ) -> None:
     """Host a server. Separate parts share the secret in GINRUMMY_SECRET."""
     from ginrummy_app import process
+    from ginrummy_app.private_server import embedded_store
     from ginrummy_app.settings import EVERYTHING, Misconfigured, Settings, read_identity
     from ginrummy_app.workers import serve_with_workers
-    from ginrummy_cli.session import embedded_store
     from ginrummy_client import ClientError
     from ginrummy_client.keyring import mark_serving
     from ginrummy_rules.errors import quoted

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from ginrummy_cli.output import WrongUsage, as_wrong_usage
+from ginrummy_cli.errors import WrongUsage, as_wrong_usage
+from ginrummy_cli.private_server import StartPrivateServer
 
 if TYPE_CHECKING:
     from ginrummy_rules import Rules
@@ -77,6 +78,7 @@ TicketId = Annotated[str, typer.Argument(metavar="ID", help="`ginrummy lobby` li
 class ServerChoice(NamedTuple):
     """Where to play, and as whom, so far as the flags say."""
 
+    start_private: StartPrivateServer  # A command finds it in its context's `obj`.
     server: str | None = None
     name: str | None = None
     ca: Path | None = None

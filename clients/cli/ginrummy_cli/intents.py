@@ -3,7 +3,7 @@
 import shlex
 from typing import Literal, NamedTuple
 
-from ginrummy_cli.output import Failure
+from ginrummy_cli.errors import Failure
 from ginrummy_cli.session import Session, resolved
 from ginrummy_client import Terms, Ticket
 

@@ -2,14 +2,15 @@
 
 import math
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stdout
 
+from ginrummy_cli.errors import as_wrong_usage
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.intents import Intent
-from ginrummy_cli.output import as_wrong_usage, wants_screen
+from ginrummy_cli.output import wants_screen
 from ginrummy_cli.session import opened, run
 from ginrummy_rules import Move, View
+from ginrummy_rules.view import Bot
 
 # A script should end some time; a person can see the trouble, and decide.
 SCRIPT_PATIENCE_SECONDS = 120
@@ -36,9 +37,9 @@ def launch(
     run(play())
 
 
-def _autoplay_bot(name: str) -> Callable[[View], Move]:
+def _autoplay_bot(name: str) -> Bot:
     """The bot for --autoplay. What it prints goes to standard error, clear of the JSON."""
-    from ginrummy_bots.levels import bot_named
+    from ginrummy_bots.loading import bot_named
 
     with as_wrong_usage(), redirect_stdout(sys.stderr):
         bot = bot_named(name)

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ginrummy_cli.errors import Failure
 from ginrummy_cli.flags import ServerChoice
-from ginrummy_cli.output import Failure
 from ginrummy_rules.events import Event
 from ginrummy_rules.record import Record, read_record
 from ginrummy_rules.record.document import MOST_BYTES
@@ -42,15 +42,13 @@ class LoadedMatch(NamedTuple):
         return self.file or f"match {self.record.id}"
 
 
-def load_match(
-    argument: str, server: str | None, name: str | None, ca: Path | None = None
-) -> LoadedMatch:
+def load_match(argument: str, choice: ServerChoice) -> LoadedMatch:
     """Fetches a match by its id or as `last`, or reads a record's file, or `-` standard input."""
     if argument != "-" and _ID.fullmatch(argument) and not Path(argument).is_file():
         from ginrummy_cli.session import opened, run
 
         async def fetch() -> LoadedMatch:
-            async with opened(ServerChoice(server, name, ca)) as session:
+            async with opened(choice) as session:
                 return await fetch_match(session, argument)
 
         return run(fetch())

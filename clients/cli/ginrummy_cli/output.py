@@ -3,43 +3,16 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-
-class Failure(Exception):
-    """Ends the command with one sentence on standard error and exit status 1."""
-
-    status = 1
+from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.lines import WIDTH, Line
 
 
-class WrongUsage(Failure):
-    status = 2
-
-
-@contextmanager
-def as_wrong_usage() -> Iterator[None]:
-    """For reading a flag or an argument, where malformed input is wrong usage."""
-    from ginrummy_rules import Malformed  # Late, so that --help loads no rules.
-
-    try:
-        yield
-    except Malformed as error:
-        raise WrongUsage(error.message) from None
-
-
-def as_text(text: object) -> str:
-    """Someone's words with control characters made visible, so that no escape takes effect."""
-    return "".join(c if c.isprintable() or c in _KEPT else repr(c)[1:-1] for c in str(text))
-
-
-# Joiners are part of ordinary spelling in Persian, Indic scripts and emoji.
-_KEPT = "\u200c\u200d\u00a0\u3000"
-
-
-def say(*lines: str) -> None:
-    print("\n".join(as_text(line) for each in lines for line in each.split("\n")), flush=True)
+def say(*lines: str | Line) -> None:
+    """Prints lines for a person. A `Line` is wrapped, and a string is left as it is."""
+    parts = (part for line in lines for part in _wrapped(line))
+    print("\n".join(map(as_text, parts)), flush=True)
 
 
 def emit(value: Any) -> None:
@@ -54,3 +27,20 @@ def wants_screen(plain: bool, as_json: bool) -> bool:
     """Whether to use the full-screen client rather than lines."""
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     return at_terminal and not (plain or as_json)
+
+
+def _wrapped(line: str | Line) -> list[str]:
+    if isinstance(line, str):
+        return line.split("\n")
+    if not line.wraps:
+        return [line.text]
+    from rich.cells import cell_len  # Late, so that --help does not load it.
+
+    first, *words = line.text.split(" ")
+    parts = [first]
+    for word in words:
+        if cell_len(parts[-1]) + 1 + cell_len(word) > WIDTH:
+            parts.append(line.indent + word)
+        else:
+            parts[-1] += f" {word}"
+    return parts

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ginrummy_bots.process_pool import WorkerLost
-from ginrummy_cli.output import Failure
+from ginrummy_cli.errors import Failure
 
 
 @contextmanager

@@ -2,24 +2,21 @@
 
 import asyncio
 import getpass
-import logging
 import os
 import signal
 import threading
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import aclosing, asynccontextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
 from ginrummy_cli.flags import ServerChoice
-from ginrummy_cli.output import Failure, WrongUsage, as_wrong_usage
+from ginrummy_cli.private_server import PrivateServer
 from ginrummy_client import Client, ClientError, Inbox, Match, Player, Refused, Unreachable
 from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_client.keyring import LOCAL, Keyring, try_token
 from ginrummy_rules.errors import quoted
 from ginrummy_wire.transport import Address
-
-if TYPE_CHECKING:
-    from ginrummy_app.host import Host
 
 T = TypeVar("T")
 
@@ -29,8 +26,8 @@ BRIEF_SECONDS = 3.0  # For a command that asks one thing.
 class Session:
     """A client, and whom it speaks for."""
 
-    def __init__(self, client: Client, choice: ServerChoice, host: "Host | None") -> None:
-        self.client, self.choice, self._host = client, choice, host
+    def __init__(self, client: Client, choice: ServerChoice, private: PrivateServer | None) -> None:
+        self.client, self.choice, self._private = client, choice, private
         self.server = choice.server or LOCAL
         self.keyring = Keyring(self.server)
         self.name = choice.name or self.keyring.usual_name() or _user_name()
@@ -38,20 +35,22 @@ class Session:
 
     @property
     def is_private(self) -> bool:
-        return self._host is not None
+        return self._private is not None
 
     @property
     def where(self) -> str:
         """For saying that something was not found."""
-        return "on this machine (--server looks elsewhere)" if self._host else f"at {self.server}"
+        return (
+            "on this machine (--server looks elsewhere)" if self._private else f"at {self.server}"
+        )
 
     async def recognise(self) -> Player | None:
         """Signs in if this user has an account here, without making one."""
         if self.player:
             return self.player
-        if self._host:
+        if self._private:
             # An account made in private play needs no kept token, so it outlasts a restore.
-            self.player = await try_token(self.client, self._host.token_for(self.name))
+            self.player = await try_token(self.client, self._private.token_for(self.name))
         elif token := os.environ.get("GINRUMMY_TOKEN"):
             self.client.token = token
             self.player = await self.client.account()
@@ -66,7 +65,7 @@ class Session:
                 self.client, self.name, bot=bot, invitation=invitation
             )
         except Refused as refusal:
-            if not (self._host and refusal.reason == "NAME_TAKEN"):
+            if not (self._private and refusal.reason == "NAME_TAKEN"):
                 raise
             raise Failure(
                 f"The name {quoted(self.name)} belongs to a bot, or to someone who registered on "
@@ -130,19 +129,11 @@ async def _remote(choice: ServerChoice, _: bool, patience: float) -> AsyncIterat
 async def _private(
     choice: ServerChoice, house_bots: bool, patience: float
 ) -> AsyncIterator[Session]:
-    from ginrummy_app.host import hosting, private_settings
-    from ginrummy_service.store.contract import StoreError
-
-    # The private server's log would land in the middle of the table.
-    logging.getLogger("ginrummy").disabled = True
-    try:
-        async with (
-            hosting(private_settings(embedded_store(), house_bots)) as host,
-            Client(str(host.address), patience=patience) as client,
-        ):
-            yield Session(client, choice, host)
-    except StoreError as error:
-        raise Failure(error) from None
+    async with (
+        choice.start_private(house_bots=house_bots) as server,
+        Client(server.address, patience=patience) as client,
+    ):
+        yield Session(client, choice, server)
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
@@ -172,17 +163,13 @@ def resolved(choice: ServerChoice) -> ServerChoice:
         return choice._replace(server=LOCAL)
     with as_wrong_usage():
         server = ",".join(map(str, Address.parse_all(server)))
-    return ServerChoice(server, choice.name, choice.ca or Keyring(server).authority())
+    return choice._replace(server=server, ca=choice.ca or Keyring(server).authority())
 
 
 def remember(choice: ServerChoice) -> None:
     write_json_file(home() / "login.json", {"server": choice.server})
     if choice.server and choice.ca:
         Keyring(choice.server).set_authority(choice.ca.expanduser().resolve())
-
-
-def embedded_store() -> str:
-    return str(home() / "ginrummy.db")
 
 
 def _user_name() -> str:

@@ -11,7 +11,6 @@ from ginrummy_rules.events import (
     Dealt,
     Defended,
     DrewForDeal,
-    Ending,
     Event,
     GameEnded,
     HandEnded,
@@ -26,6 +25,7 @@ from ginrummy_rules.notation.cards import parse_card, parse_cards
 from ginrummy_rules.options import Rules
 from ginrummy_rules.play.legality import Choice, choices, legal_moves
 from ginrummy_rules.presets import preset
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import Column, HandScore, Score
 from ginrummy_rules.scoring.settlement import Bonus, GameSheet, Sheet
 from ginrummy_rules.scoring.showdown import Defence, LayOff

@@ -6,26 +6,12 @@ from typing import Literal, NamedTuple
 from ginrummy_rules.cards import Card, Cards
 from ginrummy_rules.melds import Arrangement
 from ginrummy_rules.options import Rules
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.showdown import Defence
 from ginrummy_rules.seats import Pair, Seat
 
 Action = Literal["pass", "draw", "take", "discard"]
-Cause = Literal["target", "resigned", "timeout", "absent", "hand_limit", "host"]
-
-
-class Ending(NamedTuple):
-    """How a game ended.
-
-    `seat` reached the target or, for any other cause, forfeited. With None the game was aborted.
-    """
-
-    cause: Cause
-    seat: Seat | None
-
-    @property
-    def is_forfeit(self) -> bool:
-        return self.seat is not None and self.cause != "target"
 
 
 @dataclass(frozen=True, slots=True)

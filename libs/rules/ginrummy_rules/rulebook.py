@@ -1,19 +1,45 @@
 """The game explained to someone who has never played, from the options so that it cannot drift."""
 
+from typing import NamedTuple
+
 from ginrummy_rules.cards import pack
 from ginrummy_rules.options import Rules
 from ginrummy_rules.play.decide import MOST_TURNS
 
 
-def explain(rules: Rules) -> list[str]:
-    """Paragraphs, each opening with its subject, in the order in which a player needs them."""
-    parts = (_aim, _melds, _deal, _turn, _knock, _defence, _score, _dead, _game, _columns, _match)
-    return [" ".join(sentences) for part in parts if (sentences := [s for s in part(rules) if s])]
+class Paragraph(NamedTuple):
+    subject: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.subject}. {self.text}"
+
+
+def explain(rules: Rules) -> list[Paragraph]:
+    """The rules, in the order in which a player needs them."""
+    parts = {
+        "The aim": _aim(rules),
+        "Melds": _melds(rules),
+        "The deal": _deal(rules),
+        "A turn": _turn(),
+        "Ending a hand": _knock(rules),
+        "The showdown": _defence(rules),
+        "Scoring a hand": _score(rules),
+        "The next hand": _dead(rules),
+        "The game": _game(rules),
+        "Hollywood scoring": _columns(rules),
+        "The match": _match(rules),
+    }
+    return [
+        Paragraph(subject, " ".join(filter(None, sentences)))
+        for subject, sentences in parts.items()
+        if sentences
+    ]
 
 
 def _aim(rules: Rules) -> list[str]:
     return [
-        "The aim. Gin rummy is for two players. By drawing and discarding, you sort your",
+        "Gin rummy is for two players. By drawing and discarding, you sort your",
         f"{rules.hand_size} cards into groups called melds. Cards in no meld are your deadwood,",
         "and you want less of it than your opponent has. An ace counts 1, a jack, queen or king",
         "10, and any other card its number.",
@@ -24,7 +50,7 @@ def _melds(rules: Rules) -> list[str]:
     run = "of any suits, like 4h 5c 6s" if rules.mixed_suit_runs else "of one suit, like 4h 5h 6h"
     jokers = "one joker (Jk), which is" if rules.jokers == 1 else "two jokers (Jk), which are"
     return [
-        "Melds. A set is three or four cards of one rank, like 9c 9d 9s (c, d, h and s are clubs,",
+        "A set is three or four cards of one rank, like 9c 9d 9s (c, d, h and s are clubs,",
         "diamonds, hearts and spades; T is a ten). A run is three or more cards in sequence,",
         f"{run}. The ace is low, so A-2-3 is a run and Q-K-A is not. A card can be in only one",
         "meld.",
@@ -38,7 +64,7 @@ def _melds(rules: Rules) -> list[str]:
 
 def _deal(rules: Rules) -> list[str]:
     return [
-        "The deal. Each player draws a card, and the higher rank deals first. Each gets",
+        "Each player draws a card, and the higher rank deals first. Each gets",
         f"{rules.hand_size} of the {len(pack(rules.jokers))} cards, and the rest lie face down as",
         "the stock.",
         "One card, the upcard, is turned up to start the discard pile. The player who did not deal"
@@ -49,9 +75,9 @@ def _deal(rules: Rules) -> list[str]:
     ]
 
 
-def _turn(_: Rules) -> list[str]:
+def _turn() -> list[str]:
     return [
-        "A turn. Draw the top card of the stock, or take the top card of the discard pile. Then",
+        "Draw the top card of the stock, or take the top card of the discard pile. Then",
         "discard one card face up. You may not discard the card that you have just taken from the",
         "pile.",
     ]
@@ -61,11 +87,11 @@ def _knock(rules: Rules) -> list[str]:
     limit = rules.knock_limit
     ace = "only gin will do" if rules.oklahoma == "ace_gin" else "the limit is 1"
     return [
-        f"Ending a hand. If your discard leaves you with deadwood of {limit} or less, you may"
+        f"If your discard leaves you with deadwood of {limit} or less, you may"
         " knock: discard, and show your melds. You never have to. A knock with no deadwood at all"
         " is called gin."
         if limit
-        else "Ending a hand. When your discard leaves you with no deadwood at all, you may knock:"
+        else "When your discard leaves you with no deadwood at all, you may knock:"
         " discard, and show your melds. That is called gin, and nothing less ends a hand.",
         _when(
             limit and rules.oklahoma != "off",
@@ -84,7 +110,7 @@ def _defence(rules: Rules) -> list[str]:
     ever = rules.layoffs == "always" or (rules.layoffs == "except_gin" and rules.knock_limit)
     gin = "even against gin" if rules.layoffs == "always" else "but not against gin"
     return [
-        "The showdown. The other player, the defender, then shows their own melds.",
+        "The other player, the defender, then shows their own melds.",
         f"They may also lay off, {gin}: get rid of deadwood by adding a fourth card to one of the"
         " knocker's sets, or cards to either end of a run."
         if ever
@@ -98,7 +124,7 @@ def _defence(rules: Rules) -> list[str]:
 def _score(rules: Rules) -> list[str]:
     undercuts = "less, or the same," if rules.tie == "undercut" else "less,"
     return [
-        f"Scoring a hand. Gin scores {rules.gin_bonus} plus the defender's deadwood.",
+        f"Gin scores {rules.gin_bonus} plus the defender's deadwood.",
         _when(rules.big_gin_bonus, f"Big gin scores {rules.big_gin_bonus} plus that deadwood."),
         _when(
             rules.knock_limit,
@@ -118,7 +144,7 @@ def _dead(rules: Rules) -> list[str]:
         "winner": "its winner",
     }[rules.next_dealer]
     return [
-        "The next hand. If a discard without a knock leaves only two cards in the stock, or",
+        "If a discard without a knock leaves only two cards in the stock, or",
         f"{MOST_TURNS} turns go by, the hand is dead and nobody scores.",
         _when(
             rules.last_discard_knock,
@@ -136,7 +162,7 @@ def _game(rules: Rules) -> list[str]:
         _when(rules.shutout_doubles, "your points from hands a second time"),
     ]
     return [
-        f"The game. It ends when a player's points from hands reach {rules.game_target}.",
+        f"It ends when a player's points from hands reach {rules.game_target}.",
         _when(rules.game_bonus, f"That player then gets a game bonus of {rules.game_bonus}."),
         _when(
             rules.box_bonus,
@@ -157,7 +183,7 @@ def _columns(rules: Rules) -> list[str]:
     if rules.columns == 1:
         return []
     return [
-        "Hollywood scoring. Three such games are kept side by side, in columns. Your first win",
+        "Three such games are kept side by side, in columns. Your first win",
         "goes in the first column, your second in the first two, and later ones in all three. A",
         f"column closes, with its own bonuses, when someone reaches {rules.game_target} in it, and",
         "a win then skips it. Play ends when all three are closed. Their totals are added up, and",
@@ -167,10 +193,10 @@ def _columns(rules: Rules) -> list[str]:
 
 def _match(rules: Rules) -> list[str]:
     return [
-        f"The match. Game totals add up until someone has {rules.match_target} or more and the"
+        f"Game totals add up until someone has {rules.match_target} or more and the"
         " totals differ. The higher total wins."
         if rules.match_target
-        else "The match. A match is one game.",
+        else "A match is one game.",
         _when(rules.match_bonus, f"Its winner gets a match bonus of {rules.match_bonus}."),
         "Resigning, or running out of time, loses the game and the match whatever the score.",
     ]

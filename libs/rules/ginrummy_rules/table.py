@@ -8,7 +8,6 @@ from ginrummy_rules.events import (
     Dealt,
     Defended,
     DrewForDeal,
-    Ending,
     Event,
     GameEnded,
     HandEnded,
@@ -18,6 +17,7 @@ from ginrummy_rules.events import (
     Revealed,
 )
 from ginrummy_rules.options import Rules
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore, Score
 from ginrummy_rules.seats import Pair, Seat, other
 

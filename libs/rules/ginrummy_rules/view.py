@@ -1,9 +1,11 @@
 """What one viewer knows: the table, and their own cards."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ginrummy_rules.cards import Card, Cards, Held, cards_of, held_of
 from ginrummy_rules.events import Dealt, Event, Knocked, Played
+from ginrummy_rules.moves import Move
 from ginrummy_rules.options import Rules
 from ginrummy_rules.seats import Seat
 from ginrummy_rules.table import Phase, Table
@@ -42,6 +44,9 @@ class View(NamedTuple):
         if table.turn != self.seat or table.phase not in ("discard", "last_knock"):
             return None
         return table.just_taken or self.holding.draws[-1]
+
+
+Bot = Callable[[View], Move]
 
 
 def hold(holding: Holding, seat: Seat, event: Event) -> Holding:

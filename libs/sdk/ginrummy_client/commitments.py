@@ -1,6 +1,5 @@
 """What this machine saw and gave before a game's first deal, kept to check the deals by."""
 
-import re
 import secrets
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +8,7 @@ from urllib.parse import quote
 from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_rules.play.shuffle import SECRET_BYTES
 from ginrummy_rules.seats import Seat
-
-_SERVERS_ID = re.compile(r"[a-z0-9-]{1,40}")
+from ginrummy_wire.names import GAME_ID
 
 
 class SavedJoin(NamedTuple):
@@ -35,7 +33,7 @@ def save_join(game_id: str, seat: Seat, commitment: bytes, against_house: bool) 
 
 
 def saved_join(game_id: str, seat: Seat) -> SavedJoin | None:
-    if not _SERVERS_ID.fullmatch(game_id):
+    if not GAME_ID.fullmatch(game_id):
         return None  # A record's id can be any text, too long even for a file's name.
     content = read_json_file(
         _path(game_id, seat), commitment=str, contribution=str, against_house=bool

@@ -14,12 +14,11 @@ from ginrummy_client.keyring import Keyring
 from ginrummy_client.models import Inbox, Match, Terms, Ticket
 from ginrummy_client.news import DealCheck, MoveRefused, News, Update
 from ginrummy_client.sitting import Sitting
-from ginrummy_rules import Move, Resign, RulesError, View
+from ginrummy_rules import Move, Resign, RulesError
+from ginrummy_rules.view import Bot
 from ginrummy_wire.transport import DEFAULT_PORT
 
 log = logging.getLogger("ginrummy")
-
-Bot = Callable[[View], Move]
 
 
 async def answer(sitting: Sitting, news: News, bot: Bot) -> None:

@@ -1,7 +1,9 @@
-"""When two spellings are the same player's name."""
+"""Names and ids as both sides of the API read them."""
 
 import re
 import unicodedata
+
+GAME_ID = re.compile(r"[a-z0-9-]{1,40}")
 
 # Characters that show as nothing, and so must not tell two names apart.
 _UNSEEN = re.compile(
@@ -11,5 +13,6 @@ _UNSEEN = re.compile(
 
 
 def name_key(name: str) -> str:
+    """The same for every spelling of one player's name."""
     folded = unicodedata.normalize("NFKC", _UNSEEN.sub("", name)).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())

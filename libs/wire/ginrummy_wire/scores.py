@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ginrummy.v1 import score_pb2
-from ginrummy_rules.events import Ending
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.settlement import Bonus, GameSheet, Sheet
 from ginrummy_rules.seats import Pair

@@ -16,7 +16,6 @@ from ginrummy_rules.events import (
     Dealt,
     Defended,
     DrewForDeal,
-    Ending,
     Event,
     GameEnded,
     HandEnded,
@@ -26,6 +25,7 @@ from ginrummy_rules.events import (
     Revealed,
 )
 from ginrummy_rules.options import spell_value
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.showdown import Defence, LayOff
 from ginrummy_rules.seats import Pair

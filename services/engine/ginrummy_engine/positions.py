@@ -1,6 +1,5 @@
 """A game at one version of its stream, and the keys that a game has in the store."""
 
-import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -14,10 +13,10 @@ from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.seats import Pair
 from ginrummy_service.refusals import invalid
 from ginrummy_service.store.contract import Entry, Listing, Tip, TooNew
+from ginrummy_wire.names import GAME_ID
 
 # Fixed for ever: a game's tag is part of its stored name.
 TAGS = [f"{{g{shard:02}}}" for shard in range(64)]
-_GAME_ID = re.compile(r"[a-z0-9-]{1,40}")
 _UNKNOWN = Pair(b"", b"")
 # A long deadline is listed up to this much early, so that most moves leave the index alone.
 _COARSE_SECONDS = 16
@@ -25,7 +24,7 @@ _COARSE_SECONDS = 16
 
 def checked_game_id(text: str) -> str:
     game_id = text.strip().lower()
-    if not _GAME_ID.fullmatch(game_id):
+    if not GAME_ID.fullmatch(game_id):
         raise invalid("BAD_ID", f"{quoted(text)} is not a game id.")
     return game_id
 

@@ -5,14 +5,14 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from ginrummy_bots.levels import bot_named
+from ginrummy_bots.loading import bot_named
 from ginrummy_client import BotFailed, Refused
 from ginrummy_client.client import HouseClient
 from ginrummy_client.runner import Runner
-from ginrummy_matchmaker.players.accounts import HOUSE_LEVELS
 from ginrummy_rules import Move, View
 from ginrummy_service.refusals import log_unexpected
 from ginrummy_service.signing import Signer
+from ginrummy_wire.bot_levels import LEVELS
 from ginrummy_wire.transport import Address
 
 log = logging.getLogger("ginrummy")
@@ -29,7 +29,7 @@ async def run_house_bots(
 
         server = ",".join(map(str, matchmakers))
         async with HouseClient(server, signer.house_token(level), ca, list(engines)) as client:
-            if level == HOUSE_LEVELS[0]:  # They share a server, so one report is enough.
+            if level == LEVELS[0]:  # They share a server, so one report is enough.
                 client.on_trouble(lambda cause: log.warning(cause or "The house bots are back."))
             while True:
                 try:
@@ -41,7 +41,7 @@ async def run_house_bots(
                     await asyncio.sleep(_REFUSED_WAIT_SECONDS)
 
     async with asyncio.TaskGroup() as tasks:
-        for level in HOUSE_LEVELS:
+        for level in LEVELS:
             tasks.create_task(run(level))
 
 

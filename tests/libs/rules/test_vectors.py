@@ -4,9 +4,9 @@ import pytest
 
 from ginrummy_rules import arrange, preset
 from ginrummy_rules.cards import held_of
-from ginrummy_rules.events import Ending
 from ginrummy_rules.melds import shown
 from ginrummy_rules.notation.cards import parse_cards
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import Score
 from ginrummy_rules.scoring.settlement import GameResult, settle
 from ginrummy_rules.scoring.showdown import best_defence, outcome

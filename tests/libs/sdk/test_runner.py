@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from ginrummy_bots.levels import bot_named
+from ginrummy_bots.loading import bot_named
 from ginrummy_client import BotFailed, Client, Unreachable, play_match, run_bot
 from ginrummy_rules import Show
 from tests.support.club import SHORT, eventually, played

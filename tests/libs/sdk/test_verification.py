@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from ginrummy_bots.levels import bot_named
+from ginrummy_bots.loading import bot_named
 from ginrummy_cli.text.matches import deal_check_sentence
 from ginrummy_client import DealCheck
 from ginrummy_client.commitments import save_join, saved_join

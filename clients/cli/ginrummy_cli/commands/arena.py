@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import as_wrong_usage, emit, say
+from ginrummy_cli.errors import as_wrong_usage
+from ginrummy_cli.output import emit, say
+from ginrummy_wire.bot_levels import LEVELS
 
 MOST_GAMES = 1_000_000
 
-_BOT = "easy, medium, hard, or a function of your own as module:name."
+_BOT = f"{', '.join(LEVELS)}, or a function of your own as module:name."
 Games = Annotated[
     int, typer.Option(min=1, max=MOST_GAMES, metavar="N", help="How many games to play.")
 ]
@@ -29,8 +31,9 @@ def arena(
 ) -> None:
     """Measure two bots. Each deal is played twice, with the seats swapped."""
     from ginrummy_bots.arena import run_arena
+    from ginrummy_cli.json_output.arena import arena_json
     from ginrummy_cli.progress import progress_bar
-    from ginrummy_cli.text.arena import arena_json, arena_lines
+    from ginrummy_cli.text.arena import arena_lines
 
     rules, bots = flags.chosen_rules(preset, changes), (first, second)
     with as_wrong_usage(), progress_bar("Playing", games, hidden=plain) as progress:

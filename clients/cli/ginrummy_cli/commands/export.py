@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, warn
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, warn
 
 
 def export(
+    context: typer.Context,
     match: Annotated[str, typer.Argument(metavar="ID", help="A match's id, or `last`.")],
     output: Annotated[
         Path | None,
@@ -26,7 +28,7 @@ def export(
     from ginrummy_cli.loading import load_match
     from ginrummy_rules.record import write_record
 
-    source = load_match(match, server, name, ca)
+    source = load_match(match, flags.ServerChoice(context.obj, server, name, ca))
     if source.in_progress:
         if not source.record.games:
             raise Failure(

@@ -2,14 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+import typer
+
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, say
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
     from ginrummy_client import Inbox, Match, Ticket
 
 
 def lobby(
+    context: typer.Context,
     limit: flags.Limit = 20,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -22,7 +26,7 @@ def lobby(
     from ginrummy_client import Inbox
 
     async def palette() -> "tuple[Inbox, list[Ticket], list[Match]]":
-        async with opened(flags.ServerChoice(server, name, ca)) as session:
+        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             inbox = await session.inbox() if await session.recognise() else Inbox((), (), ())
             client = session.client
             return inbox, await client.open_tickets(limit), await client.live_matches(limit)
@@ -34,6 +38,7 @@ def lobby(
 
 
 def decline(
+    context: typer.Context,
     ticket: flags.TicketId,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -42,11 +47,11 @@ def decline(
     as_json: flags.Json = False,
 ) -> None:
     """Turn down a challenge, or withdraw an offer of your own."""
+    from ginrummy_cli.json_output.matches import ticket_json
     from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.matches import ticket_json
 
     async def close() -> "Ticket":
-        async with opened(flags.ServerChoice(server, name, ca)) as session:
+        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.recognise()
             client = session.client
             mine = (await client.ticket(ticket)).owner.name == session.name
@@ -59,7 +64,7 @@ def decline(
 
 
 def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
-    from ginrummy_cli.text.matches import match_json, ticket_json
+    from ginrummy_cli.json_output.matches import match_json, ticket_json
 
     for ticket in (*inbox.challenges, *inbox.tickets, *queue):
         emit(ticket_json(ticket) | {"yours": ticket in inbox.tickets})
@@ -68,7 +73,8 @@ def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
 
 
 def _say(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
-    from ginrummy_cli.text.matches import columns, rating_phrase, short_terms
+    from ginrummy_cli.text.columns import columns
+    from ginrummy_cli.text.matches import rating_phrase, short_terms
 
     def offered(ticket: "Ticket") -> tuple[str, ...]:
         owner = ticket.owner

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, WrongUsage, emit, say, warn
+from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.output import emit, say, warn
 
 if TYPE_CHECKING:
     from ginrummy_cli.session import Session
 
 
 def login(
+    context: typer.Context,
     player: Annotated[str, typer.Argument(metavar="[NAME]", help="Default: as before.")] = "",
     token: Annotated[
         str | None,
@@ -38,8 +40,8 @@ def login(
     as_json: flags.Json = False,
 ) -> None:
     """Register or sign in, and remember the server and the name."""
+    from ginrummy_cli.json_output.matches import player_json
     from ginrummy_cli.session import BRIEF_SECONDS, opened, remember, run
-    from ginrummy_cli.text.matches import player_json
 
     if token == "-":
         token = _unseen_token()
@@ -48,7 +50,7 @@ def login(
         # A new token whose answer is given up on is lost, and the old one with it.
         patience = math.inf if new_token else BRIEF_SECONDS
         async with opened(
-            flags.ServerChoice(server, player or name, ca), patience=patience
+            flags.ServerChoice(context.obj, server, player or name, ca), patience=patience
         ) as session:
             if session.is_private and (token is not None or show_token or new_token):
                 raise WrongUsage("Private play needs no token; name a server with --server.")

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, say, warn
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, say, warn
+from ginrummy_cli.text.lines import Line
 
 if TYPE_CHECKING:
     from ginrummy_rules import Rules
@@ -43,10 +45,11 @@ def melds(
 
 
 def _answer(text: str, rules: "Rules", as_json: bool, line: int | None = None) -> None:
-    from ginrummy_cli.text.showdown import arrangement_json, arrangement_lines
+    from ginrummy_cli.json_output.cards import arrangement_json
+    from ginrummy_cli.text.showdown import arrangement_lines
     from ginrummy_rules.cards import held_of
     from ginrummy_rules.notation.cards import parse_cards
-    from ginrummy_rules.play.dealing import check_in_pack
+    from ginrummy_rules.pack import check_in_pack
     from ginrummy_rules.play.legality import has_big_gin
     from ginrummy_rules.solver.arrange import arrange, best_discard
 
@@ -71,11 +74,13 @@ def _answer(text: str, rules: "Rules", as_json: bool, line: int | None = None) -
     if as_json:
         extras = {"discard": discard and str(discard), "big_gin": big_gin, "line": line}
         return emit(arrangement_json(best) | {key: v for key, v in extras.items() if v})
-    lines = [f"  Discard:  {discard}"] if discard else []
+    lines = [Line(f"  Discard:  {discard}")] if discard else []
     lines += arrangement_lines(best.melds, best.loose, rules)
     if big_gin:
-        lines.append("  Every card melds, so you could declare big gin and not discard.")
-    return say(*([f"Line {line}:", *lines] if line else [each[2:] for each in lines]))
+        lines.append(Line("  Every card melds, so you could declare big gin and not discard."))
+    if line:
+        return say(f"Line {line}:", *lines)
+    return say(*(Line(each.text[2:], each.indent[2:]) for each in lines))
 
 
 def _hands_from_input() -> Iterator[tuple[int, str]]:

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import WrongUsage
+from ginrummy_cli.errors import WrongUsage
+from ginrummy_wire.bot_levels import LEVELS, USUAL_LEVEL
 
 if TYPE_CHECKING:
     from ginrummy_client import Clock
 
+_HOUSE_BOT = f"Play a house bot: {', '.join(LEVELS)}. Default: {USUAL_LEVEL}."
 Autoplay = Annotated[
     str | None,
     typer.Option(metavar="LEVEL", help="A bot plays your seat: a level, or module:function."),
@@ -18,9 +20,10 @@ Autoplay = Annotated[
 
 
 def play(
+    context: typer.Context,
     bot: Annotated[
         str | None,
-        typer.Option(metavar="LEVEL", help="Play a house bot: easy, medium (default) or hard."),
+        typer.Option(metavar="LEVEL", help=_HOUSE_BOT),
     ] = None,
     queue: Annotated[bool, typer.Option("--queue", help="Play whoever wants the same.")] = False,
     challenge: Annotated[str | None, typer.Option(metavar="NAME", help="Play them.")] = None,
@@ -44,7 +47,6 @@ def play(
     as_json: flags.Json = False,
 ) -> None:
     """Play a match, against a house bot or a person."""
-    from ginrummy_bots.levels import LEVELS
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
     from ginrummy_client import Terms
@@ -63,16 +65,17 @@ def play(
         intent = Intent("queue" if queue else "invite", terms=terms)
     elif challenge is not None:
         intent = Intent("challenge", challenge, terms)
-    elif (level := (bot or "medium").strip().lower()) not in LEVELS:
+    elif (level := (bot or USUAL_LEVEL).strip().lower()) not in LEVELS:
         raise WrongUsage(f"There is no house bot {quoted(level)}; choose {', '.join(LEVELS)}.")
     elif rated:
         raise WrongUsage("A match against a house bot is never rated; try --queue --rated.")
     else:
         intent = Intent("challenge", level, terms)
-    launch(intent, flags.ServerChoice(server, name, ca), plain, as_json, autoplay)
+    launch(intent, flags.ServerChoice(context.obj, server, name, ca), plain, as_json, autoplay)
 
 
 def resume(
+    context: typer.Context,
     match: Annotated[
         str, typer.Argument(metavar="[ID]", help="Default: your latest unfinished match.")
     ] = "",
@@ -87,10 +90,17 @@ def resume(
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
 
-    launch(Intent("resume", match), flags.ServerChoice(server, name, ca), plain, as_json, autoplay)
+    launch(
+        Intent("resume", match),
+        flags.ServerChoice(context.obj, server, name, ca),
+        plain,
+        as_json,
+        autoplay,
+    )
 
 
 def accept(
+    context: typer.Context,
     ticket: flags.TicketId,
     autoplay: Autoplay = None,
     server: flags.Server = None,
@@ -103,10 +113,17 @@ def accept(
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
 
-    launch(Intent("accept", ticket), flags.ServerChoice(server, name, ca), plain, as_json, autoplay)
+    launch(
+        Intent("accept", ticket),
+        flags.ServerChoice(context.obj, server, name, ca),
+        plain,
+        as_json,
+        autoplay,
+    )
 
 
 def watch(
+    context: typer.Context,
     match: Annotated[str, typer.Argument(metavar="ID", help="`ginrummy lobby` lists them.")],
     server: flags.Server = None,
     name: flags.Name = None,
@@ -118,7 +135,9 @@ def watch(
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
 
-    launch(Intent("watch", match), flags.ServerChoice(server, name, ca), plain, as_json)
+    launch(
+        Intent("watch", match), flags.ServerChoice(context.obj, server, name, ca), plain, as_json
+    )
 
 
 def _read_clock(text: str | None) -> "Clock | None":

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, say, wants_screen, warn
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, say, wants_screen, warn
+from ginrummy_cli.text.lines import BLANK, Line
 
 if TYPE_CHECKING:
     from ginrummy_cli.loading import LoadedMatch
@@ -24,6 +26,7 @@ OneHand = Annotated[int | None, typer.Option(min=1, metavar="N", help="Tell only
 
 
 def replay(
+    context: typer.Context,
     matches: Matches,
     seat: SeatSeen = None,
     game: OneGame = None,
@@ -41,7 +44,7 @@ def replay(
     failed, on_screen = False, wants_screen(plain, as_json) and len(matches) == 1
     for place, argument in enumerate(matches):
         try:
-            source = load_match(argument, server, name, ca)
+            source = load_match(argument, flags.ServerChoice(context.obj, server, name, ca))
             _check_narrowing(source, game, hand)
         except (Failure, RulesError) as error:
             if len(matches) == 1:
@@ -61,10 +64,10 @@ def replay(
 
 
 def _json(source: "LoadedMatch") -> dict[str, Any]:
-    from ginrummy_cli.text.sheet import sheet_json
+    from ginrummy_cli.json_output.sheet import sheet_json
 
     if source.match:
-        from ginrummy_cli.text.matches import match_json
+        from ginrummy_cli.json_output.matches import match_json
 
         return match_json(source.match)
     record = source.record
@@ -90,7 +93,7 @@ def _check_narrowing(source: "LoadedMatch", game: int | None, hand: int | None) 
 
 def _pages(
     source: "LoadedMatch", seat: int | None, game: int | None, hand: int | None
-) -> Iterator[list[str]]:
+) -> Iterator[list[Line]]:
     """A page for each hand, and last the score sheet."""
     from ginrummy_cli.text.replay import hand_stories, heading_lines
     from ginrummy_cli.text.sheet import game_sheet_lines, sheet_lines
@@ -100,17 +103,17 @@ def _pages(
     for number, events in enumerate(source.games, 1):
         if game not in (None, number):
             continue
-        for chapter in hand_stories(events, record.players, seat):
-            if hand is None and chapter.hand == 0:
-                opening += ["", *chapter.lines]
-            elif hand in (None, chapter.hand):
-                yield [*opening, "", *([f"Game {number}."] if hand else []), *chapter.lines]
+        for story in hand_stories(events, record.players, seat):
+            if hand is None and story.hand == 0:
+                opening += [BLANK, *story.lines]
+            elif hand in (None, story.hand):
+                yield [*opening, BLANK, *([Line(f"Game {number}.")] if hand else []), *story.lines]
                 opening = []
     if hand is None and game is None:
-        yield [*opening, "", *sheet_lines(sheet, record.rules, record.players)]
+        yield [*opening, BLANK, *sheet_lines(sheet, record.rules, record.players)]
     elif hand is None and game and game <= len(sheet.games):
         lines = game_sheet_lines(sheet.games[game - 1], game, record.rules, record.players)
-        yield [*opening, "", *lines]
+        yield [*opening, BLANK, *lines]
     elif opening:
         yield opening
 

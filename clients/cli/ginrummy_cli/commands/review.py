@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, say, warn
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, say, warn
 
 Match = Annotated[
     str, typer.Argument(metavar="ID|FILE", help="A match's id, `last`, or a record's file.")
@@ -18,6 +19,7 @@ OneHand = Annotated[int | None, typer.Option(min=1, metavar="N", help="Review on
 
 
 def review(
+    context: typer.Context,
     match: Match,
     seat: OneSeat = None,
     game: OneGame = None,
@@ -31,11 +33,12 @@ def review(
 ) -> None:
     """Find the mistakes in a match, and how much of it was luck."""
     from ginrummy_bots.review import review_match
+    from ginrummy_cli.json_output.review import review_json
     from ginrummy_cli.loading import load_match
     from ginrummy_cli.progress import progress_bar
-    from ginrummy_cli.text.review import review_json, review_lines
+    from ginrummy_cli.text.review import review_lines
 
-    source = load_match(match, server, name, ca)
+    source = load_match(match, flags.ServerChoice(context.obj, server, name, ca))
     if source.in_progress:
         if not source.record.games:
             raise Failure(f"{match} is still being played; review it when the game is over.")

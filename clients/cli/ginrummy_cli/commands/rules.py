@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import WrongUsage, emit, say
+from ginrummy_cli.errors import WrongUsage
+from ginrummy_cli.output import emit, say
 
 
 def rules(
@@ -32,7 +33,8 @@ def rules(
     if name or changes or options:
         chosen, base = flags.chosen_rules(name, changes), as_name(name or DEFAULT_PRESET)
         if as_json:
-            emit({"preset": base, "options": chosen.as_dict(), "explanation": explain(chosen)})
+            paragraphs = list(map(str, explain(chosen)))
+            emit({"preset": base, "options": chosen.as_dict(), "explanation": paragraphs})
         else:
             say(*(option_lines(chosen) if options else explanation_lines(chosen, base)))
     elif as_json:

@@ -6,7 +6,8 @@ import typer
 from typer.core import TyperCommand
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, say
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
     from ginrummy_rules import Arrangement, Rules
@@ -49,12 +50,14 @@ def score(
     as_json: flags.Json = False,
 ) -> None:
     """Score a showdown from a real table, with the best defence."""
-    from ginrummy_cli.text.showdown import arrangement_json, showdown_lines
+    from ginrummy_cli.json_output.cards import arrangement_json
+    from ginrummy_cli.text.showdown import showdown_lines
     from ginrummy_rules.cards import held_of
     from ginrummy_rules.events import Defended, Knocked
     from ginrummy_rules.notation.cards import parse_card
     from ginrummy_rules.notation.moves import parse_melds
-    from ginrummy_rules.play.dealing import check_in_pack, knock_limit, multiplier
+    from ginrummy_rules.pack import check_in_pack
+    from ginrummy_rules.play.dealing import knock_limit, multiplier
     from ginrummy_rules.play.legality import check_limit
     from ginrummy_rules.scoring.score import HandScore
     from ginrummy_rules.scoring.showdown import best_defence, outcome

@@ -14,6 +14,7 @@ Whose = Annotated[str, typer.Argument(metavar="[NAME]", help="A player. Default:
 
 
 def history(
+    context: typer.Context,
     player: Whose = "",
     limit: flags.Limit = 50,
     server: flags.Server = None,
@@ -23,13 +24,15 @@ def history(
     as_json: flags.Json = False,
 ) -> None:
     """List a player's matches, newest first."""
+    from ginrummy_cli.json_output.matches import match_json
     from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.matches import columns, match_json, outcome_phrase, short_terms
+    from ginrummy_cli.text.columns import columns
+    from ginrummy_cli.text.matches import outcome_phrase, short_terms
     from ginrummy_rules.seats import other
     from ginrummy_wire.names import name_key
 
     async def palette() -> "tuple[str, str, list[Match]]":
-        async with opened(flags.ServerChoice(server, name, ca)) as session:
+        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             if player:
                 return player, session.where, await session.client.history(player, limit + 1)
             matches = await session.own_matches(limit + 1)
@@ -52,6 +55,7 @@ def history(
 
 
 def leaderboard(
+    context: typer.Context,
     limit: flags.Limit = 20,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -60,11 +64,13 @@ def leaderboard(
     as_json: flags.Json = False,
 ) -> None:
     """List the best players, by rating less twice its uncertainty."""
+    from ginrummy_cli.json_output.matches import profile_json
     from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.matches import columns, profile_json, rating_phrase
+    from ginrummy_cli.text.columns import columns
+    from ginrummy_cli.text.matches import rating_phrase
 
     async def palette() -> "list[Profile]":
-        async with opened(flags.ServerChoice(server, name, ca)) as session:
+        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             return await session.client.leaders(limit)
 
     leaders = list(enumerate(run(palette()), 1))
@@ -83,6 +89,7 @@ def leaderboard(
 
 
 def profile(
+    context: typer.Context,
     player: Whose = "",
     limit: flags.Limit = 20,
     server: flags.Server = None,
@@ -92,11 +99,12 @@ def profile(
     as_json: flags.Json = False,
 ) -> None:
     """Show a player's rating, totals and head-to-head records."""
+    from ginrummy_cli.json_output.matches import player_json, profile_json
     from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.matches import player_json, profile_json, profile_lines
+    from ginrummy_cli.text.profile import profile_lines
 
     async def palette() -> "tuple[Profile, list[HeadToHead]]":
-        async with opened(flags.ServerChoice(server, name, ca)) as session:
+        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.recognise()
             whose, client = player or session.name, session.client
             return await client.profile(whose), await client.head_to_head(whose, limit)

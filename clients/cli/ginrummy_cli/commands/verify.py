@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.output import Failure, emit, say
+from ginrummy_cli.errors import Failure
+from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
     from ginrummy_cli.loading import LoadedMatch
@@ -22,6 +23,7 @@ class Checked(NamedTuple):
 
 
 def verify(
+    context: typer.Context,
     match: Annotated[
         str, typer.Argument(metavar="ID|FILE", help="A match's id, `last`, or a record's file.")
     ],
@@ -33,9 +35,9 @@ def verify(
 ) -> None:
     """Check that a match's deals were fair. They must follow from the server's committed secret."""
     from ginrummy_cli.loading import load_match
-    from ginrummy_cli.text.phrases import wrapped
+    from ginrummy_cli.text.lines import Line
 
-    source = load_match(match, server, name, ca)
+    source = load_match(match, flags.ServerChoice(context.obj, server, name, ca))
     games = [_check(source, number) for number in range(1, len(source.record.games) + 1)]
     status = _status(games)
     if as_json:
@@ -43,7 +45,7 @@ def verify(
         emit({"id": source.record.id, "status": status, "games": each})
     else:
         for sentence in [*map(_sentence, games), *_caveats(source, games, status)]:
-            say(*wrapped(sentence, indent="  "))
+            say(Line(sentence, indent="  "))
     if status != "verified":
         raise Failure(_failure(source.title, source, games))
 

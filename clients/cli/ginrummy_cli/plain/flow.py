@@ -4,21 +4,19 @@ import asyncio
 import contextlib
 from typing import Any
 
+from ginrummy_cli.errors import Failure
 from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer
-from ginrummy_cli.output import Failure, emit, say, warn
+from ginrummy_cli.json_output.matches import match_json, ticket_json
+from ginrummy_cli.output import emit, say, warn
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import JsonNarrator, LineNarrator, Narrator
 from ginrummy_cli.plain.table import PlainTable
 from ginrummy_cli.session import BRIEF_SECONDS, Session
-from ginrummy_cli.text.matches import (
-    closed_sentence,
-    match_json,
-    offer_lines,
-    ticket_json,
-    waiting_sentence,
-)
+from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.matches import closed_sentence, offer_sentence, waiting_sentence
 from ginrummy_client import ClientError, Match, Terms, Ticket
-from ginrummy_client.runner import Bot
+from ginrummy_rules.view import Bot
+from ginrummy_wire.bot_levels import USUAL_LEVEL
 
 _NEVER_RATED = "That match is rated, and a bot may not play a person's seat in one."
 
@@ -54,7 +52,7 @@ class PlainFlow:
         if self._bot and ticket.terms.rated:
             raise Failure(_NEVER_RATED)
         if ticket.status == "open" and not self._as_json:
-            say(*offer_lines(ticket))
+            say(Line(offer_sentence(ticket)))
             if asking and self._is_interactive and not await self._agrees("Play? Type yes or no: "):
                 return None
         return (await self._client.accept(ticket.id)).match_id
@@ -74,7 +72,7 @@ class PlainFlow:
             ticket = await self._client.cancel(ticket.id) if instead else closing.result()
             if instead == "bot" and not ticket.match_id:
                 terms = Terms(ticket.terms.rules)
-                ticket = await self._client.challenge("medium", terms)
+                ticket = await self._client.challenge(USUAL_LEVEL, terms)
             elif instead and not ticket.match_id:
                 return None
         if not ticket.match_id:

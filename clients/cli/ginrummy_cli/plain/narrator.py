@@ -1,10 +1,13 @@
 """Telling a match as it goes: in sentences, or for a script in JSON."""
 
+from ginrummy_cli.json_output.matches import match_json
+from ginrummy_cli.json_output.position import update_json
 from ginrummy_cli.output import emit, say, warn
-from ginrummy_cli.plain.position import choice_lines, position_lines, update_json
-from ginrummy_cli.text.matches import deal_check_sentence, match_json, rating_lines, terms_phrase
+from ginrummy_cli.plain.position import choice_lines, position_lines
+from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.matches import deal_check_sentence, rating_lines, terms_phrase
 from ginrummy_cli.text.narration import narrate, score_lines
-from ginrummy_cli.text.phrases import SeatNames, wrapped
+from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_cli.text.sheet import game_sheet_lines, sheet_lines
 from ginrummy_client import DealCheck, Match, Sitting, Update
 from ginrummy_rules.events import Created, Dealt, HandEnded
@@ -18,7 +21,7 @@ class Narrator:
 
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
-        self.seat_names = SeatNames(sitting.match.labels, sitting.seat)
+        self.players = SeatNames(sitting.match.labels, sitting.seat)
 
     def opening(self) -> None:
         pass
@@ -29,9 +32,9 @@ class Narrator:
     def position(self, update: Update) -> None:
         pass
 
-    def aside(self, *lines: str) -> None:
+    def aside(self, *lines: str | Line) -> None:
         for line in lines:
-            warn(line)
+            warn(line if isinstance(line, str) else line.text)
 
     def refusal(self, reason: str, message: str) -> None:
         warn(message)
@@ -62,7 +65,7 @@ class LineNarrator(Narrator):
         match, seat = self.sitting.match, self.sitting.seat
         first, second = match.labels
         who = f"you against {match.labels.of(other(seat))}" if seat else f"{first} against {second}"
-        say(*wrapped(f"Match {match.id}: {who}. {terms_phrase(match.terms)}."))
+        say(Line(f"Match {match.id}: {who}. {terms_phrase(match.terms)}."))
 
     def update(self, update: Update) -> None:
         table, now = self._table, update.view.table
@@ -70,9 +73,7 @@ class LineNarrator(Narrator):
         if table and follows and update.version == self._version + 1:
             for event in update.events:
                 table = advance(table, project(event, None))
-                lines = (
-                    [] if isinstance(event, Created) else narrate(event, table, *self.seat_names)
-                )
+                lines = [] if isinstance(event, Created) else narrate(event, table, *self.players)
                 if lines:
                     say(*[""] * isinstance(event, Dealt | HandEnded), *lines)
         else:
@@ -84,30 +85,30 @@ class LineNarrator(Narrator):
         hand = f" Hand {table.hand.number} is under way." if table.hand.number else ""
         say("", f"Game {table.setting.number}, to {table.rules.game_target} points.{hand}")
         if table.hand.number:
-            say(*score_lines(table, *self.seat_names))
+            say(*score_lines(table, *self.players))
             showdown = table.setting.showdown
             if table.phase == "defence" and showdown and showdown.knock:
-                say(*narrate(showdown.knock, table, *self.seat_names))
+                say(*narrate(showdown.knock, table, *self.players))
             if not update.choices:
                 self.position(update)
         elif not update.last and all(p.kind != "house_bot" for p in self.sitting.match.players):
             self.position(update)
 
     def position(self, update: Update) -> None:
-        say(*position_lines(update.view, self.seat_names))
+        say(*position_lines(update.view, self.players))
         if update.choices:
             say(*choice_lines(update))
         elif turn := update.view.table.turn:
-            say(f"Waiting for {self.seat_names.name(turn)}.")
+            say(f"Waiting for {self.players.name(turn)}.")
 
-    def aside(self, *lines: str) -> None:
+    def aside(self, *lines: str | Line) -> None:
         say(*lines)
 
     def deal_check(self, check: DealCheck) -> None:
         if check.fault:
             super().deal_check(check)
         elif check.hands:
-            say(*wrapped(deal_check_sentence(check)))
+            say(Line(deal_check_sentence(check)))
 
     def standing(self, match: Match) -> None:
         rules, names, games = match.terms.rules, match.labels, match.sheet.games

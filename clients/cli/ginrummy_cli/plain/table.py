@@ -8,16 +8,17 @@ from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import LineNarrator, Narrator
 from ginrummy_cli.plain.parsing import HELP, Request, parse_line
 from ginrummy_cli.text.hints import NO_HINTS, hint_for
+from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.narration import score_lines
-from ginrummy_cli.text.phrases import wrapped
 from ginrummy_cli.text.rulebook import explanation_lines
 from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Sitting, Update
-from ginrummy_client.runner import Bot, answer
+from ginrummy_client.runner import answer
 from ginrummy_rules import Resign, RulesError
 from ginrummy_rules.cards import spell
 from ginrummy_rules.play.legality import check_turn
 from ginrummy_rules.presets import nearest_preset
 from ginrummy_rules.seats import other
+from ginrummy_rules.view import Bot
 
 _WARNINGS_AT_SECONDS = (60, 30, 10, 5)
 _BELL_AFTER_SECONDS = 5
@@ -136,9 +137,9 @@ class PlainTable:
             case "help":
                 narrator.aside(HELP)
             case "pile":
-                narrator.aside(*wrapped(f"Discards, top last: {spell(table.pile) or 'none'}."))
+                narrator.aside(Line(f"Discards, top last: {spell(table.pile) or 'none'}."))
             case "score":
-                narrator.aside(*score_lines(table, *narrator.seat_names))
+                narrator.aside(*score_lines(table, *narrator.players))
             case "rules":
                 narrator.aside(*explanation_lines(table.rules, nearest_preset(table.rules)[0]))
             case "hint" if self._sitting.match.terms.rated:

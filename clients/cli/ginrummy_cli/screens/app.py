@@ -1,232 +1,32 @@
-"""The app on a server: which screen leads to which, and the matches that stay open behind them."""
+"""The whole app: which page shows what."""
 
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import aclosing
-from typing import Any
+from textual.screen import Screen
 
-from rich.text import Text
-from textual.dom import DOMNode
-from textual.worker import Worker
-
-from ginrummy_cli.loading import fetch_match
-from ginrummy_cli.output import Failure
-from ginrummy_cli.screens.base.base_app import BaseApp
+from ginrummy_cli.loading import LoadedMatch
 from ginrummy_cli.screens.base.live_match import LiveMatch
-from ginrummy_cli.screens.base.screen import BaseScreen
-from ginrummy_cli.screens.drawing.styler import clipped
-from ginrummy_cli.screens.offers.waiting import Offer, Waiting
+from ginrummy_cli.screens.base.online_app import OnlineApp
+from ginrummy_cli.screens.lobby.screen import Lobby
+from ginrummy_cli.screens.offers.offer import Offer
+from ginrummy_cli.screens.offers.waiting import Waiting
+from ginrummy_cli.screens.replay.screen import ReplayScreen
 from ginrummy_cli.screens.table.screen import TableScreen
-from ginrummy_cli.session import Session
-from ginrummy_cli.text.matches import outcome_phrase
-from ginrummy_cli.text.phrases import minutes
-from ginrummy_client import ClientError, DealCheck, Inbox, Match, Sitting, Terms, Ticket
-from ginrummy_rules.seats import other
-
-PACE_SECONDS = 0.35
-
-# Where the app opens: at a table, on an offer, or in the lobby.
-Start = Sitting | Ticket | None
+from ginrummy_client import Ticket
+from ginrummy_rules.seats import Seat
 
 
-class GinApp(BaseApp):
-    def __init__(self, session: Session, start: Start, pace: float = PACE_SECONDS) -> None:
-        super().__init__(lambda: self._screen_for(start))
-        self.session, self.client, self._pace = session, session.client, pace
-        self.terms = Terms(self.preferences.rules)
-        self.inbox = Inbox((), (), ())
-        self.live_matches: dict[str, LiveMatch] = {}
-        self._watched: list[LiveMatch] = []
-        self.waiting_on: Ticket | None = None
-        self._watching: Worker[None] | None = None
-        self._trouble: str | None = None
-        self._clocks_shown: list[str] = []
-        self._is_requesting = self._reads_inbox = False
-        self.client.on_trouble(self._note_trouble)
+class GinApp(OnlineApp):
+    def lobby_page(self) -> Screen[None]:
+        return Lobby()
 
-    def on_mount(self) -> None:
-        self.set_interval(0.25, self._tick)
-        if self.session.player:
-            self._read_inbox()
+    def table_page(self, live: LiveMatch) -> Screen[None]:
+        return TableScreen(live)
 
-    def notice(self) -> Text:
-        palette = self.palette
-        if self._trouble:
-            return Text(" Connection lost. Trying again… ", palette.alarm)
-        if self.unfair_deals():
-            return Text(" UNFAIR DEAL: distrust this server ", palette.alarm)
-        in_front = self.screen.live if isinstance(self.screen, TableScreen) else None
-        due = [each for each in self._open_tables() if each.wants_move and each is not in_front]
-        if timed := [(each.seconds_left or 0, each) for each in due if each.clocks.reserves]:
-            left, soonest = min(timed, key=lambda pair: pair[0])
-            words = f" Your turn against {_opponent(soonest)}: {minutes(left)} "
-            return Text(words, palette.alarm if left < 15 else palette.button)
-        if self.inbox.challenges:
-            ticket = self.inbox.challenges[-1]
-            does = "offers a rematch" if ticket.rematch_of else "challenges you"
-            return Text(f" {clipped(ticket.owner.label, 20)} {does} ", palette.button)
-        return Text()
+    def ticket_page(self, ticket: Ticket, is_own: bool) -> Screen[None]:
+        return Waiting(ticket) if is_own else Offer(ticket)
 
-    def run_in_background(
-        self, work: Coroutine[Any, Any, object], owner: DOMNode | None = None
-    ) -> Worker[None]:
-        """Runs in the background, for as long as its owner lasts, and shows any refusal."""
+    def replay_page(self, match: LoadedMatch, near: Seat, review: bool) -> Screen[None] | None:
+        page = ReplayScreen(match, near=near, review=review)
+        return page if page.timeline.moments else None
 
-        async def run() -> None:
-            try:
-                await work
-            except (ClientError, Failure) as error:
-                self.tell(error, is_fault=True)
-
-        return (owner or self).run_worker(run())
-
-    def show(self, screen: BaseScreen) -> None:
-        """Makes a screen the only one."""
-        while len(self.screen_stack) > 2:
-            self.pop_screen()
-        self.switch_screen(screen)
-
-    def to_lobby(self) -> None:
-        self.show(self._screen_for(None))
-
-    def follow_ticket(self, ticket: Ticket) -> None:
-        """Goes wherever a ticket now leads."""
-        self.waiting_on = None
-        if ticket.match_id:
-            self.open_match(ticket.match_id)
-        else:
-            self.show(self._screen_for(ticket if ticket.status == "open" else None))
-
-    def request_ticket(self, ask: Callable[[], Awaitable[Ticket]]) -> None:
-        """Makes, takes or closes a ticket. One at a time, so a double press makes one match."""
-
-        async def run() -> None:
-            try:
-                await self.sign_in()
-                ticket = await ask()
-                if ticket.match_id:
-                    self.waiting_on = None
-                    await self._open_match(ticket.match_id, watching=False)
-                else:
-                    self.follow_ticket(ticket)
-            finally:
-                self._is_requesting = False
-
-        if not self._is_requesting:
-            self._is_requesting = True
-            self.run_in_background(run())
-
-    def rematch(self, match: Match) -> None:
-        self.request_ticket(lambda: self.client.rematch(match.id))
-
-    def open_match(self, match_id: str, watching: bool = False) -> None:
-        self.run_in_background(self._open_match(match_id, watching))
-
-    def replay(self, match_id: str, review: bool = False) -> None:
-        from ginrummy_cli.screens.replay.screen import ReplayScreen
-
-        async def fetch() -> None:
-            source = await fetch_match(self.session, match_id)
-            names = source.record.players
-            seat = names.index(self.session.name) + 1 if self.session.name in names else None
-            viewer = ReplayScreen(source, near=seat or 1, review=review)
-            if not viewer.timeline.moments:
-                self.tell("No card of that match has been dealt yet.")
-            elif self.screen is asker:
-                self.push_screen(viewer)
-
-        asker = self.screen
-        self.run_in_background(fetch())
-
-    def table_after(self, live: LiveMatch) -> LiveMatch | None:
-        tables = self._open_tables()
-        if live not in tables or len(tables) < 2:
-            return None
-        return tables[(tables.index(live) + 1) % len(tables)]
-
-    def unfair_deals(self) -> list[tuple[Match, DealCheck]]:
-        followed = (*self.live_matches.values(), *self._watched)
-        return [(each.match, check) for each in followed for check in each.checks if check.fault]
-
-    async def sign_in(self) -> None:
-        await self.session.sign_in()
-        self._read_inbox()
-
-    async def _open_match(self, match_id: str, watching: bool) -> None:
-        if live := self.live_matches.get(match_id):
-            self.show(TableScreen(live))
-        else:
-            sitting = (self.client.watch if watching else self.client.sit)(match_id)
-            self.show(self._screen_for(await sitting.__aenter__()))
-
-    def _screen_for(self, start: Start) -> BaseScreen:
-        if self._watching:
-            self._watching.cancel()
-        if isinstance(start, Sitting):
-            return TableScreen(self.live_matches.get(start.match.id) or self._follow(start))
-        if start is None:
-            from ginrummy_cli.screens.lobby.screen import Lobby
-
-            return Lobby()
-        if start.owner.name != self.session.name:
-            return Offer(start)
-        self.waiting_on = start
-        return Waiting(start)
-
-    def _follow(self, sitting: Sitting) -> LiveMatch:
-        async def follow() -> None:
-            try:
-                await live.follow()
-            except ClientError:
-                self.live_matches.pop(sitting.match.id, None)  # So that it can be tried afresh.
-                self.to_lobby()
-                raise
-            finally:
-                await sitting.__aexit__()
-            if sitting.seat and live is not getattr(self.screen, "live", None):
-                outcome = outcome_phrase(sitting.match, sitting.seat)
-                self.tell(f"Your match against {_opponent(live)} is over: {outcome}.")
-
-        live = LiveMatch(sitting, self.redraw, self.bell, self._pace)
-        worker = self.run_in_background(follow())
-        if sitting.seat:
-            self.live_matches[sitting.match.id] = live
-        else:
-            self._watching = worker
-            self._watched.append(live)
-        return live
-
-    def _open_tables(self) -> list[LiveMatch]:
-        return [each for each in self.live_matches.values() if not each.match.is_over]
-
-    def _read_inbox(self) -> None:
-        async def read() -> None:
-            async with aclosing(self.client.inbox()) as inboxes:
-                async for inbox in inboxes:
-                    if set(inbox.challenges) - set(self.inbox.challenges):
-                        self.bell()
-                    self.inbox = inbox
-                    self.redraw()
-
-        if not self._reads_inbox:
-            self._reads_inbox = True
-            self.run_in_background(read())
-
-    def _note_trouble(self, cause: str | None) -> None:
-        self._trouble = cause
-        self.redraw()
-
-    def _tick(self) -> None:
-        tables = self._open_tables()
-        for live in tables:
-            live.tick()
-        if isinstance(self.screen, TableScreen):
-            tables.append(self.screen.live)
-        # Drawn again only when a clock shows another second.
-        shown = [minutes(left) for each in tables if (left := each.seconds_left) is not None]
-        if shown != self._clocks_shown:
-            self._clocks_shown = shown
-            self.redraw()
-
-
-def _opponent(live: LiveMatch) -> str:
-    return clipped(live.match.labels.of(other(live.seat or 1)), 20)
+    def table_in_front(self) -> LiveMatch | None:
+        return self.screen.live if isinstance(self.screen, TableScreen) else None

@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 
+from ginrummy_cli.errors import Failure
 from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer
-from ginrummy_cli.output import Failure, say
-from ginrummy_cli.screens.app import GinApp, Start
+from ginrummy_cli.output import say
+from ginrummy_cli.screens.app import GinApp
+from ginrummy_cli.screens.base.online_app import Start
 from ginrummy_cli.session import BRIEF_SECONDS, Session
 from ginrummy_cli.text.matches import closed_sentence, deal_check_sentence, outcome_phrase
 from ginrummy_client import ClientError, Sitting

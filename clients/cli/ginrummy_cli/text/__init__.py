@@ -1,1 +1,1 @@
-"""A match in plain lines of text. Nothing here prints, or knows of a server or a screen."""
+"""Sentences and tables for people. Nothing here prints, wraps a line, or knows of a screen."""

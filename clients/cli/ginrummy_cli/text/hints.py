@@ -3,12 +3,13 @@
 from ginrummy_bots import bot_named
 from ginrummy_rules import BigGin, Draw, Knock, Move, Show, Take, View
 from ginrummy_rules.notation.moves import spell_move
+from ginrummy_wire.bot_levels import STRONGEST_LEVEL
 
 NO_HINTS = "There are no hints in a rated match."
 
 
 def hint_for(view: View) -> tuple[Move, str]:
-    move = bot_named("hard")(view)
+    move = bot_named(STRONGEST_LEVEL)(view)
     match move:
         case Draw():
             words = "draw from the stock"
@@ -22,4 +23,4 @@ def hint_for(view: View) -> tuple[Move, str]:
             words = "show the best defence"
         case _:
             words = spell_move(move)
-    return move, f"Hint: the hard bot would {words}."
+    return move, f"Hint: the {STRONGEST_LEVEL} bot would {words}."

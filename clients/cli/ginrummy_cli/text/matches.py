@@ -1,26 +1,16 @@
-"""Terms, tickets, matches and standings, in words and in JSON."""
+"""Terms, tickets and matches, in words."""
 
-from collections.abc import Sequence
-from datetime import datetime
-from typing import Any
-
-from rich.cells import cell_len, set_cell_size
-
-from ginrummy_cli.output import as_text
-from ginrummy_cli.text.phrases import counted, wrapped
-from ginrummy_cli.text.sheet import BONUS_NAMES, sheet_json
+from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.phrases import counted
 from ginrummy_client import (
     Clock,
     DealCheck,
-    HeadToHead,
     Match,
-    Player,
-    Profile,
     Rating,
     Terms,
     Ticket,
 )
-from ginrummy_rules.presets import nearest_preset, rules_title
+from ginrummy_rules.presets import rules_title
 from ginrummy_rules.seats import Seat, other
 
 
@@ -47,10 +37,10 @@ def rating_phrase(rating: Rating | None) -> str:
     return f"{rating.value:.0f} ±{rating.deviation:.0f}" if rating else "unrated"
 
 
-def offer_lines(ticket: Ticket) -> list[str]:
+def offer_sentence(ticket: Ticket) -> str:
     what = "a rematch" if ticket.rematch_of else "a match"
     owner = f"{ticket.owner.label} ({rating_phrase(ticket.owner.rating)})"
-    return wrapped(f"{owner} offers {what}. {terms_phrase(ticket.terms)}.")
+    return f"{owner} offers {what}. {terms_phrase(ticket.terms)}."
 
 
 def waiting_sentence(ticket: Ticket) -> str:
@@ -76,9 +66,9 @@ def deal_check_sentence(check: DealCheck) -> str:
     return f"Fair deal: {counted(check.hands, 'hand')} verified against the commitment {seen}."
 
 
-def rating_lines(match: Match) -> list[str]:
+def rating_lines(match: Match) -> list[Line]:
     return [
-        f"{player.label} is now rated {rating_phrase(new)} ({new.value - old.value:+.0f})."
+        Line(f"{player.label} is now rated {rating_phrase(new)} ({new.value - old.value:+.0f}).")
         for player, new in zip(match.players, match.new_ratings or (), strict=False)
         if (old := player.rating)
     ]
@@ -91,63 +81,3 @@ def outcome_phrase(match: Match, seat: Seat) -> str:
         return status
     how = " by forfeit" if status == "forfeited" else ""
     return f"{'won' if winner == seat else 'lost'} {totals.of(seat)}-{totals.of(other(seat))}{how}"
-
-
-def profile_lines(profile: Profile, rivals: Sequence[HeadToHead]) -> list[str]:
-    rated = f"{rating_phrase(profile.player.rating)} after {profile.rated_matches} rated"
-    rows: list[tuple[str, object]] = [
-        ("Rating", rated if profile.rated_matches else "none yet"),
-        ("Matches", f"{profile.wins} won, {profile.losses} lost"),
-        ("Hands won", profile.hands_won),
-        ("Gins", profile.gins),
-        ("Undercuts", profile.undercuts),
-    ]
-    rows += [(name, profile.bonuses.get(kind, 0)) for kind, name in BONUS_NAMES.items()]
-    lines = [profile.player.label, *columns(rows, indent="  ")]
-    records = [(each.opponent.label, f"{each.wins} won", f"{each.losses} lost") for each in rivals]
-    return lines + (["Head to head", *columns(records, indent="  ")] if records else [])
-
-
-def columns(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
-    """Rows lined up, counting a wide character as two."""
-    cells = [[as_text(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    return [indent + "  ".join(map(set_cell_size, row, widths)).rstrip() for row in cells]
-
-
-def match_json(match: Match) -> dict[str, Any]:
-    return sheet_json(match.sheet, match.id, match.names) | {
-        "bots": [player.is_bot for player in match.players],
-        "rated": match.terms.rated,
-        "started": _instant(match.started),
-    }
-
-
-def ticket_json(ticket: Ticket) -> dict[str, Any]:
-    preset, changes = nearest_preset(ticket.terms.rules)
-    return {
-        "id": ticket.id,
-        "kind": ticket.kind,
-        "status": ticket.status,
-        "owner": player_json(ticket.owner),
-        "challenged": player_json(ticket.challenged) if ticket.challenged else None,
-        "rules": preset,
-        "set": dict(changes),
-        "clock": list(ticket.terms.clock or Clock()),
-        "rated": ticket.terms.rated,
-        "expires": _instant(ticket.expires),
-    }
-
-
-def player_json(player: Player) -> dict[str, Any]:
-    value, deviation = (round(each, 1) for each in player.rating) if player.rating else (None, None)
-    return {"name": player.name, "bot": player.is_bot, "rating": value, "deviation": deviation}
-
-
-def profile_json(profile: Profile) -> dict[str, Any]:
-    counts = {key: value for key, value in vars(profile).items() if key != "player"}
-    return player_json(profile.player) | counts
-
-
-def _instant(time: datetime) -> str:
-    return time.isoformat(timespec="seconds").replace("+00:00", "Z")

@@ -2,7 +2,8 @@
 
 from typing import assert_never
 
-from ginrummy_cli.text.phrases import SeatNames, ending_sentence, wrapped
+from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.phrases import SeatNames, ending_sentence
 from ginrummy_cli.text.showdown import arrangement_lines, showdown_lines
 from ginrummy_rules.cards import spell
 from ginrummy_rules.events import (
@@ -22,94 +23,85 @@ from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_rules.table import Table
 
 
-def narrate(event: Event, table_after: Table, names: Pair[str], you: Seat | None) -> list[str]:
+def narrate(event: Event, table_after: Table, names: Pair[str], you: Seat | None) -> list[Line]:
     """The lines for one event. A defence has none: the showdown is told when the hand ends."""
-    seat_names = SeatNames(names, you)
+    players = SeatNames(names, you)
     match event:
         case Played():
-            return [_play(event, seat_names)]
+            return [Line(_play(event, players))]
         case Created():
-            return [f"Game {event.number}, to {event.rules.game_target} points."]
+            return [Line(f"Game {event.number}, to {event.rules.game_target} points.")]
         case DrewForDeal():
-            return [
-                line
-                for first, second in event.draws
-                for line in wrapped(
-                    f"For the deal: {seat_names.does(1, 'draw')} {first}, "
-                    f"{seat_names.does(2, 'draw')} {second}."
-                )
-            ]
+            one, two = (players.does(seat, "draw") for seat in SEATS)
+            return [Line(f"For the deal: {one} {a}, {two} {b}.") for a, b in event.draws]
         case Dealt():
-            return _deal(event, table_after, seat_names)
+            return _deal(event, table_after, players)
         case Knocked():
-            return _knock(event, table_after, seat_names)
+            return _knock(event, table_after, players)
         case HandEnded():
-            return _hand_end(table_after, seat_names)
+            return _hand_end(table_after, players)
         case GameEnded():
-            return wrapped(ending_sentence(event.ending, seat_names))
+            return [Line(ending_sentence(event.ending, players))]
         case Joined() | Defended() | Revealed():
             return []
         case _:
             assert_never(event)
 
 
-def score_lines(table: Table, names: Pair[str], you: Seat | None) -> list[str]:
+def score_lines(table: Table, names: Pair[str], you: Seat | None) -> list[Line]:
     """The hand points so far, a line for each column."""
-    seat_names, columns = SeatNames(names, you), table.score.columns
+    players, columns = SeatNames(names, you), table.score.columns
     if len(columns) == 1:
-        return wrapped(f"Score: {seat_names.each(columns[0].points)}.")
-    return [
-        line
-        for number, column in enumerate(columns, 1)
-        for line in wrapped(
-            f"Column {number}: {seat_names.each(column.points)}"
-            f"{' (closed)' if column.closed_by(table.rules) else ''}."
-        )
-    ]
+        return [Line(f"Score: {players.each(columns[0].points)}.")]
+    lines = []
+    for number, column in enumerate(columns, 1):
+        closed = " (closed)" if column.closed_by(table.rules) else ""
+        lines.append(Line(f"Column {number}: {players.each(column.points)}{closed}."))
+    return lines
 
 
-def _play(play: Played, seat_names: SeatNames) -> str:
-    does = seat_names.does(play.seat, play.action)
+def _play(play: Played, players: SeatNames) -> str:
+    does = players.does(play.seat, play.action)
     if play.card:
         return f"{does} {play.card}."
     return f"{does} from the stock." if play.action == "draw" else f"{does}."
 
 
-def _deal(deal: Dealt, table: Table, seat_names: SeatNames) -> list[str]:
-    sentences = [f"Hand {table.hand.number}.", f"{seat_names.does(deal.dealer, 'deal')}."]
+def _deal(deal: Dealt, table: Table, players: SeatNames) -> list[Line]:
+    sentences = [f"Hand {table.hand.number}.", f"{players.does(deal.dealer, 'deal')}."]
     if deal.upcard:
         sentences.append(f"The upcard is {deal.upcard}.")
     limit = deal.knock_limit
     sentences.append(f"The knock limit is {limit}." if limit else "Only gin ends this hand.")
     if deal.multiplier > 1:
         sentences.append("Spades: this hand scores double.")
-    lines = wrapped(" ".join(sentences))
+    lines = [Line(" ".join(sentences))]
     for seat in SEATS:
         if cards := deal.hands.of(seat):
-            lines += wrapped(
-                f"{seat_names.does(seat, 'hold')} {spell(sorted(cards))}.", indent="  "
-            )
+            lines += [Line(f"{players.does(seat, 'hold')} {spell(sorted(cards))}.", indent="  ")]
     return lines
 
 
-def _knock(knock: Knocked, table: Table, seat_names: SeatNames) -> list[str]:
+def _knock(knock: Knocked, table: Table, players: SeatNames) -> list[Line]:
     seat, (melds, loose, deadwood) = knock.seat, knock.shown
     if knock.discard is None:
-        sentence = f"{seat_names.does(seat, 'declare')} big gin."
+        sentence = f"{players.does(seat, 'declare')} big gin."
     elif deadwood:
-        sentence = f"{seat_names.does(seat, 'knock')} with {deadwood} deadwood, discarding {knock.discard}."
+        sentence = (
+            f"{players.does(seat, 'knock')} with {deadwood} deadwood, discarding {knock.discard}."
+        )
     else:
-        sentence = f"{seat_names.does(seat, 'go')} gin, discarding {knock.discard}."
+        sentence = f"{players.does(seat, 'go')} gin, discarding {knock.discard}."
     # A defender who plays their own defence needs the melds now.
     shown = arrangement_lines(melds, loose, table.rules) if table.rules.defence == "manual" else []
-    return wrapped(sentence) + shown
+    return [Line(sentence), *shown]
 
 
-def _hand_end(table: Table, seat_names: SeatNames) -> list[str]:
+def _hand_end(table: Table, players: SeatNames) -> list[Line]:
     showdown = table.setting.showdown
     assert showdown
-    lines = showdown_lines(showdown, table.rules, *seat_names)
+    lines = showdown_lines(showdown, table.rules, *players)
     if table.hand.number < showdown.hand_number:
         # Only the points were kept, so no deal has announced this hand.
-        lines = wrapped(f"Hand {showdown.hand_number}. {' '.join(lines)}")
-    return lines + score_lines(table, *seat_names)
+        lines = [Line(f"Hand {showdown.hand_number}. {lines[0].text}")]
+    return lines + score_lines(table, *players)

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from ginrummy_cli.output import as_text
-from ginrummy_rules.events import Ending
+from ginrummy_cli.text.escaping import as_text
 from ginrummy_rules.play.decide import MOST_HANDS
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.seats import Pair, Seat
 
-WIDTH = 80
 _LONGEST_NAME = 40
 
 
@@ -40,7 +39,7 @@ def shown_name(name: str) -> str:
     return set_cell_size(text, _LONGEST_NAME - 3).rstrip() + "..."
 
 
-def ending_sentence(ending: Ending, seat_names: SeatNames) -> str:
+def ending_sentence(ending: Ending, players: SeatNames) -> str:
     cause, seat = ending
     if seat is None:
         why = {
@@ -51,30 +50,18 @@ def ending_sentence(ending: Ending, seat_names: SeatNames) -> str:
         }
         return f"The match is aborted: {why.get(cause, 'time ran out')}."
     if cause == "target":
-        return f"{seat_names.does(seat, 'reach')} the target, which ends the game."
+        return f"{players.does(seat, 'reach')} the target, which ends the game."
     how = {
         "resigned": "by resigning",
         "timeout": "by running out of time",
         "absent": "by not joining the game",
         "host": "by the host's ruling",
     }
-    return f"{seat_names.does(seat, 'forfeit')} {how[cause]}."
+    return f"{players.does(seat, 'forfeit')} {how[cause]}."
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def wrapped(text: str, indent: str = "") -> list[str]:
-    """Lines that fit the width, counting a wide character as two. Later ones are indented."""
-    first, *words = text.split(" ")
-    lines = [first]
-    for word in words:
-        if cell_len(lines[-1]) + 1 + cell_len(word) > WIDTH:
-            lines.append(indent + word)
-        else:
-            lines[-1] += f" {word}"
-    return lines
 
 
 def minutes(seconds: float) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.narration import narrate
-from ginrummy_cli.text.phrases import SeatNames, shown_name, wrapped
+from ginrummy_cli.text.phrases import SeatNames, shown_name
 from ginrummy_rules.events import Created, Dealt, Event, HandEnded
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.presets import rules_title
@@ -15,18 +16,16 @@ from ginrummy_rules.table import Table, advance
 
 class HandStory(NamedTuple):
     hand: int  # 0 for what comes before the first hand.
-    lines: list[str]
+    lines: list[Line]
 
 
-def heading_lines(record: Record, seat: Seat | None) -> list[str]:
-    seat_names = SeatNames(record.players)
+def heading_lines(record: Record, seat: Seat | None) -> list[Line]:
+    players = SeatNames(record.players)
     match = f"Match {shown_name(record.id)}: " if record.id else ""
     day = f", {record.started.date()}" if record.started else ""
-    lines = wrapped(
-        f"{match}{seat_names.name(1)} (seat 1) against {seat_names.name(2)} (seat 2){day}."
-    )
-    lines += wrapped(f"Rules: {rules_title(record.rules)}.", indent="  ")
-    return lines + (wrapped(f"As {seat_names.name(seat)} saw it.") if seat else [])
+    lines = [Line(f"{match}{players.name(1)} (seat 1) against {players.name(2)} (seat 2){day}.")]
+    lines.append(Line(f"Rules: {rules_title(record.rules)}.", indent="  "))
+    return lines + ([Line(f"As {players.name(seat)} saw it.")] if seat else [])
 
 
 def hand_stories(
@@ -35,12 +34,12 @@ def hand_stories(
     """Tells all that the events hold, or with a seat only what that seat saw."""
     created = events[0]
     assert isinstance(created, Created)
-    table, chapter = Table.opened(created), HandStory(0, [])
+    table, story = Table.opened(created), HandStory(0, [])
     for event in events:
         number = len(table.score.hands) + 1
-        if isinstance(event, Dealt | HandEnded) and number != chapter.hand:
-            yield chapter
-            chapter = HandStory(number, [])
+        if isinstance(event, Dealt | HandEnded) and number != story.hand:
+            yield story
+            story = HandStory(number, [])
         table = advance(table, project(event, None))
-        chapter.lines.extend(narrate(project(event, seat) if seat else event, table, names, None))
-    yield chapter
+        story.lines.extend(narrate(project(event, seat) if seat else event, table, names, None))
+    yield story

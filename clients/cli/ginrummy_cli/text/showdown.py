@@ -1,15 +1,13 @@
 """The end of a hand: both players' cards, the lay-offs, and the arithmetic."""
 
-from typing import Any
-
-from ginrummy_cli.text.phrases import SeatNames, wrapped
+from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_rules.cards import Cards, spell, value
 from ginrummy_rules.events import Defended, Knocked
-from ginrummy_rules.melds import Arrangement, Melds
+from ginrummy_rules.melds import Melds
 from ginrummy_rules.notation.moves import spell_melds
 from ginrummy_rules.options import Rules
 from ginrummy_rules.scoring.score import HandScore
-from ginrummy_rules.scoring.showdown import Defence
 from ginrummy_rules.seats import Pair, Seat
 from ginrummy_rules.table import Showdown
 
@@ -25,43 +23,33 @@ END_WORDS = {
 
 def showdown_lines(
     showdown: Showdown, rules: Rules, names: Pair[str], you: Seat | None = None
-) -> list[str]:
+) -> list[Line]:
     """As much of a showdown as has been shown."""
-    seat_names, lines = SeatNames(names, you), []
+    players, lines = SeatNames(names, you), []
     if knock := showdown.knock:
-        lines += [f"{seat_names.does(knock.seat, 'show')}:"]
+        lines.append(Line(f"{players.does(knock.seat, 'show')}:"))
         lines += arrangement_lines(knock.shown.melds, knock.shown.loose, rules)
         if defended := showdown.defence:
-            lines += [f"{seat_names.does(defended.seat, 'show')}:"]
+            lines.append(Line(f"{players.does(defended.seat, 'show')}:"))
             lines += _defence_lines(defended, knock, rules)
-    if showdown.score:
-        lines += wrapped(result_sentence(showdown, showdown.score, rules, seat_names))
+    if score := showdown.score:
+        how = "" if score.end in (None, "dead") else f"{END_WORDS[score.end].capitalize()}: "
+        lines.append(Line(how + result_clause(showdown, score, rules, players)))
     return lines
 
 
-def arrangement_lines(melds: Melds, loose: Cards, rules: Rules) -> list[str]:
+def arrangement_lines(melds: Melds, loose: Cards, rules: Rules) -> list[Line]:
     return [*_row("Melds", spell_melds(melds) or "none"), *_deadwood_lines(loose, rules)]
 
 
-def arrangement_json(cards: Arrangement | Defence) -> dict[str, Any]:
-    return {
-        "deadwood": cards.deadwood,
-        "melds": [list(map(str, meld)) for meld in cards.melds],
-        "loose": list(map(str, cards.loose)),
-    }
-
-
-def result_sentence(
-    showdown: Showdown, score: HandScore, rules: Rules, seat_names: SeatNames
-) -> str:
-    """Who scores what, and why."""
+def result_clause(showdown: Showdown, score: HandScore, rules: Rules, players: SeatNames) -> str:
+    """Who scores what, and why. It follows the name of the hand's end."""
     if score.end == "dead":
         return "The hand is dead: nobody scores."
     if score.winner is None:
-        return "Push: equal deadwood, so nobody scores." if score.end else "Nobody scores."
-    heading = f"{END_WORDS[score.end].capitalize()}: " if score.end else ""
-    scores = f"{heading}{seat_names.does(score.winner, 'score')}"
-    if not (showdown.knock and showdown.defence):
+        return "equal deadwood, so nobody scores." if score.end else "Nobody scores."
+    scores = players.does(score.winner, "score")
+    if not (score.end and showdown.knock and showdown.defence):
         return f"{scores} {sum(score.points)}."
     knocker, defender = showdown.knock.shown.deadwood, showdown.defence.defence.deadwood
     if score.end == "knock":
@@ -76,7 +64,7 @@ def result_sentence(
     return f"{scores} {working} = {sum(score.points)}."
 
 
-def _defence_lines(defended: Defended, knock: Knocked, rules: Rules) -> list[str]:
+def _defence_lines(defended: Defended, knock: Knocked, rules: Rules) -> list[Line]:
     melds, layoffs, loose, _ = defended.defence
     lines = _row("Melds", spell_melds(melds) or "none")
     for index, meld in enumerate(knock.shown.melds):
@@ -85,7 +73,7 @@ def _defence_lines(defended: Defended, knock: Knocked, rules: Rules) -> list[str
     return lines + _deadwood_lines(loose, rules)
 
 
-def _deadwood_lines(loose: Cards, rules: Rules) -> list[str]:
+def _deadwood_lines(loose: Cards, rules: Rules) -> list[Line]:
     if not loose:
         return _row("Deadwood", "none")
     loose = tuple(sorted(loose, key=lambda card: card.rank))
@@ -94,5 +82,5 @@ def _deadwood_lines(loose: Cards, rules: Rules) -> list[str]:
     return _row("Deadwood", f"{spell(loose)} ({working}{sum(values)})")
 
 
-def _row(label: str, text: str) -> list[str]:
-    return wrapped(f"  {label + ':':<10}{text}", indent=" " * 12)
+def _row(label: str, text: str) -> list[Line]:
+    return [Line(f"  {label + ':':<10}{text}", indent=" " * 12)]

@@ -5,7 +5,7 @@ from math import ceil
 
 from ginrummy_bots.arena.games import play_games
 from ginrummy_bots.arena.tally import Fault, Tally, Timing
-from ginrummy_bots.levels import is_level
+from ginrummy_bots.loading import is_level
 from ginrummy_bots.process_pool import Progress, run_all
 from ginrummy_rules import Rules
 

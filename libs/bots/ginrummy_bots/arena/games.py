@@ -9,7 +9,7 @@ from pathlib import Path
 from time import perf_counter
 
 from ginrummy_bots.arena.tally import Fault, Tally
-from ginrummy_bots.levels import Bot, bot_named, is_level
+from ginrummy_bots.loading import bot_named, is_level
 from ginrummy_rules import Card, Discard, Join, Knock, Move, Resign, Rules, RulesError, View
 from ginrummy_rules.cards import CARD_BY_NUMBER
 from ginrummy_rules.errors import quoted
@@ -20,6 +20,7 @@ from ginrummy_rules.play.decide import create, decide
 from ginrummy_rules.play.game import Game, evolve, result_of
 from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Seat
+from ginrummy_rules.view import Bot
 
 
 class ArenaGame:

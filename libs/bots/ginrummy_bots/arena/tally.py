@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ginrummy_rules.scoring.showdown import End
 
+SIDES = (0, 1)
 MOST_FAULTS = 10  # Told in full; all are counted.
 
 

@@ -1,11 +1,10 @@
 """Starting a hand: from the game's seed, or from cards dealt at a real table."""
 
-from collections import Counter
-
-from ginrummy_rules.cards import JOKER, SPADES, Card, pack, value
-from ginrummy_rules.errors import IllegalMove, Malformed
+from ginrummy_rules.cards import SPADES, Card, pack, value
+from ginrummy_rules.errors import IllegalMove
 from ginrummy_rules.events import Dealt
 from ginrummy_rules.options import Rules
+from ginrummy_rules.pack import check_in_pack
 from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import SEATS, Seat
 
@@ -27,16 +26,6 @@ def knock_limit(upcard: Card | None, rules: Rules) -> int:
     if upcard.rank == 1 and rules.oklahoma == "ace_gin":
         return 0
     return min(rules.knock_limit, value(upcard, joker_value=10))
-
-
-def check_in_pack(cards: tuple[Card, ...], rules: Rules) -> None:
-    """Refuses cards that one pack could not supply."""
-    for card in Counter(cards) - Counter(pack(rules.jokers)):
-        if card != JOKER:
-            raise Malformed("BAD_DEAL", f"{card} appears more than once.")
-        jokers = ("no jokers", "only one joker", "only two jokers")[rules.jokers]
-        hint = "; choose the preset jokers, or set the option jokers=2" if rules.jokers < 2 else ""
-        raise Malformed("BAD_DEAL", f"These rules have {jokers}{hint}.")
 
 
 def check_layout(layout: Layout, rules: Rules) -> None:

@@ -4,11 +4,9 @@ from typing import assert_never
 
 from ginrummy_rules.errors import IllegalMove, Malformed
 from ginrummy_rules.events import (
-    Cause,
     Created,
     Defended,
     DrewForDeal,
-    Ending,
     Event,
     GameEnded,
     HandEnded,
@@ -30,6 +28,7 @@ from ginrummy_rules.play.shuffle import (
     first_dealer,
     layout_of,
 )
+from ginrummy_rules.scoring.ending import Cause, Ending
 from ginrummy_rules.scoring.showdown import End, outcome
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 from ginrummy_rules.table import DEAD_STOCK

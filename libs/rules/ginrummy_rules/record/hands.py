@@ -12,8 +12,8 @@ from ginrummy_rules.events import Created, Dealt, Defended, Event, Knocked
 from ginrummy_rules.moves import Draw, Resign, Show, Take
 from ginrummy_rules.notation.cards import parse_card
 from ginrummy_rules.notation.moves import Written, parse_move
+from ginrummy_rules.pack import check_in_pack
 from ginrummy_rules.play.commands import Command, Deal, EnterScore, Play, Timeout
-from ginrummy_rules.play.dealing import check_in_pack
 from ginrummy_rules.play.decide import decide
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.play.legality import check_turn, defence_for

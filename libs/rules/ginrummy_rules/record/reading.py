@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from ginrummy_rules.errors import quoted
-from ginrummy_rules.events import Cause, DrewForDeal, Ending, Event, Joined, Revealed
+from ginrummy_rules.events import DrewForDeal, Event, Joined, Revealed
 from ginrummy_rules.moves import Resign
 from ginrummy_rules.options import Rules, as_name, option_named
 from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
@@ -20,6 +20,7 @@ from ginrummy_rules.record.document import bytes_at, parse_document
 from ginrummy_rules.record.fields import Fields, at, fault, field
 from ginrummy_rules.record.hands import GameBuilder, read_hand
 from ginrummy_rules.record.match import FORMAT, FORMAT_VERSION, Record
+from ginrummy_rules.scoring.ending import Cause, Ending
 from ginrummy_rules.scoring.settlement import GameSheet, settle_game, settle_match
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 

@@ -10,7 +10,6 @@ from ginrummy_rules.events import (
     Dealt,
     Defended,
     DrewForDeal,
-    Ending,
     Event,
     GameEnded,
     HandEnded,
@@ -23,6 +22,7 @@ from ginrummy_rules.notation.moves import spell_move
 from ginrummy_rules.options import Rules, spell_value
 from ginrummy_rules.play.game import by_hand, play_from_event
 from ginrummy_rules.record.match import FORMAT, Record
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.seats import SEATS, other
 
 E = TypeVar("E", bound=Event)

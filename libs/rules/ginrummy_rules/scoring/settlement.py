@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ginrummy_rules.events import Ending
 from ginrummy_rules.options import Rules
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import Column, HandScore, Score
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 

@@ -7,7 +7,7 @@ from ginrummy_rules.cards import JOKER, Card, Held, card_of, cards_of, held_of
 from ginrummy_rules.errors import Malformed
 from ginrummy_rules.melds import Arrangement, Meld, Melds, is_set, naturals, run_span
 from ginrummy_rules.options import Rules
-from ginrummy_rules.play.dealing import check_in_pack
+from ginrummy_rules.pack import check_in_pack
 from ginrummy_rules.solver.lookup import (
     only_best_melds,
     plain_after_each_discard,

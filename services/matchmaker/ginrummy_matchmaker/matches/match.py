@@ -7,7 +7,7 @@ from typing import Any, Self, cast
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.repository import Stream, inbox_channel, index
 from ginrummy_rules import Sheet
-from ginrummy_rules.events import Ending
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.settlement import Bonus, GameSheet
 from ginrummy_rules.seats import SEATS, Pair, Seat

@@ -17,7 +17,7 @@ from ginrummy_matchmaker.repository import Repository, Transaction
 from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules import Sheet
 from ginrummy_rules.errors import quoted
-from ginrummy_rules.events import Ending
+from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.settlement import GameResult, settle_game, settle_match
 from ginrummy_rules.seats import SEATS, Seat, other
 from ginrummy_service import metrics

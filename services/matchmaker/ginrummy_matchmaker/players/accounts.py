@@ -27,8 +27,8 @@ from ginrummy_service.refusals import (
 )
 from ginrummy_service.signing import Signer
 from ginrummy_service.store.contract import Conflict
+from ginrummy_wire.bot_levels import LEVELS
 
-HOUSE_LEVELS = ("easy", "medium", "hard")
 MOST_TOKENS = 100  # Every call reads its account's whole stream.
 RETRY_MS = 10 * 60 * 1000
 
@@ -84,7 +84,7 @@ HOUSE_BOTS = {
     player_id(level): Account(
         player_id(level), player=stored.Player(id=player_id(level), name=level, kind="house_bot")
     )
-    for level in HOUSE_LEVELS
+    for level in LEVELS
 }
 
 
@@ -105,7 +105,7 @@ class Accounts:
                 "NO_TOKEN", "This needs an account; register, and send its token."
             )
         kind, _, who = (self._signer.claim_of(token) or "").partition(".")
-        if kind == "house" and who in HOUSE_LEVELS:
+        if kind == "house" and who in LEVELS:
             return HOUSE_BOTS[player_id(who)]
         signed = kind == "player"
         account = await (self._repository.load(Account, who) if signed else self._claimed_by(token))

@@ -3,6 +3,8 @@ import re
 import pytest
 from rich.style import Style
 
+from ginrummy_app.private_server import private_server
+from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.loading import LoadedMatch, load_match
 from ginrummy_cli.screens.base.base_app import BaseApp
 from ginrummy_cli.screens.drawing.canvas import Canvas
@@ -77,7 +79,7 @@ async def test_a_game_in_progress_shows_only_the_cards_that_were_given():
 
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.name)
 async def test_each_deal_knock_and_showdown_of_a_record_can_be_drawn(path):
-    source = load_match(str(path), None, None)
+    source = load_match(str(path), ServerChoice(private_server))
     async with visiting(BaseApp(lambda: ReplayScreen(source))) as me:
         await me.sees("Replay")
         viewer = me.app.screen

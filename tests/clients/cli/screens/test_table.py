@@ -5,8 +5,8 @@ import pytest
 
 from ginrummy_app.host import hosting
 from ginrummy_app.settings import Settings
+from ginrummy_cli.errors import Failure
 from ginrummy_cli.intents import Intent
-from ginrummy_cli.output import Failure
 from ginrummy_cli.screens.base import live_match
 from ginrummy_cli.screens.base.screen import BaseScreen
 from ginrummy_cli.screens.flow import finish

@@ -200,11 +200,11 @@ async def test_one_stream_cannot_pass_for_another(store):
         await store.read(B)
 
 
-@pytest.mark.parametrize("task", ["probe", "warnings", "close"])
-async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, task):
+@pytest.mark.parametrize("method", ["probe", "warnings", "close"])
+async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, method):
     for turns in range(80):
         store = await open_store(location)
-        task = None if task == "close" else asyncio.create_task(getattr(store, task)())
+        task = None if method == "close" else asyncio.create_task(getattr(store, method)())
         for _ in range(turns):
             # Blocking, so that Redis has answered by the next turn of the loop.
             time.sleep(0.0005)  # noqa: ASYNC251

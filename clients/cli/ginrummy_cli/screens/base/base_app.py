@@ -1,4 +1,4 @@
-"""The app around the screens: its look, its preferences, and how it ends."""
+"""The app around the screens: its colours, its preferences, and how it ends."""
 
 import asyncio
 import contextlib
@@ -7,18 +7,24 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Protocol, runtime_checkable
 
 from rich.text import Text
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
+from textual.screen import Screen
 
-from ginrummy_cli.output import as_text
-from ginrummy_cli.screens.base.preferences import ORDERS, Preferences, wants_ascii
-from ginrummy_cli.screens.base.screen import BaseScreen
+from ginrummy_cli.screens.base.preferences import Preferences, wants_ascii
 from ginrummy_cli.screens.drawing.canvas import Clicked
+from ginrummy_cli.screens.drawing.hands import ORDERS
 from ginrummy_cli.screens.drawing.theme import COLOURLESS, DARK, LIGHT, AsciiOnly
+from ginrummy_cli.text.escaping import as_text
+
+
+@runtime_checkable
+class _Redrawable(Protocol):
+    def redraw(self) -> None: ...
 
 
 class BaseApp(App[None]):
@@ -34,7 +40,7 @@ class BaseApp(App[None]):
     Toast { border-left: thick $primary; }
     """
 
-    def __init__(self, first: Callable[[], BaseScreen]) -> None:
+    def __init__(self, first: Callable[[], Screen[None]]) -> None:
         self._ascii: list[LineFilter] = []
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self._first = first
@@ -68,7 +74,7 @@ class BaseApp(App[None]):
         return Text()
 
     def redraw(self) -> None:
-        if self.screen_stack and isinstance(self.screen, BaseScreen):
+        if self.screen_stack and isinstance(self.screen, _Redrawable):
             self.screen.redraw()
 
     def tell(self, message: object, is_fault: bool = False) -> None:

@@ -49,7 +49,6 @@ def help_page(keys: Mapping[str, str], rules: Rules) -> Page:
 
 def rules_text(rules: Rules, palette: Palette) -> Text:
     text = Text.assemble((f"The rules: {rules_title(rules)}", palette.accent))
-    for paragraph in explain(rules):
-        subject, _, rest = paragraph.partition(". ")
-        text.append(f"\n\n{subject}. ", palette.accent).append(rest)
+    for subject, paragraph in explain(rules):
+        text.append(f"\n\n{subject}. ", palette.accent).append(paragraph)
     return text

@@ -12,9 +12,9 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Action
+from ginrummy_cli.text.escaping import as_text
 from ginrummy_rules import RulesError
 
 

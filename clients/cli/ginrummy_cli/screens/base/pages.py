@@ -7,10 +7,10 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas
 from ginrummy_cli.screens.drawing.theme import Palette
+from ginrummy_cli.text.escaping import as_text
 
 
 class Page(BaseScreen):
@@ -78,7 +78,3 @@ class Confirm(BaseScreen):
     def _agree(self) -> None:
         self.close()
         self._agreed()
-
-
-def lines_text(lines: Iterable[str]) -> Text:
-    return Text("\n".join(map(as_text, lines)))

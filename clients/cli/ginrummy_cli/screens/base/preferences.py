@@ -3,16 +3,14 @@
 import contextlib
 import os
 from dataclasses import dataclass, field
-from typing import Literal
 
-from ginrummy_cli.output import WrongUsage
+from ginrummy_cli.errors import WrongUsage
+from ginrummy_cli.screens.drawing.hands import ORDERS, Order
 from ginrummy_client import ClientError
 from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_rules import Malformed, Rules
 from ginrummy_rules.errors import quoted
 
-Order = Literal["melds", "rank", "suit"]
-ORDERS: tuple[Order, ...] = ("melds", "rank", "suit")
 _THEMES = ("dark", "light")
 
 

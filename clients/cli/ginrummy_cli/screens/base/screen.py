@@ -1,7 +1,7 @@
 """What every screen has: a title bar with notices, and keys that can also be clicked."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from rich.text import Text
 from textual import events
@@ -9,12 +9,10 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
 
+from ginrummy_cli.screens.base.base_app import BaseApp
+from ginrummy_cli.screens.base.online_app import OnlineApp
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas, CanvasWidget, Clicked
 from ginrummy_cli.screens.drawing.theme import Palette
-
-if TYPE_CHECKING:
-    from ginrummy_cli.screens.app import GinApp
-    from ginrummy_cli.screens.base.base_app import BaseApp
 
 _KEY_NAMES = {"escape": "Esc", "question_mark": "?", "ctrl+c": "Ctrl-C"}
 _KEY_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn"}
@@ -40,16 +38,17 @@ class BaseScreen(Screen[None]):
     AUTO_FOCUS = "OptionList, Input, VerticalScroll"
 
     @property
-    def frame(self) -> "BaseApp":
-        return cast("BaseApp", self.app)
+    def base_app(self) -> BaseApp:
+        return cast(BaseApp, self.app)
 
     @property
-    def club(self) -> "GinApp":
-        return cast("GinApp", self.app)
+    def online(self) -> OnlineApp:
+        """For a page that needs a server, and so is only ever opened in such an app."""
+        return cast(OnlineApp, self.app)
 
     @property
     def palette(self) -> Palette:
-        return self.frame.palette
+        return self.base_app.palette
 
     def heading(self) -> str:
         return ""
@@ -100,7 +99,7 @@ class BaseScreen(Screen[None]):
 
     def press(self, key: str, character: str) -> bool:
         """Acts on a key, and says whether it meant anything here."""
-        everywhere = [Key("l", "", self.frame.switch_theme)]
+        everywhere = [Key("l", "", self.base_app.switch_theme)]
         for each in (*self.main_keys(), *self.other_keys(), *everywhere):
             if each.key == key:
                 each.action()
@@ -108,7 +107,7 @@ class BaseScreen(Screen[None]):
         return False
 
     def on_clicked(self, click: Clicked) -> None:
-        if self.is_active and self.frame.takes(click):
+        if self.is_active and self.base_app.takes(click):
             click.action()
             self.redraw()
 
@@ -121,7 +120,7 @@ class BaseScreen(Screen[None]):
             canvas.wrap(canvas.height // 3, words, centred=True)
 
     def _paint_title(self, canvas: Canvas) -> None:
-        notice = self.frame.notice()
+        notice = self.base_app.notice()
         title = Text.assemble((" ginrummy  ", self.palette.accent), self.heading())
         title.truncate(max(2, canvas.width - notice.cell_len - 1), overflow="ellipsis")
         canvas.put(0, 0, title)

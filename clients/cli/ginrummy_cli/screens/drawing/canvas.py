@@ -21,7 +21,7 @@ from textual.widget import Widget
 
 Action = Callable[[], object]
 
-_CONSOLE = Console(color_system=None, width=80)  # Rich needs one to wrap and split a text.
+CONSOLE = Console(color_system=None, width=80)  # Rich needs one to wrap and split a text.
 
 
 class ClickArea(NamedTuple):
@@ -60,7 +60,7 @@ class Canvas:
         if isinstance(text, str):
             return self._run(x, y, text, base)
         base += text.style if isinstance(text.style, Style) else None
-        for words, own, _ in text.render(_CONSOLE):
+        for words, own, _ in text.render(CONSOLE):
             x = self._run(x, y, words, base + own)
         return x
 
@@ -86,7 +86,7 @@ class Canvas:
         self, y: int, text: str | Text, style: Style | None = None, centred: bool = False
     ) -> int:
         """Returns the row after the paragraph."""
-        for line in _as_text(text).wrap(_CONSOLE, max(2, self.width)):
+        for line in _as_text(text).wrap(CONSOLE, max(2, self.width)):
             line.rstrip()
             self.centre(y, line, style) if centred else self.put(0, y, line, style)
             y += 1

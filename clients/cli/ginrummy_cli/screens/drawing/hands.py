@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rich.text import Text
 
-from ginrummy_cli.screens.base.preferences import Order
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import Size, paint_back, paint_card
 from ginrummy_cli.screens.drawing.theme import Palette
@@ -15,6 +14,9 @@ from ginrummy_rules.cards import Cards, value_of
 from ginrummy_rules.melds import Melds, is_set
 from ginrummy_rules.seats import Seat
 from ginrummy_rules.table import Showdown, Table
+
+Order = Literal["melds", "rank", "suit"]
+ORDERS: tuple[Order, ...] = ("melds", "rank", "suit")
 
 
 class Group(NamedTuple):

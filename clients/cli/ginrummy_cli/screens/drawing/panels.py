@@ -6,7 +6,7 @@ from rich.text import Text
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_cli.screens.drawing.theme import SUITS, Palette
-from ginrummy_cli.text.showdown import END_WORDS, result_sentence
+from ginrummy_cli.text.showdown import END_WORDS, result_clause
 from ginrummy_rules import JOKER, View
 from ginrummy_rules.cards import RANK_LETTERS, card_of, spell
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
@@ -87,21 +87,20 @@ def paint_hands_won(canvas: Canvas, styler: Styler, table: Table) -> None:
 
 
 def paint_arithmetic(canvas: Canvas, styler: Styler, showdown: Showdown, table: Table) -> None:
-    palette, seat_names, score = styler.palette, styler.seat_names, showdown.score
+    palette, players, score = styler.palette, styler.players, showdown.score
     assert score
     won = palette.good if score.winner == styler.you else palette.bad
     style = won if styler.you and score.winner else palette.accent
     title = END_WORDS[score.end].upper() if score.end else f"HAND {showdown.hand_number}"
     y = max(0, (canvas.height - 4) // 2)
     canvas.centre(y, f"  {' '.join(title)}  ", style + Style(reverse=True))
-    sentence = result_sentence(showdown, score, table.rules, seat_names)
-    sentence = sentence.removeprefix(f"{title.capitalize()}: ")
+    sentence = result_clause(showdown, score, table.rules, players)
     sentence = sentence[0].upper() + sentence[1:]
     y = canvas.wrap(y + 1, styler.says(sentence), BOLD, centred=True)
     if showdown.knock and showdown.defence:
         knock, defence = showdown.knock, showdown.defence.defence
         deadwood = Pair(defence.deadwood, defence.deadwood).put(knock.seat, knock.shown.deadwood)
-        lines = [f"Deadwood: {seat_names.each(deadwood)}."]
+        lines = [f"Deadwood: {players.each(deadwood)}."]
         for index, meld in enumerate(knock.shown.melds):
             if cards := [card for card, onto in defence.layoffs if onto == index]:
                 lines.append(f"{spell(cards)} laid off on {spell(meld)}.")

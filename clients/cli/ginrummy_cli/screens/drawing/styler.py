@@ -5,8 +5,8 @@ import re
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.drawing.theme import Palette, name_of
+from ginrummy_cli.text.escaping import as_text
 from ginrummy_cli.text.narration import narrate
 from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_rules import Card, parse_card
@@ -23,7 +23,7 @@ _BOT = " (bot)"
 class Styler:
     def __init__(self, palette: Palette, names: Pair[str], you: Seat | None) -> None:
         self.palette, self.names, self.you = palette, names, you
-        self.seat_names = SeatNames(_PLACEHOLDERS, you)
+        self.players = SeatNames(_PLACEHOLDERS, you)
 
     def name(self, seat: Seat, width: int = 24) -> str:
         return "You" if seat == self.you else clipped(self.names.of(seat), width)
@@ -32,7 +32,7 @@ class Styler:
         return Text.assemble((name_of(card), self.palette.suits[card.suit]))
 
     def says(self, *sentences: str) -> Text:
-        """Sentences made with `seat_names`."""
+        """Sentences made with `players`."""
         return self.styled(" ".join(map(str.strip, sentences)))
 
     def styled(self, words: str) -> Text:
@@ -47,7 +47,7 @@ class Styler:
         return text
 
     def tells(self, event: Event, table: Table) -> Text:
-        return self.says(*narrate(event, table, *self.seat_names))
+        return self.says(*(line.text for line in narrate(event, table, *self.players)))
 
 
 def clipped(name: str, width: int) -> str:

@@ -9,7 +9,6 @@ from rich.text import Text
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
 from ginrummy_cli.screens.base.menus import Ask, Entry, Menu
 from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
@@ -17,19 +16,18 @@ from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import SMALL, paint_card
 from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.screens.lobby.terms import TermsScreen
-from ginrummy_cli.screens.standings.lists import History, Leaderboard, open_profile
+from ginrummy_cli.screens.standings.history import History
+from ginrummy_cli.screens.standings.leaderboard import Leaderboard
+from ginrummy_cli.screens.standings.profile import open_profile
+from ginrummy_cli.text.escaping import as_text
 from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
 from ginrummy_client import Match, Ticket
 from ginrummy_rules import parse_cards
 from ginrummy_rules.presets import rules_title
+from ginrummy_wire.bot_levels import ABOUT_LEVELS, LEVELS, USUAL_LEVEL
 
 _LOOK_AGAIN_SECONDS = 3
 _EMBLEM = parse_cards("7c 7d 7h 7s")
-_BOTS = {
-    "easy": "Makes a beginner's mistakes. A good first opponent.",
-    "medium": "Plays a sound game.",
-    "hard": "Learned by playing itself. It also gives the hints and the reviews.",
-}
 
 
 class Lobby(BaseScreen):
@@ -69,14 +67,14 @@ class Lobby(BaseScreen):
     def other_keys(self) -> Sequence[Key]:
         return (
             Key("question_mark", "how to play", self._help),
-            Key("l", "" if self.app.no_color else "light or dark", self.frame.switch_theme),
+            Key("l", "" if self.app.no_color else "light or dark", self.base_app.switch_theme),
             Key("ctrl+c", "quit", self.app.exit),
         )
 
     def on_mount(self) -> None:
         self.redraw()
-        self._ways.highlighted = list(_BOTS).index("medium")
-        self.club.run_in_background(self._refresh_lists(), self)
+        self._ways.highlighted = LEVELS.index(USUAL_LEVEL)
+        self.online.run_in_background(self._refresh_lists(), self)
 
     def on_option_list_option_highlighted(self) -> None:
         super().redraw()
@@ -94,35 +92,35 @@ class Lobby(BaseScreen):
         return self._open if self._open.has_focus else self._ways
 
     async def _refresh_lists(self) -> None:
-        club = self.club
+        online = self.online
         while True:
             if self.is_active:
                 self._queue, self._live = await asyncio.gather(
-                    club.client.open_tickets(), club.client.live_matches()
+                    online.client.open_tickets(), online.client.live_matches()
                 )
                 self.redraw()
             await asyncio.sleep(_LOOK_AGAIN_SECONDS if self.is_active else 0.2)
 
     def _ways_to_play(self) -> Iterator[Entry]:
-        club, client, push = self.club, self.club.client, self.app.push_screen
-        for level, about in _BOTS.items():
-            play = partial(client.challenge, level, replace(club.terms, rated=False))
-            yield Entry(f"Play the {level} bot", partial(club.request_ticket, play), about)
+        online, client, push = self.online, self.online.client, self.app.push_screen
+        for level, about in ABOUT_LEVELS.items():
+            play = partial(client.challenge, level, replace(online.terms, rated=False))
+            yield Entry(f"Play the {level} bot", partial(online.request_ticket, play), about)
         yield Entry(
             "Find an opponent",
-            partial(club.request_ticket, partial(client.queue, club.terms)),
+            partial(online.request_ticket, partial(client.queue, online.terms)),
             "Wait for someone who wants the same rules and clock.",
         )
         yield Entry(
             "Challenge a player",
             partial(
-                self._ask, "Whom do you challenge?", partial(client.challenge, terms=club.terms)
+                self._ask, "Whom do you challenge?", partial(client.challenge, terms=online.terms)
             ),
             "By name. They see the rules before they accept.",
         )
         yield Entry(
             "Invite a friend",
-            partial(club.request_ticket, partial(client.invite, club.terms)),
+            partial(online.request_ticket, partial(client.invite, online.terms)),
             "Get a short code to send them.",
         )
         yield Entry(
@@ -131,16 +129,16 @@ class Lobby(BaseScreen):
             "Take up a friend's invite, after seeing its rules.",
         )
         yield Entry(
-            f"Rules: {rules_title(club.terms.rules)}{', rated' * club.terms.rated}",
+            f"Rules: {rules_title(online.terms.rules)}{', rated' * online.terms.rated}",
             lambda: push(TermsScreen()),
             "Choose a preset, change any rule, and set the clock.",
         )
         yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
         yield Entry("Leaderboard", lambda: push(Leaderboard()), "The best rated players here.")
-        yield Entry("Profile", partial(open_profile, club, ""), "Your rating, totals and rivals.")
+        yield Entry("Profile", partial(open_profile, online, ""), "Your rating, totals and rivals.")
 
     def _open_entries(self) -> Iterator[Entry]:
-        inbox = self.club.inbox
+        inbox = self.online.inbox
         own = {each.id for each in inbox.tickets} | {each.id for each in inbox.matches}
         sections = {
             "Challenges to you": map(self._offered, inbox.challenges),
@@ -156,42 +154,42 @@ class Lobby(BaseScreen):
     def _offered(self, ticket: Ticket) -> Entry:
         owner = ticket.owner
         who = f"{clipped(owner.label, 20)} {owner.rating.value:.0f}" if owner.rating else ""
-        if owner.name == self.club.session.name:
+        if owner.name == self.online.session.name:
             who = f"to {clipped(ticket.challenged.label, 20)}" if ticket.challenged else ticket.kind
         about = f"{owner.label} ({rating_phrase(owner.rating)}). {terms_phrase(ticket.terms)}."
         words = _row(who or clipped(owner.label, 20), short_terms(ticket.terms))
-        return Entry(words, partial(self.club.follow_ticket, ticket), about, ticket.id)
+        return Entry(words, partial(self.online.follow_ticket, ticket), about, ticket.id)
 
     def _resumable(self, match: Match) -> Entry:
-        live = self.club.live_matches.get(match.id)
-        opponent = match.labels[match.names.first == self.club.session.name]
+        live = self.online.live_matches.get(match.id)
+        opponent = match.labels[match.names.first == self.online.session.name]
         is_due = live and live.wants_move
         when = "your turn" if is_due else f"{match.started.astimezone():%b %d %H:%M}"
         words = _row(clipped(opponent, 20), f"{when} · {short_terms(match.terms)}")
         about = f"Go back to match {match.id}. {terms_phrase(match.terms)}."
-        return Entry(words, partial(self.club.open_match, match.id), about, match.id)
+        return Entry(words, partial(self.online.open_match, match.id), about, match.id)
 
     def _watchable(self, match: Match) -> Entry:
         players = " v ".join(clipped(label, 18) for label in match.labels)
-        watch = partial(self.club.open_match, match.id, watching=True)
+        watch = partial(self.online.open_match, match.id, watching=True)
         about = f"Watch match {match.id}. {terms_phrase(match.terms)}."
         return Entry(_row(players, short_terms(match.terms)), watch, about, match.id)
 
     def _ask(self, question: str, request: Callable[[str], Awaitable[Ticket]]) -> None:
         self.app.push_screen(
-            Ask(question, lambda line: self.club.request_ticket(partial(request, line)))
+            Ask(question, lambda line: self.online.request_ticket(partial(request, line)))
         )
 
     async def _invite(self, code: str) -> Ticket:
-        ticket = await self.club.client.ticket(code)
+        ticket = await self.online.client.ticket(code)
         # Accepting one that is closed brings the reason why it cannot be had.
-        return ticket if ticket.status == "open" else await self.club.client.accept(code)
+        return ticket if ticket.status == "open" else await self.online.client.accept(code)
 
     def _help(self) -> None:
-        self.app.push_screen(help_page(TABLE_KEYS, self.club.terms.rules))
+        self.app.push_screen(help_page(TABLE_KEYS, self.online.terms.rules))
 
     def _paint_emblem(self, canvas: Canvas) -> None:
-        palette, session = self.palette, self.club.session
+        palette, session = self.palette, self.online.session
         for place, card in enumerate(_EMBLEM):
             paint_card(canvas.part(5 + 5 * place, 0, *SMALL), palette, card, SMALL)
         where = "on this machine" if session.is_private else f"at {as_text(session.server)}"

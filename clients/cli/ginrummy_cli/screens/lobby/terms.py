@@ -42,7 +42,7 @@ class TermsScreen(BaseScreen):
     def __init__(self) -> None:
         super().__init__()
         self._menu = Menu()
-        self._preset = nearest_preset(self.club.terms.rules)[0]
+        self._preset = nearest_preset(self.online.terms.rules)[0]
         self._faults: dict[str, str] = {}  # Why an option would not change.
 
     def heading(self) -> str:
@@ -61,7 +61,7 @@ class TermsScreen(BaseScreen):
         )
 
     def other_keys(self) -> Sequence[Key]:
-        rules = help_page({}, self.club.terms.rules)
+        rules = help_page({}, self.online.terms.rules)
         return (
             Key("question_mark", "these rules in full", partial(self.app.push_screen, rules)),
             Key("r", f"reset to {self._preset}", partial(self._step_preset, 0)),
@@ -89,7 +89,7 @@ class TermsScreen(BaseScreen):
         return list(self._settings())[self._menu.highlighted or 0]
 
     def _settings(self) -> Iterator[_Setting]:
-        terms, (about, base) = self.club.terms, PRESETS[self._preset]
+        terms, (about, base) = self.online.terms, PRESETS[self._preset]
         yield _Setting("Preset", self._preset, about, self._step_preset)
         yield _Setting(
             "Clock",
@@ -121,7 +121,7 @@ class TermsScreen(BaseScreen):
         self._set_rules(PRESETS[self._preset].rules)
 
     def _step_option(self, option: Option, by: int) -> None:
-        rules, allowed = self.club.terms.rules, option.allowed
+        rules, allowed = self.online.terms.rules, option.allowed
         given = getattr(rules, option.name)
         if isinstance(allowed, range) and len(allowed) > 100:
             stride = 5 if len(allowed) < 2000 else 50
@@ -136,18 +136,18 @@ class TermsScreen(BaseScreen):
 
     def _type_option(self, option: Option) -> None:
         def answered(line: str) -> None:
-            self._set_rules(self.club.terms.rules.changed({option.name: line}))
+            self._set_rules(self.online.terms.rules.changed({option.name: line}))
             self.app.pop_screen()
 
         self.app.push_screen(Ask(f"{option.about} Type {option.values}.", answered))
 
     def _set_rules(self, rules: Rules) -> None:
-        self.frame.preferences.rules = rules
-        self.frame.preferences.save()
+        self.base_app.preferences.rules = rules
+        self.base_app.preferences.save()
         self._set(rules=rules)
 
     def _set(self, **changes: Any) -> None:
-        self.club.terms, self._faults = replace(self.club.terms, **changes), {}
+        self.online.terms, self._faults = replace(self.online.terms, **changes), {}
         self.redraw()
 
     def _paint_about(self, canvas: Canvas) -> None:

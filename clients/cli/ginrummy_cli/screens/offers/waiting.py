@@ -1,4 +1,4 @@
-"""An offer to play: one's own while it waits, or another's before it is accepted."""
+"""One's own offer to play, while it waits for an opponent."""
 
 import time
 from collections.abc import Sequence
@@ -7,16 +7,15 @@ from functools import partial
 from rich.text import Text
 
 from ginrummy_cli.intents import command_line
-from ginrummy_cli.output import as_text
-from ginrummy_cli.screens.base.help import help_page, rules_text
-from ginrummy_cli.screens.base.pages import Page
+from ginrummy_cli.screens.base.help import help_page
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import SMALL, paint_back
-from ginrummy_cli.screens.drawing.theme import Palette
-from ginrummy_cli.text.matches import closed_sentence, offer_lines, terms_phrase, waiting_sentence
+from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.matches import closed_sentence, terms_phrase, waiting_sentence
 from ginrummy_cli.text.phrases import minutes
 from ginrummy_client import Terms, Ticket
+from ginrummy_wire.bot_levels import USUAL_LEVEL
 
 
 class Waiting(BaseScreen):
@@ -30,7 +29,7 @@ class Waiting(BaseScreen):
         return "Waiting"
 
     def on_mount(self) -> None:
-        self.club.run_in_background(self._wait(), self)
+        self.online.run_in_background(self._wait(), self)
         self.set_interval(0.5, self.redraw)
 
     def paint(self, canvas: Canvas) -> None:
@@ -48,7 +47,7 @@ class Waiting(BaseScreen):
                 y, Text.assemble("Your invite code is ", (f" {ticket.id} ", palette.button))
             )
             y = say(say(y + 2, "Your friend types:", palette.muted), as_text(self._command())) + 1
-        if self.club.session.is_private:
+        if self.online.session.is_private:
             words = "This is your private server; for other machines, see ginrummy serve --help."
             say(y, words, palette.muted)
 
@@ -65,51 +64,26 @@ class Waiting(BaseScreen):
         return (Key("question_mark", "the rules", partial(self.app.push_screen, rules)),)
 
     def _command(self) -> str:
-        return command_line(self.club.session, "play", "--join", self.ticket.id, as_me=False)
+        return command_line(self.online.session, "play", "--join", self.ticket.id, as_me=False)
 
     def _copy(self) -> None:
         self.app.copy_to_clipboard(self._command())
-        self.club.tell("Copied, if your terminal allows it. Shift and a drag also selects text.")
+        self.online.tell("Copied, if your terminal allows it. Shift and a drag also selects text.")
 
     async def _wait(self) -> None:
-        ticket = await self.club.client.wait_for(self.ticket)
+        ticket = await self.online.client.wait_for(self.ticket)
         if not self._giving_up:
             self.app.bell()
             if not ticket.match_id:
-                self.club.tell(closed_sentence(ticket))
-            self.club.follow_ticket(ticket)
+                self.online.tell(closed_sentence(ticket))
+            self.online.follow_ticket(ticket)
 
     def _give_up(self, for_bot: bool = False) -> None:
         async def withdraw() -> Ticket:
             ticket = await client.cancel(self.ticket.id)
             if for_bot and not ticket.match_id:
-                return await client.challenge("medium", Terms(ticket.terms.rules))
+                return await client.challenge(USUAL_LEVEL, Terms(ticket.terms.rules))
             return ticket
 
-        client, self._giving_up = self.club.client, True
-        self.club.request_ticket(withdraw)
-
-
-class Offer(Page):
-    """The terms and the whole of the rules, before saying yes."""
-
-    def __init__(self, ticket: Ticket) -> None:
-        super().__init__("An offer to play", self._compose_words, prose=True)
-        self._ticket = ticket
-
-    def main_keys(self) -> Sequence[Key]:
-        club, ticket = self.club, self._ticket
-        keys = [
-            Key("y", "accept", partial(club.request_ticket, partial(club.client.accept, ticket.id)))
-        ]
-        if ticket.challenged:
-            decline = partial(club.client.decline, ticket.id)
-            keys.append(Key("n", "decline", partial(club.request_ticket, decline)))
-        return keys
-
-    def other_keys(self) -> Sequence[Key]:
-        return (Key("escape", "lobby", self.club.to_lobby), *self.scroll_keys())
-
-    def _compose_words(self, palette: Palette) -> Text:
-        offer = as_text(" ".join(offer_lines(self._ticket)))
-        return Text.assemble((offer, "bold"), "\n\n", rules_text(self._ticket.terms.rules, palette))
+        client, self._giving_up = self.online.client, True
+        self.online.request_ticket(withdraw)

@@ -10,6 +10,7 @@ from ginrummy_cli.loading import LoadedMatch
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas
+from ginrummy_cli.screens.drawing.lines import lines_text
 from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_cli.screens.replay.timeline import Moment, Timeline
@@ -63,9 +64,8 @@ class BackgroundReview:
         assert review
         parts, several = [], len(self._source.games) > 1
         for seat in SEATS if review.decisions else ():
-            lines = summary_lines(review.summary(seat), styler.seat_names, several)
-            parts.append(styler.styled("\n".join(lines)))
-            parts[-1].highlight_regex(r"\A.*", palette.accent)
+            lines = summary_lines(review.summary(seat), styler.players, several)
+            parts.append(lines_text(lines, palette, styler.styled))
         notes = Text.assemble(("\n".join(review.caveats), palette.muted))
         return Text("\n\n").join([*(parts or [Text("There are no moves to judge.")]), notes])
 

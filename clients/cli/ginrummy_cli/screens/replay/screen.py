@@ -9,6 +9,7 @@ from textual.timer import Timer
 from ginrummy_bots.process_pool import WorkerLost
 from ginrummy_cli.loading import LoadedMatch
 from ginrummy_cli.screens.base.help import REPLAY_KEYS, help_page
+from ginrummy_cli.screens.base.score_sheet import sheet_page
 from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
 from ginrummy_cli.screens.drawing import panels
 from ginrummy_cli.screens.drawing.canvas import Canvas
@@ -24,7 +25,6 @@ from ginrummy_cli.screens.drawing.table_layout import (
 from ginrummy_cli.screens.replay.charts import THICK, THIN, Line, paint_chart, paint_timeline
 from ginrummy_cli.screens.replay.review import BackgroundReview, Summary, paint_alternatives
 from ginrummy_cli.screens.replay.timeline import Timeline
-from ginrummy_cli.screens.table.result import sheet_page
 from ginrummy_rules.events import Dealt, Event, GameEnded, HandEnded
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.seats import SEATS, Pair, Seat
@@ -109,7 +109,7 @@ class ReplayScreen(BaseScreen):
         return (
             Key("question_mark", "help", lambda: push(help_page(REPLAY_KEYS, rules))),
             Key("v", "view", self._next_view),
-            Key("o", "order", self.frame.reorder),
+            Key("o", "order", self.base_app.reorder),
             Key("g", "table" if self._graphs else "graphs", self._toggle_graphs),
             Key("b", "scores", lambda: push(sheet_page(source.sheet, rules, source.names))),
             Key("escape", "leave", self.close),
@@ -149,7 +149,7 @@ class ReplayScreen(BaseScreen):
         if shown := shown_groups(showdown, seat, rules):
             return shown
         if self._shows(seat):
-            return held_groups(now.after.view(seat).cards, rules, self.frame.preferences.order)
+            return held_groups(now.after.view(seat).cards, rules, self.base_app.preferences.order)
         return hidden_groups(now.after.table, seat)
 
     def _note(self, styler: Styler) -> Text:
@@ -162,7 +162,7 @@ class ReplayScreen(BaseScreen):
         if decision and decision.mistake and self._seat in (None, decision.seat):
             from ginrummy_cli.text.review import verdict_sentence
 
-            who = f"{styler.seat_names.name(decision.seat)}:"
+            who = f"{styler.players.name(decision.seat)}:"
             said = styler.says(who, verdict_sentence(decision), decision.mistake.reason)
             return Text.assemble((" ? ", palette.alarm), " ", said)
         if isinstance(now.event, HandEnded):
@@ -262,13 +262,13 @@ class ReplayScreen(BaseScreen):
             try:
                 await self.reviewing.run(self.redraw)
             except WorkerLost as error:
-                self.frame.tell(error, is_fault=True)
+                self.base_app.tell(error, is_fault=True)
             else:
                 self._review()
             self.redraw()
 
         if not self._source.record.games:
-            self.frame.tell("The game is still being played; review it when it is over.")
+            self.base_app.tell("The game is still being played; review it when it is over.")
         elif self.reviewing.review:
             if self.is_active:
                 self.app.push_screen(Summary(self.reviewing, partial(self._to_mistake, 1)))

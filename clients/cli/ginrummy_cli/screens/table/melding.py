@@ -50,8 +50,9 @@ class MeldEditor(BaseScreen):
         if self._against:
             about = f"Your opponent shows {spell_melds(self._against.shown.melds) or 'no melds'}."
         elif isinstance(self._best.move, Knock):
-            about = f"You discard {self._best.move.card}. Your opponent may lay off on your melds."
-            about = about if self._view.rules.layoffs != "never" else about.partition(" Your")[0]
+            about = f"You discard {self._best.move.card}."
+            if self._view.rules.layoffs != "never":
+                about += " Your opponent may lay off on your melds."
         else:
             about = "For big gin, every card must be in a meld."
         canvas.centre(0, styler.says(about))

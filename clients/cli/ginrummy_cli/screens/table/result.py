@@ -1,4 +1,4 @@
-"""The score sheet: during a game, between games, and at the end with what can follow."""
+"""The score sheet between games, and at the end of a match with what can follow."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,30 +8,17 @@ from rich.style import Style
 from rich.text import Text
 from textual.containers import VerticalScroll
 
-from ginrummy_cli.output import as_text
 from ginrummy_cli.screens.base.live_match import LiveMatch
-from ginrummy_cli.screens.base.pages import Page, lines_text
+from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
+from ginrummy_cli.screens.drawing.lines import lines_text
 from ginrummy_cli.screens.drawing.theme import Palette
+from ginrummy_cli.text.escaping import as_text
 from ginrummy_cli.text.matches import deal_check_sentence, outcome_phrase, rating_lines
-from ginrummy_cli.text.sheet import BONUS_NAMES, sheet_lines
+from ginrummy_cli.text.sheet import sheet_lines
 from ginrummy_client import Match
-from ginrummy_rules import Rules, Sheet
-from ginrummy_rules.seats import Pair
 
 _WIDTH = 56
-
-
-def sheet_page(sheet: Sheet, rules: Rules, names: Pair[str]) -> Page:
-    return Page("Score sheet", partial(_sheet_text, sheet, rules, names))
-
-
-def _sheet_text(sheet: Sheet, rules: Rules, names: Pair[str], palette: Palette) -> Text:
-    text = lines_text(sheet_lines(sheet, rules, names))
-    text.highlight_regex(r"(?m)^(Game \d+  .*(?=\nHand)|Match  .*)", "bold underline")
-    text.highlight_regex(rf"(?m)^({'|'.join(BONUS_NAMES.values())})  .*", palette.good)
-    text.highlight_regex(r"(?m)^(Total|So far)  .*", palette.accent)
-    return text
 
 
 class Result(Page):
@@ -44,16 +31,16 @@ class Result(Page):
         self.call_after_refresh(self.query_one(VerticalScroll).scroll_end, animate=False)
 
     def main_keys(self) -> Sequence[Key]:
-        club, match = self.club, self._match
+        online, match = self.online, self._match
         if not match.is_over:
             return (Key("enter", "next game", self.close),)
         rematch = "accept the rematch" if self._is_offered_rematch() else "rematch"
-        keys = [Key("r", rematch, partial(club.rematch, match))] * bool(self.live.seat)
+        keys = [Key("r", rematch, partial(online.rematch, match))] * bool(self.live.seat)
         return [
             *keys,
-            Key("v", "review", partial(club.replay, match.id, review=True)),
-            Key("p", "replay", partial(club.replay, match.id)),
-            Key("escape", "lobby", club.to_lobby),
+            Key("v", "review", partial(online.replay, match.id, review=True)),
+            Key("p", "replay", partial(online.replay, match.id)),
+            Key("escape", "lobby", online.to_lobby),
         ]
 
     def other_keys(self) -> Sequence[Key]:
@@ -62,18 +49,18 @@ class Result(Page):
         return (Key("ctrl+c", "quit", self.app.exit), *self.scroll_keys())
 
     def _is_offered_rematch(self) -> bool:
-        return any(each.rematch_of == self._match.id for each in self.club.inbox.challenges)
+        return any(each.rematch_of == self._match.id for each in self.online.inbox.challenges)
 
     def _compose_words(self, palette: Palette) -> Text:
         match, seat = self._match, self.live.seat
         played = tuple(game for game in match.sheet.games if game.ending)
         sheet = match.sheet._replace(games=played)
-        parts = [_sheet_text(sheet, match.terms.rules, match.labels, palette)]
+        parts = [lines_text(sheet_lines(sheet, match.terms.rules, match.labels), palette)]
         if seat and match.sheet.winner:
             style = palette.good if match.sheet.winner == seat else palette.bad
             words = f"  You {outcome_phrase(match, seat)}  "
             parts.append(Text.assemble((words, style + Style(reverse=True))))
-        parts.append(lines_text(rating_lines(match)))
+        parts.append(lines_text(rating_lines(match), palette))
         checks = self.live.checks
         for check in [each for each in checks if each.fault] or checks[-1:]:
             if check.fault or check.hands:

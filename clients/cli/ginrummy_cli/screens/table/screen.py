@@ -10,6 +10,7 @@ from textual import events
 from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
 from ginrummy_cli.screens.base.live_match import LiveMatch
 from ginrummy_cli.screens.base.pages import Confirm
+from ginrummy_cli.screens.base.score_sheet import sheet_page
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing import panels
 from ginrummy_cli.screens.drawing.canvas import Canvas
@@ -31,7 +32,7 @@ from ginrummy_cli.screens.drawing.table_layout import (
     sidebar_width,
 )
 from ginrummy_cli.screens.table.melding import MeldEditor
-from ginrummy_cli.screens.table.result import Result, sheet_page
+from ginrummy_cli.screens.table.result import Result
 from ginrummy_cli.screens.table.turn import Turn
 from ginrummy_cli.text.hints import NO_HINTS, hint_for
 from ginrummy_cli.text.matches import short_terms
@@ -43,6 +44,7 @@ from ginrummy_rules.play.game import result_of
 from ginrummy_rules.scoring.settlement import GameSheet
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 from ginrummy_rules.table import Showdown
+from ginrummy_wire.bot_levels import STRONGEST_LEVEL
 
 _URGENT_SECONDS = 15
 
@@ -91,7 +93,7 @@ class TableScreen(BaseScreen):
         unread = self.live.unread
         if self.is_active and unread and isinstance(match := unread[0], Match):
             if match.is_over:
-                self.club.show(Result(self.live, match))
+                self.online.show(Result(self.live, match))
             else:
                 unread.popleft()
                 self.app.push_screen(Result(self.live, match))
@@ -106,7 +108,7 @@ class TableScreen(BaseScreen):
         styler = Styler(self.palette, live.match.labels, live.seat)
         showdown = table.setting.showdown if self.showdown or table.phase == "defence" else None
         seen = partial(panels.paint_seen, palette=self.palette, view=view)
-        wants_seen = self.frame.preferences.seen and not self.showdown
+        wants_seen = self.base_app.preferences.seen and not self.showdown
         hands_won = partial(panels.paint_hands_won, styler=styler, table=table)
         sections = [
             Section("Hands", hands_won, min(8, canvas.height // 5)),
@@ -143,15 +145,15 @@ class TableScreen(BaseScreen):
         return turn.keys() if (turn := self.turn) else ()
 
     def other_keys(self) -> Sequence[Key]:
-        club, match, plays = self.club, self.live.match, bool(self.live.seat)
+        online, match, plays = self.online, self.live.match, bool(self.live.seat)
         keys = [Key("question_mark", "help", self._help)]
         keys += [Key("o", "order", self._reorder)] * plays
         keys += [Key("v", "seen", self._toggle_seen), Key("b", "scores", self._sheet)]
         keys += [Key("i", "" if match.terms.rated else "hint", self._hint)] * plays
         keys += [Key("x", "resign", self._resign)] * (plays and not match.is_over)
-        keys.append(Key("escape", "lobby", club.to_lobby))
-        if following := club.table_after(self.live):
-            keys.append(Key("tab", "next", partial(club.open_match, following.match.id)))
+        keys.append(Key("escape", "lobby", online.to_lobby))
+        if following := online.table_after(self.live):
+            keys.append(Key("tab", "next", partial(online.open_match, following.match.id)))
         return keys
 
     def press(self, key: str, character: str) -> bool:
@@ -184,7 +186,7 @@ class TableScreen(BaseScreen):
             loose = cards_of(view.holding.held - held_of(sum(melds, laid_off + discard)))
             groups = melded_groups(melds, laid_off, loose, rules)
             return (*groups, Group(discard, "discard")) if discard else groups
-        return held_groups(view.cards, rules, self.frame.preferences.order) if view.cards else ()
+        return held_groups(view.cards, rules, self.base_app.preferences.order) if view.cards else ()
 
     def _row(self) -> list[Card]:
         assert self.live.update and self.live.seat
@@ -216,7 +218,7 @@ class TableScreen(BaseScreen):
         return Text(words, palette.button)
 
     def _prompt(self, view: View, styler: Styler) -> str:
-        live, table, seat_names = self.live, view.table, styler.seat_names
+        live, table, players = self.live, view.table, styler.players
         if self.showdown:
             why = _WHY.get(table.score.hands[-1].end or "", "")
             return "That ends the game." if table.phase == "over" else why
@@ -224,17 +226,17 @@ class TableScreen(BaseScreen):
             return turn.prompt()
         if table.phase == "joining":
             absent = [seat for seat in SEATS if not table.setting.joined.of(seat)]
-            who = seat_names.name(other(view.seat) if view.seat else absent[0])
+            who = players.name(other(view.seat) if view.seat else absent[0])
             left = live.seconds_left
             within = f" ({minutes(left)})" if left is not None and left < 3600 else ""
             return f"Waiting for {who} to sit down{within}."
         if table.turn and table.turn != view.seat:
-            return f"Waiting for {seat_names.name(table.turn)}."
+            return f"Waiting for {players.name(table.turn)}."
         return ""
 
     def _play(self, update: Update, move: Move) -> None:
         if self.live.update is update and self.live.wants_move:
-            self.club.run_in_background(self.live.answer(move))
+            self.online.run_in_background(self.live.answer(move))
 
     def _change_melds(self, best: Choice) -> None:
         if update := self.live.update:
@@ -244,13 +246,13 @@ class TableScreen(BaseScreen):
         self.app.push_screen(help_page(TABLE_KEYS, self.live.match.terms.rules))
 
     def _reorder(self) -> None:
-        self.frame.reorder()
+        self.base_app.reorder()
         if turn := self.turn:
-            turn.remark = f"Your cards are ordered by {self.frame.preferences.order}."
+            turn.remark = f"Your cards are ordered by {self.base_app.preferences.order}."
 
     def _toggle_seen(self) -> None:
-        self.frame.preferences.seen ^= True
-        self.frame.preferences.save()
+        self.base_app.preferences.seen ^= True
+        self.base_app.preferences.save()
 
     def _sheet(self) -> None:
         match, update = self.live.match, self.live.update
@@ -269,13 +271,13 @@ class TableScreen(BaseScreen):
         if (turn := self.turn) and self.live.match.terms.rated:
             turn.remark = NO_HINTS
         elif turn:
-            turn.remark = "Asking the hard bot…"
+            turn.remark = f"Asking the {STRONGEST_LEVEL} bot…"
             self.run_worker(ask(turn))
 
     def _resign(self) -> None:
         def resign() -> None:
             if not self.live.match.is_over:
                 self.live.unread.clear()
-                self.club.run_in_background(self.live.answer(Resign()))
+                self.online.run_in_background(self.live.answer(Resign()))
 
         self.app.push_screen(Confirm("Resign, and lose the match?", "resign", "play on", resign))

@@ -1,18 +1,15 @@
 """Finding a bot by name. A bot is loaded only when asked for, so that numpy is too."""
 
 import sys
-from collections.abc import Callable
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import cast
 
-from ginrummy_rules import Malformed, Move, View
+from ginrummy_rules import Malformed
 from ginrummy_rules.errors import quoted
-
-Bot = Callable[[View], Move]
-
-LEVELS: tuple[str, ...] = ("easy", "medium", "hard")
+from ginrummy_rules.view import Bot
+from ginrummy_wire.bot_levels import LEVELS
 
 
 def is_level(name: str) -> bool:

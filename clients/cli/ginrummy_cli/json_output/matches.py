@@ -1,0 +1,52 @@
+"""Matches, tickets, players and profiles."""
+
+from datetime import datetime
+from typing import Any
+
+from ginrummy_cli.json_output.sheet import sheet_json
+from ginrummy_client import (
+    Clock,
+    Match,
+    Player,
+    Profile,
+    Ticket,
+)
+from ginrummy_rules.presets import nearest_preset
+
+
+def match_json(match: Match) -> dict[str, Any]:
+    return sheet_json(match.sheet, match.id, match.names) | {
+        "bots": [player.is_bot for player in match.players],
+        "rated": match.terms.rated,
+        "started": _instant(match.started),
+    }
+
+
+def ticket_json(ticket: Ticket) -> dict[str, Any]:
+    preset, changes = nearest_preset(ticket.terms.rules)
+    return {
+        "id": ticket.id,
+        "kind": ticket.kind,
+        "status": ticket.status,
+        "owner": player_json(ticket.owner),
+        "challenged": player_json(ticket.challenged) if ticket.challenged else None,
+        "rules": preset,
+        "set": dict(changes),
+        "clock": list(ticket.terms.clock or Clock()),
+        "rated": ticket.terms.rated,
+        "expires": _instant(ticket.expires),
+    }
+
+
+def player_json(player: Player) -> dict[str, Any]:
+    value, deviation = (round(each, 1) for each in player.rating) if player.rating else (None, None)
+    return {"name": player.name, "bot": player.is_bot, "rating": value, "deviation": deviation}
+
+
+def profile_json(profile: Profile) -> dict[str, Any]:
+    counts = {key: value for key, value in vars(profile).items() if key != "player"}
+    return player_json(profile.player) | counts
+
+
+def _instant(time: datetime) -> str:
+    return time.isoformat(timespec="seconds").replace("+00:00", "Z")

@@ -1,0 +1,28 @@
+"""A score sheet."""
+
+from typing import Any
+
+from ginrummy_rules.scoring.settlement import GameSheet, Sheet
+from ginrummy_rules.seats import Pair
+
+
+def sheet_json(sheet: Sheet, match_id: str | None, names: Pair[str]) -> dict[str, Any]:
+    return {
+        "id": match_id,
+        "players": list(names),
+        "status": sheet.status,
+        "totals": list(sheet.totals) if sheet.totals else None,
+        "winner": sheet.winner,
+        "bonuses": [{"kind": b.kind, "seat": b.seat, "points": b.points} for b in sheet.bonuses],
+        "games": [_game_json(game) for game in sheet.games],
+    }
+
+
+def _game_json(game: GameSheet) -> dict[str, Any]:
+    return {
+        "hands": [{"end": hand.end, "points": list(hand.points)} for hand in game.hands],
+        "totals": list(game.totals) if game.totals else None,
+        "winner": game.winner,
+        "bonuses": [bonus._asdict() for bonus in game.bonuses],
+        "ending": game.ending._asdict() if game.ending else None,
+    }

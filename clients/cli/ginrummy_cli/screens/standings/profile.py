@@ -1,0 +1,22 @@
+"""A player's profile, as a page."""
+
+from functools import partial
+
+from ginrummy_cli.screens.base.online_app import OnlineApp
+from ginrummy_cli.screens.base.pages import Page
+from ginrummy_cli.screens.drawing.lines import lines_text
+from ginrummy_cli.text.profile import profile_lines
+
+
+def open_profile(online: OnlineApp, name: str) -> None:
+    async def fetch() -> None:
+        if not name:
+            await online.sign_in()
+        lines = profile_lines(
+            await online.client.profile(name), await online.client.head_to_head(name)
+        )
+        if online.screen is asker:
+            online.push_screen(Page("Profile", partial(lines_text, lines)))
+
+    asker = online.screen
+    online.run_in_background(fetch())
