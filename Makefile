@@ -42,7 +42,7 @@ lint: dev ## Check style, types, imports and the API
 	$(BIN)/buf breaking --against protos/released.binpb
 	$(BIN)/python scripts/write_reference.py --check
 
-bench: dev benchmarks/boardgame/node_modules ## Measure the engine beside its peers; ARGS names parts
+bench: dev $(RELEASE) benchmarks/boardgame/node_modules ## Measure the engine beside its peers; ARGS names parts
 	@scripts/get-redis.sh
 	$(BIN)/python -m benchmarks.engine $(ARGS)
 

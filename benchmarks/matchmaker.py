@@ -74,7 +74,7 @@ async def pairing(stack: AsyncExitStack, server: str) -> None:
         watcher.cancel()
     print(
         f"From the second ticket to both seat tokens, with {WAITING:,} others waiting: median "
-        f"{median(times):.0f} ms, p99 {p99(times):.0f} ms of {PAIRS} pairs; target 100 ms"
+        f"{median(times):.0f} ms, p99 {p99(times):.0f} ms of {PAIRS} pairs"
     )
 
 

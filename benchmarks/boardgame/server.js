@@ -1,5 +1,6 @@
-// A draw-and-discard game with hidden hands, kept in memory, with undo off and no gin rules.
-const { Server } = require("boardgame.io/server");
+// A draw-and-discard game with hidden hands, with undo off and no gin rules.
+// node server.js PORT [FOLDER]: with a folder it uses boardgame.io's file store, and otherwise memory.
+const { FlatFile, Server } = require("boardgame.io/server");
 const { INVALID_MOVE, PlayerView } = require("boardgame.io/core");
 
 const game = {
@@ -28,6 +29,7 @@ const game = {
   },
 };
 
-const server = Server({ games: [game], origins: [] });
+const db = process.argv[3] && new FlatFile({ dir: process.argv[3] });
+const server = Server({ games: [game], origins: [], db });
 // Koa passes this on to listen(), which keeps the server on loopback.
 server.run({ port: { port: Number(process.argv[2]), host: "127.0.0.1" } }).then(() => console.log("is ready"));

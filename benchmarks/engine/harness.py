@@ -16,7 +16,7 @@ from ginrummy.v1 import engine_pb2
 from ginrummy_service.signing import Signer
 from ginrummy_service.store import open_store
 from ginrummy_wire.transport import Address
-from tests.support.processes import ROOT, SECRET, Process, User, free_port
+from tests.support.processes import GINRUMMY, RELEASE, ROOT, SECRET, Process, User, free_port
 from tests.support.redis_servers import DURABLE, RedisServer
 
 _STREAMS_A_CONNECTION = 100
@@ -54,12 +54,17 @@ class Harness(AsyncExitStack):
         self.folder = folder
         self.redis = self.enter_context(RedisServer(folder / "redis", *DURABLE))
         self.store = await self.enter_async_context(await open_store(self.redis.url))
-        self._host = User(folder / "host", GINRUMMY_STORE=self.redis.url)
-        self.callback(self._host.leave)
 
-    def engine(self) -> Any:
+    async def engine(self, released: bool = False) -> Any:
+        """Today's engine, or the last release's. Each has its own keys in the one Redis."""
+        name, command = ("release", RELEASE / "ginrummy") if released else ("today", GINRUMMY)
+        url = f"{self.redis.url}?prefix={name}"
+        host = User(self.folder / name, [command], GINRUMMY_STORE=url)
+        self.callback(host.leave)
         # All the players share one address here.
-        return self._host.serve("engine", "--limit", "calls_a_second=1000000")
+        engine = host.serve("engine", "--limit", "calls_a_second=1000000")
+        engine.store = await self.enter_async_context(await open_store(url))
+        return engine
 
     def floor(self) -> Any:
         address = f"127.0.0.1:{free_port()}"
@@ -79,7 +84,7 @@ class Harness(AsyncExitStack):
 
     async def seat(self, stack: AsyncExitStack, server: Any, scripts: list[Script]) -> list[Table]:
         """Both seats of each game, on streams that have had their first update."""
-        is_engine, tables = "serve" in server.command, []
+        tables = []
         host, port, _ = Address.parse(server.address)
         for start in range(0, len(scripts), _STREAMS_A_CONNECTION // 2):
             socket, link = await asyncio.get_running_loop().create_connection(
@@ -87,13 +92,13 @@ class Harness(AsyncExitStack):
             )
             stack.callback(socket.close)
             some = scripts[start : start + _STREAMS_A_CONNECTION // 2]
-            tables += await asyncio.gather(*(self._table(link, s, is_engine) for s in some))
+            tables += await asyncio.gather(*(self._table(link, s, server) for s in some))
         return tables
 
-    async def _table(self, link: Connection, script: Script, is_engine: bool) -> Table:
+    async def _table(self, link: Connection, script: Script, server: Any) -> Table:
         path, first = "/Floor/Play", script.game_id.encode()
-        if is_engine:
-            await script.store_dealt(self.store)
+        if "serve" in server.command:
+            await script.store_dealt(server.store)
             path = "/ginrummy.v1.EngineService/Play"
             first = engine_pb2.PlayRequest(start={"game_id": script.game_id}).SerializeToString()
         streams = []

@@ -36,13 +36,13 @@ async def many_games(harness: Harness) -> None:
             f"{max(memory):.0f} MB, {median(cpu):.0f} µs of CPU a move"
         )
     many, few = ([run.cpu_us for run in runs[games]] for games in (5000, 500))
-    print(f"  CPU a move {ratio(many, few)}; targets 50 ms, 1 GB and 1.3x")
+    print(f"  CPU a move {ratio(many, few)}")
 
 
 async def _run(harness: Harness, name: str, games: int) -> Run:
     scripts = [Script.of(f"{name}-{game}", MOVES) for game in range(games)]
     harness.redis.ask("FLUSHALL")
-    engine, chance, latencies = harness.engine(), random.Random(1), []
+    engine, chance, latencies = await harness.engine(), random.Random(1), []
 
     async def play(table: Table, first: float) -> None:
         for number in range(len(table.script.moves)):

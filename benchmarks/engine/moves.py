@@ -1,7 +1,8 @@
-"""A move's CPU beside boardgame.io and the floor, and its round trip beside the floor."""
+"""A move's CPU and round trip, beside the last release, boardgame.io and the floor."""
 
 import asyncio
 from contextlib import AsyncExitStack
+from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -14,27 +15,37 @@ GAMES, MOVES, ROUNDS = 100, 150, 5
 
 
 async def cpu(harness: Harness) -> None:
-    port, engine, floor = free_port(), harness.engine(), harness.floor()
-    peer = harness.run(
-        ["env", "NODE_ENV=production", "node", "benchmarks/boardgame/server.js", port], "peer"
-    )
-    peer.says("is ready")
-    load = harness.run(["node", "benchmarks/boardgame/load.js", port], "load")
-    costs: dict[str, list[float]] = {"engine": [], "floor": [], "peer": []}
+    servers = {
+        "today": await harness.engine(),
+        "the last release": await harness.engine(released=True),
+        "the floor": harness.floor(),
+    }
+    peers = {
+        "boardgame.io with its file store": _peer(harness, "files", harness.folder / "boardgame"),
+        "boardgame.io in memory": _peer(harness, "memory"),
+    }
+    costs: dict[str, list[float]] = {name: [] for name in (*servers, *peers)}
     # The first round warms each server up, and is not counted.
     for number in range(ROUNDS + 1):
         scripts = [Script.of(f"cpu{number}-{game}", MOVES) for game in range(GAMES)]
-        for name in sorted(costs, reverse=number % 2 == 1):
-            if name == "peer":
-                cost = _peer_cost(harness, peer, load, f"round{number}")
+        for name in reversed(costs) if number % 2 else costs:
+            if name in peers:
+                cost = _peer_cost(harness, *peers[name], f"round{number}")
             else:
-                cost = await _cost(harness, engine if name == "engine" else floor, scripts)
+                cost = await _cost(harness, servers[name], scripts)
             costs[name] += [cost] * (number > 0)
-    ours = costs["engine"]
+    ours = costs.pop("today")
     print(f"Server CPU a move, {GAMES} games at once, Redis counted: {median(ours):.0f} µs")
-    for name, label, target in (("peer", "boardgame.io", 0.8), ("floor", "the floor", 1.5)):
-        beside = f"{label}, {median(costs[name]):.0f} µs"
-        print(f"  beside {beside}: {ratio(ours, costs[name])}; target at most {target}x")
+    for name, theirs in costs.items():
+        print(f"  beside {name}, {median(theirs):.0f} µs: {ratio(ours, theirs)}")
+
+
+def _peer(harness: Harness, name: str, *folder: Path) -> tuple[Process, Process]:
+    """A boardgame.io server, and the process that loads it."""
+    port, node = free_port(), ["env", "NODE_ENV=production", "node"]
+    server = harness.run([*node, "benchmarks/boardgame/server.js", port, *folder], name)
+    server.says("is ready")
+    return server, harness.run([*node, "benchmarks/boardgame/load.js", port], f"{name}-load")
 
 
 async def _cost(harness: Harness, server: Any, scripts: list[Script]) -> float:
@@ -59,7 +70,7 @@ def _peer_cost(harness: Harness, peer: Process, load: Process, name: str) -> flo
 
 
 async def round_trip(harness: Harness) -> None:
-    servers = [harness.engine(), harness.floor()]
+    servers = [await harness.engine(), harness.floor()]
     times: list[list[float]] = [[], []]
     for number in range(3 * ROUNDS + 1):
         script = Script.of(f"trip{number}", MOVES)
@@ -72,4 +83,4 @@ async def round_trip(harness: Harness) -> None:
     ours, floor = times
     print(f"One move's round trip on an idle server: {median(ours):.0f} µs")
     beside = f"an echo and a synced append, {median(floor):.0f} µs"
-    print(f"  beside {beside}: {ratio(ours, floor)}; target at most 1.5x")
+    print(f"  beside {beside}: {ratio(ours, floor)}")

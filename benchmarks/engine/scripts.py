@@ -26,7 +26,7 @@ class Script(NamedTuple):
     """A game between two `medium` bots. No two scripts share a deal, so no cache is flattered."""
 
     game_id: str
-    steps: list[AcceptedCommand]
+    commands: list[AcceptedCommand]
     moves: list[tuple[Seat, bytes]]  # Each as a Play stream carries it, from the first deal on.
 
     @staticmethod
@@ -34,29 +34,33 @@ class Script(NamedTuple):
         secret, bot = hashlib.sha256(game_id.encode()).digest(), bot_named("medium")
         now = int(time.time() * 1000)
         created = create(game_id, rules or preset("house"), secret)
-        game, steps, moves = (
+        game, commands, moves = (
             Game.opened(created),
             [AcceptedCommand(now, 0, [created], clock=CLOCK)],
             [],
         )
         while not game.is_over and len(moves) < most_moves:
-            seat = game.table.turn or len(steps)
+            seat = game.table.turn or len(commands)
             move = bot(game.view(seat)) if game.table.turn else Join(secret[::-1])
             if game.table.turn:
-                submit = {"expected_version": len(steps), "move": write_move(move)}
+                submit = {"expected_version": len(commands), "move": write_move(move)}
                 moves.append((seat, engine_pb2.PlayRequest(submit=submit).SerializeToString()))
-            steps.append(AcceptedCommand(now, seat, decide(game, Play(seat, move))))
-            game = reduce(evolve, steps[-1].events, game)
-        return Script(game_id, steps, moves)
+            commands.append(AcceptedCommand(now, seat, decide(game, Play(seat, move))))
+            game = reduce(evolve, commands[-1].events, game)
+        return Script(game_id, commands, moves)
 
     async def store_dealt(self, store: Store) -> None:
         now = store.now()
-        await self.store_steps(store, [step._replace(time_ms=now) for step in self.steps[:3]])
+        await self.store_commands(
+            store, [command._replace(time_ms=now) for command in self.commands[:3]]
+        )
 
-    async def store_steps(self, store: Store, steps: Sequence[AcceptedCommand]) -> None:
+    async def store_commands(self, store: Store, commands: Sequence[AcceptedCommand]) -> None:
         stream, appends, position = stream_of(self.game_id), [], None
-        for step in steps:
-            appends.append(Append.of(stream, position.tip if position else START, encode(step)))
+        for command in commands:
+            appends.append(Append.of(stream, position.tip if position else START, encode(command)))
             tip = appends[-1].entry.tip
-            position = position.after(tip, step) if position else Position.first(stream, tip, step)
+            position = (
+                position.after(tip, command) if position else Position.first(stream, tip, command)
+            )
         await store.write(Write(appends, position.listings() if position else ()))

@@ -17,7 +17,7 @@ async def storage(harness: Harness) -> None:
     short = [Script.of(f"short{n}") for n in range(GAMES)]
     long = [Script.of(f"long{n}", rules=preset("house", game_target=1000)) for n in range(GAMES)]
     for script in (*short, *long):
-        await script.store_steps(harness.store, script.steps)
+        await script.store_commands(harness.store, script.commands)
 
     async def rebuild_ms(script: Script) -> float:
         started = time.perf_counter()
@@ -27,16 +27,16 @@ async def storage(harness: Harness) -> None:
     times = [[await rebuild_ms(each) for each in pair] for pair in zip(short, long, strict=True)]
     few, many = zip(*times, strict=True)
     an_entry = [
-        [ms / len(script.steps) for ms, script in zip(each, scripts, strict=True)]
+        [ms / len(script.commands) for ms, script in zip(each, scripts, strict=True)]
         for each, scripts in ((many, long), (few, short))
     ]
-    entries = mean(len(script.steps) for script in short)
+    entries = mean(len(script.commands) for script in short)
     print(f"Rebuilding a game to 100, of {entries:.0f} entries, cold: {median(few):.1f} ms")
-    longer = f"a game to 1,000, of {mean(len(script.steps) for script in long):.0f} entries"
-    print(f"  each entry of {longer}: {ratio(*an_entry)}; targets 5 ms and linear")
+    longer = f"a game to 1,000, of {mean(len(script.commands) for script in long):.0f} entries"
+    print(f"  each entry of {longer}: {ratio(*an_entry)}")
     keys = [f"ginrummy:stream:{stream_of(script.game_id)}" for script in short]
     sizes = [harness.redis.ask("MEMORY", "USAGE", key, "SAMPLES", 0) / 1000 for key in keys]
     print(
         f"Redis memory for a finished game to 100: {mean(sizes):.1f} kB "
-        f"({min(sizes):.1f} to {max(sizes):.1f}); target under 20 kB"
+        f"({min(sizes):.1f} to {max(sizes):.1f})"
     )

@@ -1,6 +1,7 @@
 """Events. Whoever writes one must have projected it for its viewer first."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import assert_never
 
 from ginrummy.v1 import events_pb2
@@ -110,6 +111,7 @@ def _read_event(message: events_pb2.Event) -> Event | None:
             return None
 
 
+@cache
 def write_played(play: Played) -> events_pb2.Played:
     action = number(events_pb2.Action, play.action)
     return events_pb2.Played(seat=play.seat, action=action, card=write_card(play.card))

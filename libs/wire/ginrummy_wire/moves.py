@@ -25,6 +25,7 @@ from ginrummy_wire.cards import (
     read_melds,
     write_card,
     write_cards,
+    write_layoffs,
     write_melds,
 )
 
@@ -74,6 +75,16 @@ def write_move(move: Move) -> moves_pb2.Move:
             return _Move(resign=_Move.Resign())
         case _:
             assert_never(move)
+
+
+def write_choice(choice: Choice) -> moves_pb2.Choice:
+    move, deadwood, melds, layoffs = choice
+    return moves_pb2.Choice(
+        move=write_move(move),
+        deadwood=deadwood,
+        melds=write_melds(melds),
+        layoffs=write_layoffs(layoffs),
+    )
 
 
 def read_choice(message: moves_pb2.Choice) -> Choice:

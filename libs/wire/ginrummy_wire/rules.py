@@ -7,6 +7,7 @@ from ginrummy_rules import Rules
 from ginrummy_wire.enums import numbers_of, words_of
 
 
+@lru_cache(256)
 def write_rules(rules: Rules) -> rules_pb2.Rules:
     message = rules_pb2.Rules()
     for field in message.DESCRIPTOR.fields:

@@ -84,8 +84,8 @@ class Call:
 def handlers(service: ServiceDescriptor, servicer: object, usage: Usage) -> grpc.GenericRpcHandler:
     """Serves each RPC by the servicer's method of the same name in snake case.
 
-    A method takes the request (unless the client streams) and a Call. A unary one returns a
-    message or its bytes. Wrapping here costs far less on a stream than an interceptor does.
+    A method takes the request (unless the client streams) and a Call. A unary one returns
+    its response. Wrapping here costs far less on a stream than an interceptor does.
     """
     table: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
     for method in service.methods:
@@ -101,7 +101,7 @@ def handlers(service: ServiceDescriptor, servicer: object, usage: Usage) -> grpc
 
 
 def _guarded(
-    method: MethodDescriptor, serve: Callable[..., Awaitable[Message | bytes | None]], usage: Usage
+    method: MethodDescriptor, serve: Callable[..., Awaitable[Message | None]], usage: Usage
 ) -> Callable[[bytes, Context], Awaitable[bytes | None]]:
     kind = GetMessageClass(method.input_type)
     streams = metrics.STREAMS.labels(method.name) if method.server_streaming else None
@@ -117,7 +117,7 @@ def _guarded(
             request = () if method.client_streaming else (_parsed(kind, encoded),)
             answer = await serve(*request, call)
             code = "OK"
-            return answer.SerializeToString() if isinstance(answer, Message) else answer
+            return None if answer is None else answer.SerializeToString()
         except Exception as error:
             if context.done() or isinstance(error, grpc.aio.InternalError):
                 return None  # The caller went away in the middle of a write.

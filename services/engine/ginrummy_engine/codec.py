@@ -32,9 +32,6 @@ from ginrummy_rules.seats import Pair
 
 FORMAT = 1
 
-_TIME_TAG = stored.Entry(time_ms=1).SerializeToString()[:1]
-_LONGEST_PLAY = 18  # In bytes, if it spent no reserve.
-
 _FIELDS: dict[Action, str] = {
     "pass": "passed",
     "draw": "drew",
@@ -49,7 +46,7 @@ class Unreadable(Exception):
 
 
 class AcceptedCommand(NamedTuple):
-    """One accepted command."""
+    """What one entry of a game's stream holds."""
 
     time_ms: int
     actor: int  # A seat, or 0.
@@ -60,21 +57,18 @@ class AcceptedCommand(NamedTuple):
 
 def encode(accepted: AcceptedCommand) -> bytes:
     time_ms, actor, events, spent, clock = accepted
-    # Encoded fields can simply be joined, which lets the common ones be encoded only once.
-    encoded = _TIME_TAG + time_ms.to_bytes(8, "little") + _heading_fields(actor, spent, clock)
-    for event in events:
-        encoded += _play_field(event) if isinstance(event, Played) else _event_field(event)
-    return encoded
+    entry = stored.Entry(
+        format=FORMAT,
+        time_ms=time_ms,
+        actor=actor,
+        events=map(_write_event, events),
+        reserve_spent_ms=spent,
+        clock=stored.Clock(**clock._asdict()) if clock else None,
+    )
+    return entry.SerializeToString(deterministic=True)
 
 
 def decode(body: bytes) -> AcceptedCommand:
-    if 9 < len(body) <= _LONGEST_PLAY and body.startswith(_TIME_TAG):
-        _, actor, events, spent, clock = _read_play_entry(body[9:])
-        return AcceptedCommand(int.from_bytes(body[1:9], "little"), actor, events, spent, clock)
-    return _read_entry(body)
-
-
-def _read_entry(body: bytes) -> AcceptedCommand:
     try:
         entry = stored.Entry.FromString(body)
         if entry.format > FORMAT:
@@ -89,31 +83,10 @@ def _read_entry(body: bytes) -> AcceptedCommand:
     return AcceptedCommand(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock)
 
 
-# But for their times, most entries are the same few hundred plays.
-_read_play_entry = lru_cache(1024)(_read_entry)
-
-
-@lru_cache(64)
-def _heading_fields(actor: int, spent: int, clock: Clock | None) -> bytes:
-    kept = stored.Clock(**clock._asdict()) if clock else None
-    entry = stored.Entry(format=FORMAT, actor=actor, reserve_spent_ms=spent, clock=kept)
-    return entry.SerializeToString()
-
-
-@cache
-def _play_field(play: Played) -> bytes:
-    return _event_field(play)
-
-
-def _event_field(event: Event) -> bytes:
-    return stored.Entry(events=[_write_event(event)]).SerializeToString(deterministic=True)
-
-
 def _write_event(event: Event) -> stored.Event:
     match event:
-        case Played(seat, action, card):
-            fields: dict[str, Any] = {_FIELDS[action]: (card or 0) * 4 + seat}
-            return stored.Event(**fields)
+        case Played():
+            return _write_play(event)
         case Created():
             created = stored.Created(
                 game_id=event.game_id,
@@ -219,6 +192,12 @@ def _read_event(message: stored.Event) -> Event:
 @lru_cache(256)
 def _read_rules(options: frozenset[tuple[str, str]]) -> Rules:
     return Rules().changed(dict(options))
+
+
+@cache
+def _write_play(play: Played) -> stored.Event:
+    fields: dict[str, Any] = {_FIELDS[play.action]: (play.card or 0) * 4 + play.seat}
+    return stored.Event(**fields)
 
 
 def _read_play(field: str, packed: int) -> Played:

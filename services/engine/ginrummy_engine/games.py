@@ -10,8 +10,7 @@ from grpc import StatusCode
 
 from ginrummy_engine.clocks import Clock
 from ginrummy_engine.codec import AcceptedCommand, encode
-from ginrummy_engine.positions import Position, positions, rebuilding, stream_of
-from ginrummy_engine.updates import prepare_updates
+from ginrummy_engine.positions import Position, positions, stream_of
 from ginrummy_rules import Join, Move, Resign, Rules, RulesError
 from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
 from ginrummy_rules.play.decide import create, decide
@@ -42,9 +41,8 @@ class Games:
         """The game as the store has it now."""
         position = self._cache.get(game_id)
         if position is None:
-            stream = stream_of(game_id)
-            async with self._replays:
-                async for each in _pausing(rebuilding(stream, await self.store.read(stream))):
+            async with self.replay(game_id) as history:
+                async for each in history:
                     position = each
         else:
             try:
@@ -154,10 +152,6 @@ class Games:
         old, new = position.listings(), after.listings()
         if old == new:
             old = new = ()
-        if position.stream in self.store.notifier.channels:
-            # Two turns of the loop from now the write is on its way, so this fills the wait for it.
-            soon = self.store.notifier.loop.call_soon
-            soon(soon, prepare_updates, after)
         await self.store.write(Write([append], new, old, [position.stream]))
         # No await comes between the write and this, so woken watchers find the cache current.
         self.remember(game_id, after)

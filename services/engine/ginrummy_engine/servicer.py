@@ -4,10 +4,12 @@ import asyncio
 import contextlib
 
 from ginrummy.v1 import engine_pb2 as api
+from ginrummy.v1 import view_pb2
+from ginrummy_engine.encoder import encode_response
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import Position, checked_game_id
 from ginrummy_engine.subscription import Subscription
-from ginrummy_engine.updates import Viewer, encoded_events, encoded_update
+from ginrummy_engine.updates import Viewer, write_events, write_update
 from ginrummy_rules import RulesError
 from ginrummy_rules.seats import Seat
 from ginrummy_service.calls import Call
@@ -20,14 +22,9 @@ from ginrummy_service.refusals import (
     unauthenticated,
 )
 from ginrummy_service.signing import Signer
-from ginrummy_wire.encoding import nesting
 from ginrummy_wire.moves import read_move
 
 START_SECONDS = 30  # Until then a stream has no holder to be counted against.
-
-_submitted = nesting(api.SubmitMoveResponse, "update")
-_got = nesting(api.GetUpdateResponse, "update")
-_listed = nesting(api.ListUpdatesResponse, "updates")
 
 _VIEWERS: dict[int, Viewer] = {
     api.PERSPECTIVE_SEAT_1: 1,
@@ -52,9 +49,9 @@ class EngineServicer:
         # Updates and refusals come from two tasks, and gRPC allows one write at a time.
         writing = asyncio.Lock()
 
-        async def write(encoded: bytes) -> None:
+        async def write(response: bytes) -> None:
             async with writing:
-                await call.write(encoded)
+                await call.write(response)
 
         async def take_moves() -> None:
             while (request := await call.read(api.PlayRequest)) is not None:
@@ -63,7 +60,7 @@ class EngineServicer:
 
         with call.stream_of(f"{game_id}/{seat}" if seat else None):
             await call.open()  # Either task may end the call in the middle of the other's write.
-            subscription = Subscription(self._games, game_id, seat, write)
+            subscription = Subscription(self._games, game_id, seat, api.PlayResponse, write)
             updates = asyncio.create_task(subscription.follow(_after_version(first.start)))
             moves = asyncio.create_task(take_moves())
             try:
@@ -100,20 +97,27 @@ class EngineServicer:
             call.charge()
         return None
 
-    async def submit_move(self, request: api.SubmitMoveRequest, call: Call) -> bytes:
+    async def submit_move(
+        self, request: api.SubmitMoveRequest, call: Call
+    ) -> api.SubmitMoveResponse:
         game_id, seat = self._admit(request.game_id, call)
         seat, move = _seated(seat), read_move(request.move)
         position = await self._games.submit(game_id, seat, request.expected_version, move)
-        return _submitted(self._update(position, seat, self._games.cached(game_id) or position))
+        latest = self._games.cached(game_id) or position
+        as_of = self._as_of(position, latest)
+        encoded = encode_response(api.SubmitMoveResponse, position, seat, *as_of)
+        return api.SubmitMoveResponse.FromString(encoded)
 
-    async def get_update(self, request: api.GetUpdateRequest, call: Call) -> bytes:
+    async def get_update(self, request: api.GetUpdateRequest, call: Call) -> api.GetUpdateResponse:
         game_id, seat = self._admit(request.game_id, call)
         latest = await self._games.latest(game_id)
         viewer = _viewer(request.perspective, seat, latest)
         position = await self._games.at(game_id, request.version) if request.version else latest
-        return _got(self._update(position, viewer, latest))
+        return api.GetUpdateResponse(update=self._update(position, viewer, latest))
 
-    async def list_updates(self, request: api.ListUpdatesRequest, call: Call) -> bytes:
+    async def list_updates(
+        self, request: api.ListUpdatesRequest, call: Call
+    ) -> api.ListUpdatesResponse:
         game_id, seat = self._admit(request.game_id, call)
         size = page_size(request.page_size, usual=100, most=500)
         latest = await self._games.latest(game_id)
@@ -126,19 +130,17 @@ class EngineServicer:
                     break
                 if position.tip.version > request.after_version:
                     updates.append(
-                        encoded_events(position, viewer, position.tip != latest.tip)
+                        write_events(position, viewer, position.tip != latest.tip)
                         if request.events_only
                         else self._update(position, viewer, latest)
                     )
-        rest = api.ListUpdatesResponse(latest_version=latest.tip.version)
-        return b"".join(map(_listed, updates)) + rest.SerializeToString()
+        return api.ListUpdatesResponse(updates=updates, latest_version=latest.tip.version)
 
     async def watch_game(self, request: api.WatchGameRequest, call: Call) -> None:
         game_id, seat = self._admit(request.game_id, call)
         with call.stream_of(f"{game_id}/{seat}" if seat else None):
-            await Subscription(self._games, game_id, seat, call.write).follow(
-                _after_version(request)
-            )
+            watching = Subscription(self._games, game_id, seat, api.WatchGameResponse, call.write)
+            await watching.follow(_after_version(request))
 
     def _admit(self, game_id: str, call: Call) -> tuple[str, Seat | None]:
         """The game, and the caller's seat in it. The seat comes from the token and nowhere else."""
@@ -146,11 +148,13 @@ class EngineServicer:
         now = self._games.store.now()
         return game_id, self._signer.seat_in(game_id, token, now) if token else None
 
-    def _update(self, position: Position, viewer: Viewer, latest: Position) -> bytes:
+    def _update(self, position: Position, viewer: Viewer, latest: Position) -> view_pb2.Update:
+        return write_update(position, viewer, *self._as_of(position, latest))
+
+    def _as_of(self, position: Position, latest: Position) -> tuple[int, int, bool]:
+        """The time, when the engine came up, and whether the position is superseded."""
         now = self._games.store.now()
-        superseded = position.tip.version < latest.tip.version
-        up_since = self._games.heartbeat.up_since(now)
-        return encoded_update(position, viewer, now, up_since, superseded)
+        return now, self._games.heartbeat.up_since(now), position.tip.version < latest.tip.version
 
 
 def _after_version(request: api.PlayRequest.Start | api.WatchGameRequest) -> int | None:

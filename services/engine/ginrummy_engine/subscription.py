@@ -1,23 +1,17 @@
-"""Sending a game's updates in order. A watcher holds a position, never a queue."""
+"""Sending a game's updates in order. A subscriber keeps only its place, so a slow one is cheap."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from itertools import chain, pairwise
 
 from ginrummy.v1 import engine_pb2
+from ginrummy_engine.encoder import encode_response
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import Position, stream_of
-from ginrummy_engine.updates import clocks_fields, encoded_update
+from ginrummy_engine.updates import write_clocks
 from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import shutting_down, try_again
 from ginrummy_service.store.contract import Conflict
 from ginrummy_service.store.notifier import Wake
-from ginrummy_wire.encoding import counting, nesting
-
-# PlayResponse and WatchGameResponse number these fields alike.
-_update = nesting(engine_pb2.PlayResponse, "update")
-_heartbeat = nesting(engine_pb2.PlayResponse, "heartbeat")
-_version = counting(engine_pb2.Heartbeat, "version")
-_clocks = nesting(engine_pb2.Heartbeat, "clocks")
 
 
 class Subscription:
@@ -26,9 +20,11 @@ class Subscription:
         games: Games,
         game_id: str,
         seat: Seat | None,
+        response: type[engine_pb2.PlayResponse | engine_pb2.WatchGameResponse],
         write: Callable[[bytes], Awaitable[None]],
     ) -> None:
-        self._games, self._game_id, self._seat, self._write = games, game_id, seat, write
+        self._games, self._game_id, self._seat = games, game_id, seat
+        self._response, self._write = response, write
         self._sent: Position | None = None
 
     async def follow(self, after_version: int | None) -> None:
@@ -76,10 +72,12 @@ class Subscription:
     def _send(self, position: Position, superseded: bool = False) -> Awaitable[None]:
         self._sent, now = position, self._games.store.now()
         up_since = self._games.heartbeat.up_since(now)
-        return self._write(_update(encoded_update(position, self._seat, now, up_since, superseded)))
+        encoded = encode_response(self._response, position, self._seat, now, up_since, superseded)
+        return self._write(encoded)
 
     async def _send_heartbeat(self) -> None:
         assert self._sent
         now = self._games.store.now()
-        clocks = clocks_fields(self._sent.clock_state, now, self._games.heartbeat.up_since(now))
-        await self._write(_heartbeat(_version(self._sent.tip.version) + _clocks(clocks)))
+        clocks = write_clocks(self._sent.clock_state, now, self._games.heartbeat.up_since(now))
+        heartbeat = engine_pb2.Heartbeat(version=self._sent.tip.version, clocks=clocks)
+        await self._write(self._response(heartbeat=heartbeat).SerializeToString())

@@ -11,7 +11,7 @@ from ginrummy_client import DealCheck
 from ginrummy_client.commitments import save_join, saved_join
 from ginrummy_client.runner import answer
 from ginrummy_client.verification import check_deals
-from ginrummy_engine import games, updates
+from ginrummy_engine import encoder, games, updates
 from ginrummy_matchmaker.matches import match_runner
 from ginrummy_rules import Join
 from ginrummy_rules.events import Dealt, Played, Revealed
@@ -64,12 +64,12 @@ async def test_swapping_two_stock_cards_is_caught(club, monkeypatch, place):
 
 
 async def test_revealing_another_secret_is_caught(club, monkeypatch):
-    write = updates.write_event
-
     def other_secret(event):
-        return write(replace(event, secret=bytes(32)) if isinstance(event, Revealed) else event)
+        return replace(event, secret=bytes(32)) if isinstance(event, Revealed) else event
 
-    monkeypatch.setattr(updates, "write_event", other_secret)
+    write = updates.write_event
+    for module in (encoder, updates):
+        monkeypatch.setattr(module, "write_event", lambda event: write(other_secret(event)))
     assert "does not match the commitment" in (await check_after_playing(club)).fault
 
 
@@ -87,16 +87,13 @@ async def test_a_contribution_chosen_by_the_server_is_caught(club, monkeypatch, 
 
 
 async def test_a_fair_looking_game_that_is_not_the_one_played_is_caught(club, monkeypatch):
-    events = updates._events
+    project = encoder.project
 
-    def misreport(position, viewer):
-        first = position.accepted.events[0]
-        if viewer == 1 and isinstance(first, Played) and first.action == "discard":
-            step = position.accepted._replace(events=[first._replace(action="take")])
-            position = replace(position, accepted=step)
-        return events(position, viewer)
+    def misreport(event, seat):
+        is_discard = isinstance(event, Played) and event.action == "discard"
+        return event._replace(action="take") if is_discard and seat == 1 else project(event, seat)
 
-    monkeypatch.setattr(updates, "_events", misreport)
+    monkeypatch.setattr(encoder, "project", misreport)
     assert "shown during play" in (await check_after_playing(club)).fault
 
 

@@ -1,7 +1,5 @@
 """The matchmaker's state, as the API's messages."""
 
-from google.protobuf.timestamp_pb2 import Timestamp
-
 from ginrummy.v1 import club_pb2, score_pb2
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.matches.match import Match
@@ -11,6 +9,7 @@ from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_rules.scoring.settlement import GameResult, GameSheet
 from ginrummy_wire.enums import number, numbers_of
 from ginrummy_wire.scores import write_sheet
+from ginrummy_wire.times import write_time
 
 
 def player_message(player: stored.Player) -> club_pb2.Player:
@@ -32,8 +31,8 @@ def ticket_message(ticket: Ticket) -> club_pb2.Ticket:
         terms=public_terms(offer.terms),
         match_id=ticket.closure.match_id if ticket.closure else "",
         rematch_of=offer.rematch_of,
-        create_time=_time(ticket.time_ms),
-        expire_time=_time(offer.expires_ms),
+        create_time=write_time(ticket.time_ms),
+        expire_time=write_time(offer.expires_ms),
     )
 
 
@@ -47,8 +46,8 @@ def match_message(match: Match, playing: GameResult | None = None) -> club_pb2.M
         terms=public_terms(match.made.terms),
         sheet=write_sheet(sheet),
         game_ids=match.game_ids,
-        create_time=_time(match.time_ms),
-        end_time=_time(match.settled_ms) if match.is_over else None,
+        create_time=write_time(match.time_ms),
+        end_time=write_time(match.settled_ms) if match.is_over else None,
         new_ratings=map(_rating, match.new_ratings),
     )
 
@@ -78,7 +77,3 @@ def head_to_head_message(rivalry: Rivalry) -> club_pb2.HeadToHead:
 
 def _rating(rating: stored.Rating) -> club_pb2.Rating:
     return club_pb2.Rating(value=rating.value, deviation=rating.deviation)
-
-
-def _time(ms: int) -> Timestamp:
-    return Timestamp(seconds=ms // 1000, nanos=ms % 1000 * 1_000_000)
