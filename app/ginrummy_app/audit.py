@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from ginrummy_app.streams import LoadedStream, every_stream
 from ginrummy_matchmaker.matches.match import Match
-from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.scoring.settlement import GameResult, settle_game
@@ -83,7 +82,7 @@ def _game_faults(stream: LoadedStream, results: dict[str, GameResult]) -> list[s
 
 
 def _match_faults(match: Match, results: dict[str, GameResult], unreadable: list[str]) -> list[str]:
-    faults, rules = [], rules_of(match.made.terms)
+    faults, rules = [], match.rules
     for game_id, sheet in zip(match.game_ids, match.sheet.games, strict=False):
         result = results.pop(game_id, None)
         if result is None and game_id not in unreadable:

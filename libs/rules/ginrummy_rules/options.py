@@ -18,8 +18,9 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 
 
-def _option(default: OptionValue, allowed: Allowed, about: str) -> Any:
-    return field(default=default, metadata={"allowed": allowed, "about": about})
+def _option(default: OptionValue, allowed: Allowed, about: str, level: int = 1) -> Any:
+    """`level` is the API level that added the option. Its default must be the play before that."""
+    return field(default=default, metadata={"allowed": allowed, "about": about, "level": level})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,6 +116,7 @@ class Option(NamedTuple):
     name: str
     allowed: Allowed
     about: str
+    level: int = 1
 
     @property
     def values(self) -> str:
@@ -147,10 +149,27 @@ class Option(NamedTuple):
             )
 
 
-OPTIONS = {
-    each.name: Option(each.name, each.metadata["allowed"], each.metadata["about"])
-    for each in fields(Rules)
-}
+OPTIONS = {each.name: Option(each.name, **each.metadata) for each in fields(Rules)}
+_DEFAULTS = Rules()
+
+
+def stated_options(rules: Rules) -> dict[str, OptionValue]:
+    """The options to store or send. One above level 1 is left out while it is at its default."""
+    return {
+        name: given
+        for name, given in rules.as_dict().items()
+        if OPTIONS[name].level == 1 or given != getattr(_DEFAULTS, name)
+    }
+
+
+def spelled_options(rules: Rules) -> dict[str, str]:
+    """The stated options as text, which is how the services store them."""
+    return {name: spell_value(given) for name, given in stated_options(rules).items()}
+
+
+def level_of(rules: Rules) -> int:
+    """The lowest API level that knows these rules."""
+    return max(OPTIONS[name].level for name in stated_options(rules))
 
 
 def as_name(text: str) -> str:

@@ -10,9 +10,12 @@ from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy_client import models
 from ginrummy_client.errors import Refused
 from ginrummy_client.models import HeadToHead, Inbox, Match, Player, Profile, Terms, Ticket
+from ginrummy_client.newer import UpgradeNeeded, read_each
 from ginrummy_client.servers import Servers
 from ginrummy_client.sitting import Sitting
 from ginrummy_rules.events import Event
+from ginrummy_rules.options import Rules, level_of
+from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Pair
 from ginrummy_wire.transport import Address, read_authority
@@ -122,8 +125,10 @@ class Client:
             async for changes, is_whole in stream:
                 if is_whole:
                     tickets, matches = {}, {}
-                tickets |= {each.id: models.read_ticket(each) for each in changes.tickets}
-                matches |= {each.id: models.read_match(each) for each in changes.matches}
+                tickets |= {
+                    each.id: each for each in read_each(models.read_ticket, changes.tickets)
+                }
+                matches |= {each.id: each for each in read_each(models.read_match, changes.matches)}
                 tickets = {key: each for key, each in tickets.items() if each.status == "open"}
                 matches = {key: each for key, each in matches.items() if not each.is_over}
                 yield Inbox(
@@ -144,31 +149,29 @@ class Client:
 
     async def replay(self, match_id: str) -> Replay:
         match, assignment = await self._servers.match(match_id, self.token)
-        games = [
-            tuple(event for events in by_version.values() for event in events)
-            for by_version in [
-                await self._servers.events(assignment, each) for each in match.game_ids
-            ]
-        ]
-        in_progress = () if match.is_over else games.pop()
+        found = [await self._servers.events(assignment, each) for each in match.game_ids]
+        in_progress = () if match.is_over else found.pop().in_order
+        if any(each.has_unknown and verify_game(each.in_order).fault for each in found):
+            raise UpgradeNeeded("The match holds something that this version does not know")
+        games = tuple(each.in_order for each in found)
         bots = Pair(*(player.is_bot for player in match.players))
         record = Record(
-            match.names, match.terms.rules, tuple(games), match.id, match.started, match.ended, bots
+            match.names, match.terms.rules, games, match.id, match.started, match.ended, bots
         )
         return Replay(match, record, in_progress)
 
     async def history(self, name: str = "", limit: int = 20) -> list[Match]:
         """A player's matches, newest first. With no name, your own."""
         found = await self._pages(api.ListMatchesRequest(name=name), "matches", limit)
-        return list(map(models.read_match, found))
+        return read_each(models.read_match, found)
 
     async def open_tickets(self, limit: int = 20) -> list[Ticket]:
         found = await self._pages(api.ListTicketsRequest(), "tickets", limit)
-        return list(map(models.read_ticket, found))
+        return read_each(models.read_ticket, found)
 
     async def live_matches(self, limit: int = 20) -> list[Match]:
         found = await self._pages(api.ListLiveMatchesRequest(), "matches", limit)
-        return list(map(models.read_match, found))
+        return read_each(models.read_match, found)
 
     async def leaders(self, limit: int = 20) -> list[Profile]:
         found = await self._pages(api.ListLeadersRequest(), "leaders", limit)
@@ -189,9 +192,17 @@ class Client:
         return models.read_ticket((await self._ask(request)).ticket)
 
     async def _offer(self, terms: Terms | None, **opponent: Any) -> Ticket:
+        if terms:
+            await self._require_server_knows(terms.rules)
         asked = models.write_terms(terms) if terms else None
         request = api.CreateTicketRequest(request_id=new_request_id(), terms=asked, **opponent)
         return self._remember_match(await self._ticket(request))
+
+    async def _require_server_knows(self, rules: Rules) -> None:
+        """The first release's server drops an option that it lacks, and plays without it."""
+        level = level_of(rules)
+        if level > 1 and level > (await self._ask(api.GetCatalogueRequest())).api_level:
+            raise Refused("BAD_RULES", "These rules need a newer ginrummy on the server.")
 
     def _remember_match(self, ticket: Ticket) -> Ticket:
         if ticket.match_id:

@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from ginrummy.v1 import club_pb2, rules_pb2, score_pb2
+from ginrummy_client.newer import reading_from_server
 from ginrummy_rules import Rules, Sheet, preset
 from ginrummy_rules.presets import DEFAULT_PRESET
 from ginrummy_rules.record.match import labelled
 from ginrummy_rules.seats import Pair
-from ginrummy_wire.enums import word
+from ginrummy_wire.enums import UNKNOWN, word
 from ginrummy_wire.rules import read_rules, write_rules
 from ginrummy_wire.scores import read_sheet
 
@@ -34,7 +35,7 @@ class Player:
 
     @property
     def is_bot(self) -> bool:
-        return self.kind != "person"
+        return self.kind in ("bot", "house_bot")
 
     @property
     def label(self) -> str:
@@ -145,11 +146,14 @@ def read_ticket(message: club_pb2.Ticket) -> Ticket:
 
 
 def read_match(message: club_pb2.Match) -> Match:
+    sheet = read_sheet(message.sheet)
+    if sheet.status == UNKNOWN and not message.HasField("end_time"):
+        sheet = sheet._replace(status="unfinished")
     return Match(
         message.id,
         Pair(*map(read_player, message.players)),
         _read_terms(message.terms),
-        read_sheet(message.sheet),
+        sheet,
         tuple(message.game_ids),
         message.create_time.ToDatetime(UTC),
         message.end_time.ToDatetime(UTC) if message.HasField("end_time") else None,
@@ -174,6 +178,7 @@ def read_head_to_head(message: club_pb2.HeadToHead) -> HeadToHead:
     return HeadToHead(read_player(message.opponent), message.wins, message.losses)
 
 
+@reading_from_server()
 def _read_terms(message: club_pb2.Terms) -> Terms:
     clock = Clock(message.clock.move_seconds, message.clock.reserve_seconds)
     return Terms(read_rules(message.rules), clock, message.rated)

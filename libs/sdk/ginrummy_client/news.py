@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from ginrummy.v1 import view_pb2
 from ginrummy_client.models import Match
+from ginrummy_client.newer import UpgradeNeeded, reading_from_server
 from ginrummy_rules import Choice, View
 from ginrummy_rules.events import Event
 from ginrummy_rules.seats import Pair
+from ginrummy_wire.enums import UNKNOWN
 from ginrummy_wire.events import read_events
-from ginrummy_wire.moves import read_choice
+from ginrummy_wire.moves import read_choices
 from ginrummy_wire.views import read_view
 
 
@@ -49,6 +51,7 @@ class DealCheck:
     fault: str | None  # A sentence that says what differs.
     remembered: bool  # Whether this machine saw the commitment before the deal.
     doubt: str | None = None  # A sentence on why finding no fault proves less than usual.
+    needs_upgrade: bool = False  # The game holds something new, so nothing could be checked.
 
 
 News = Match | Update | Clocks | MoveRefused | DealCheck
@@ -59,15 +62,20 @@ def read_clocks(message: view_pb2.Clocks) -> Clocks:
     return Clocks(message.left_ms / 1000 if message.HasField("left_ms") else None, reserves)
 
 
+@reading_from_server()
 def read_update(message: view_pb2.Update) -> Update:
     view = read_view(message.view)
     # Joining is done for the player, and an answer to a superseded update would be stale.
     wants_move = not message.superseded and view.phase != "joining"
+    offered = message.choices if wants_move else ()
+    choices = read_choices(offered)
+    if offered and (not choices or view.phase == UNKNOWN):
+        raise UpgradeNeeded("The game asks for a move that this version does not know")
     return Update(
         message.version,
         read_events(message.events),
         view,
-        tuple(map(read_choice, message.choices)) if wants_move else (),
+        choices,
         read_clocks(message.clocks),
         message.last,
     )

@@ -48,6 +48,8 @@ async def play_match(
         async for news in sitting:
             if isinstance(news, DealCheck) and news.fault:
                 log.error("UNFAIR DEAL in game %s of %s. %s", news.game, match_id, news.fault)
+            if isinstance(news, DealCheck) and news.needs_upgrade:
+                log.warning("Game %s of %s is not verified. %s", news.game, match_id, news.doubt)
             try:
                 await answer(sitting, news, bot)
             except BotFailed as failure:

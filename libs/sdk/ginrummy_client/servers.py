@@ -9,8 +9,10 @@ from google.protobuf.message import Message
 from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, view_pb2
 from ginrummy_client.connection import Connection
 from ginrummy_client.models import Match, read_match
+from ginrummy_client.newer import reading_from_server
 from ginrummy_client.retry import RetryPolicy
-from ginrummy_client.verification import EventsByVersion
+from ginrummy_client.verification import GameEvents
+from ginrummy_wire.api_level import has_unknown
 from ginrummy_wire.events import read_events
 from ginrummy_wire.transport import Address
 
@@ -63,13 +65,15 @@ class Servers:
                 return updates
             request.after_version = page.updates[-1].version
 
-    async def events(self, assignment: club_pb2.Assignment, game_id: str) -> EventsByVersion:
+    async def events(self, assignment: club_pb2.Assignment, game_id: str) -> GameEvents:
         """A game's events: all open if it is over, and otherwise as the caller may see them."""
         request = engine_pb2.ListUpdatesRequest(game_id=game_id, events_only=True)
         if game_id != assignment.game_id:
             request.perspective = engine_pb2.PERSPECTIVE_OPEN
         updates = await self.updates(assignment, request)
-        return {update.version: read_events(update.events) for update in updates}
+        with reading_from_server():
+            by_version = {update.version: read_events(update.events) for update in updates}
+        return GameEvents(by_version, any(has_unknown(e) for each in updates for e in each.events))
 
     async def close(self) -> None:
         await asyncio.gather(*(each.replicas.close() for each in self._connections.values()))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import NamedTuple
 
 from ginrummy_client.commitments import SavedJoin, saved_join, write_join
 from ginrummy_client.models import Match
@@ -13,12 +14,20 @@ from ginrummy_rules.play.projection import project
 from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
-
-# A game's events with all cards open, by version.
-EventsByVersion = Mapping[int, tuple[Event, ...]]
+from ginrummy_wire.enums import UNKNOWN
 
 _RESTARTED = "But the server began this game twice, so it could have turned down the first packs."
 _NOT_JOINED_HERE = "But this machine added nothing to the shuffle, so that proves little."
+_NEWER = "It holds something that this version does not know, so this needs a newer ginrummy."
+
+
+class GameEvents(NamedTuple):
+    by_version: Mapping[int, tuple[Event, ...]]
+    has_unknown: bool  # Whether a newer server put in something that was skipped.
+
+    @property
+    def in_order(self) -> tuple[Event, ...]:
+        return tuple(event for events in self.by_version.values() for event in events)
 
 
 def check_deals(match: Match, number: int, events: tuple[Event, ...]) -> DealCheck:
@@ -76,30 +85,40 @@ class GameVerifier:
     is_new: bool  # This client was there when the game was made, so the seat is its to take.
     shown: list[Update] = field(default_factory=list)
 
-    def check(self, by_version: EventsByVersion, settled: Match) -> DealCheck:
+    def check(self, events: GameEvents, settled: Match) -> DealCheck:
+        check = self._check(events, settled)
+        if check.fault and self._has_met_unknown(events, settled):
+            # What differs may be only what was skipped, and that is no ground to accuse anyone.
+            return replace(check, fault=None, doubt=_NEWER, needs_upgrade=True)
+        return check
+
+    def _check(self, events: GameEvents, settled: Match) -> DealCheck:
         number, game_id = len(self.match.game_ids), self.match.game_ids[-1]
-        check = check_deals(
-            self.match, number, tuple(e for events in by_version.values() for e in events)
-        )
+        check = check_deals(self.match, number, events.in_order)
         if check.fault:
             return check
         saved = saved_join(game_id, self.seat) if self.seat else None
-        fault = self._difference(by_version, settled)
+        fault = self._difference(events, settled)
         if self.seat and not saved and check.hands:
             check = replace(check, doubt=_NOT_JOINED_HERE)
             if self.is_new:
                 fault = (
                     "Unless you joined from another machine, the server chose your contribution."
                 )
-        if fault and self.seat and saved:
+        if fault and self.seat and saved and not self._has_met_unknown(events, settled):
             write_join(game_id, self.seat, saved._replace(fault=fault))
         return replace(check, hands=0, fault=fault) if fault else check
 
-    def _difference(self, by_version: EventsByVersion, settled: Match) -> str | None:
-        created = next(event for events in by_version.values() for event in events)
+    def _has_met_unknown(self, events: GameEvents, settled: Match) -> bool:
+        bonuses = [bonus.kind for game in settled.sheet.games for bonus in game.bonuses]
+        phases = [update.view.phase for update in self.shown]
+        return events.has_unknown or UNKNOWN in (*bonuses, *phases)
+
+    def _difference(self, revealed: GameEvents, settled: Match) -> str | None:
+        created = revealed.in_order[0]
         assert isinstance(created, Created)
         game, due = Game.opened(created), {}
-        for version, events in by_version.items():
+        for version, events in revealed.by_version.items():
             game = reduce(evolve, events, game)
             due[version] = tuple(project(each, self.seat) for each in events), game.view(self.seat)
         for update in self.shown:

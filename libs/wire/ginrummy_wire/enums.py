@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 from google.protobuf.descriptor import EnumDescriptor
 
+UNKNOWN = "unknown"  # The word for a value that a newer version added.
+
 
 class _Enum(Protocol):
     DESCRIPTOR: Any
@@ -22,8 +24,12 @@ def numbers_of(enum: EnumDescriptor) -> dict[str, Any]:
 
 
 def word(enum: _Enum, number: int) -> Any:
-    """The word for an enum's number; None for unspecified or unknown."""
-    return words_of(enum.DESCRIPTOR).get(number)
+    """The word for an enum's number; None if it is unspecified."""
+    return words_of(enum.DESCRIPTOR).get(number, UNKNOWN) if number else None
+
+
+def is_known(enum: _Enum, name: str) -> bool:
+    return name in numbers_of(enum.DESCRIPTOR)
 
 
 def number(enum: _Enum, name: str | None) -> Any:

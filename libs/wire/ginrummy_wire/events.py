@@ -81,7 +81,7 @@ def read_events(messages: Iterable[events_pb2.Event]) -> tuple[Event, ...]:
 def _read_event(message: events_pb2.Event) -> Event | None:
     match message.WhichOneof("kind"):
         case "played":
-            return read_played(message.played)
+            return next(iter(read_plays([message.played])), None)
         case "created":
             created = message.created
             rules = read_rules(created.rules)
@@ -117,8 +117,13 @@ def write_played(play: Played) -> events_pb2.Played:
     return events_pb2.Played(seat=play.seat, action=action, card=write_card(play.card))
 
 
-def read_played(message: events_pb2.Played) -> Played:
-    return Played(message.seat, _ACTIONS[message.action], CARD_BY_NUMBER.get(message.card))
+def read_plays(messages: Iterable[events_pb2.Played]) -> tuple[Played, ...]:
+    """The plays, less any whose action a newer server added."""
+    return tuple(
+        Played(each.seat, _ACTIONS[each.action], CARD_BY_NUMBER.get(each.card))
+        for each in messages
+        if each.action in _ACTIONS
+    )
 
 
 def write_draws(draws: Iterable[Pair[Card]]) -> list[events_pb2.DealDraw]:

@@ -1,5 +1,6 @@
 """Moves and choices."""
 
+from collections.abc import Iterable
 from typing import assert_never
 
 from ginrummy.v1 import moves_pb2
@@ -87,12 +88,17 @@ def write_choice(choice: Choice) -> moves_pb2.Choice:
     )
 
 
-def read_choice(message: moves_pb2.Choice) -> Choice:
-    return Choice(
-        read_move(message.move),
-        message.deadwood if message.HasField("deadwood") else None,
-        read_melds(message.melds),
-        read_layoffs(message.layoffs),
+def read_choices(messages: Iterable[moves_pb2.Choice]) -> tuple[Choice, ...]:
+    """The choices, less any whose kind of move a newer server added."""
+    return tuple(
+        Choice(
+            read_move(each.move),
+            each.deadwood if each.HasField("deadwood") else None,
+            read_melds(each.melds),
+            read_layoffs(each.layoffs),
+        )
+        for each in messages
+        if each.move.WhichOneof("kind")
     )
 
 

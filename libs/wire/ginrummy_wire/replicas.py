@@ -10,6 +10,7 @@ from google.protobuf.message_factory import GetMessageClass
 from google.rpc import error_details_pb2
 from grpc_status import rpc_status
 
+from ginrummy_wire.api_level import API_LEVEL, LEVEL_KEY
 from ginrummy_wire.transport import Address, open_channel
 
 CALL_SECONDS = 10
@@ -34,12 +35,14 @@ class Replicas:
         channel = self._channels[self.current]
         path = f"/{method.containing_service.full_name}/{method.name}"
         route = (path, _encoded, GetMessageClass(method.output_type).FromString)
-        metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        metadata = [(LEVEL_KEY, str(API_LEVEL))]
+        if token:
+            metadata.append(("authorization", f"Bearer {token}"))
         if method.client_streaming:
-            return channel.stream_stream(*route)(metadata=metadata)
+            return channel.stream_stream(*route)(metadata=tuple(metadata))
         if method.server_streaming:
-            return channel.unary_stream(*route)(request, metadata=metadata)
-        return channel.unary_unary(*route)(request, metadata=metadata, timeout=CALL_SECONDS)
+            return channel.unary_stream(*route)(request, metadata=tuple(metadata))
+        return channel.unary_unary(*route)(request, metadata=tuple(metadata), timeout=CALL_SECONDS)
 
     def failed(self, address: Address) -> None:
         if address == self.current:

@@ -92,7 +92,7 @@ def read_view(message: view_pb2.View) -> View:
         message.turn or None,
         message.stock_count,
         read_cards(message.pile),
-        tuple(map(events.read_played, message.history)),
+        events.read_plays(message.history),
     )
     holding = message.holding
     own = Holding(held_of(read_cards(holding.cards)), read_cards(holding.draws))

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, TypeVar
 
 import grpc
@@ -12,9 +13,11 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
+from ginrummy_rules.options import Rules, level_of
 from ginrummy_service import metrics
 from ginrummy_service.limits import Limits, RateLimiter
-from ginrummy_service.refusals import invalid, over_limit, refusal_for
+from ginrummy_service.refusals import invalid, not_now, over_limit, refusal_for
+from ginrummy_wire.api_level import API_LEVEL, LEVEL_KEY
 
 M = TypeVar("M", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -40,10 +43,30 @@ class Call:
     @property
     def token(self) -> str:
         """The bearer token, or nothing."""
-        for key, value in self._context.invocation_metadata() or ():
-            if key == "authorization":
-                return re.sub(r"(?i)^bearer(\s+|$)", "", str(value).strip())
-        return ""
+        return re.sub(r"(?i)^bearer(\s+|$)", "", self._metadata("authorization"))
+
+    @cached_property
+    def api_level(self) -> int:
+        stated = self._metadata(LEVEL_KEY) or "1"
+        if not re.fullmatch(r"[1-9][0-9]{0,8}", stated):
+            raise invalid("BAD_REQUEST", f"The metadata {LEVEL_KEY} must be a number from 1 up.")
+        return int(stated)
+
+    def knows(self, rules: Rules) -> bool:
+        """Whether the caller can play, show and check a game under these rules."""
+        return self.api_level >= API_LEVEL or self.api_level >= level_of(rules)
+
+    def require_knows(self, rules: Rules) -> None:
+        if not self.knows(rules):
+            raise not_now(
+                "UPGRADE_NEEDED",
+                "These rules have an option that your client does not know, so this needs a newer "
+                "ginrummy. Upgrade it, and try again.",
+            )
+
+    def _metadata(self, name: str) -> str:
+        given = self._context.invocation_metadata() or ()
+        return next((str(value).strip() for key, value in given if key == name), "")
 
     def charge(self) -> None:
         if not self._usage.calls.try_take(self.address):

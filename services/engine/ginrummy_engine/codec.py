@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, assert_never, cast
+from typing import Any, NamedTuple, assert_never, get_args
 
 from google.protobuf.message import DecodeError
 
 from ginrummy_engine import stored_pb2 as stored
 from ginrummy_engine.clocks import Clock
-from ginrummy_rules import Arrangement, Card, Rules
+from ginrummy_rules import Arrangement, Card, Malformed, Rules
 from ginrummy_rules.cards import CARD_BY_NUMBER, Cards
 from ginrummy_rules.events import (
     Action,
@@ -24,10 +24,10 @@ from ginrummy_rules.events import (
     Played,
     Revealed,
 )
-from ginrummy_rules.options import spell_value
-from ginrummy_rules.scoring.ending import Ending
+from ginrummy_rules.options import spelled_options
+from ginrummy_rules.scoring.ending import Cause, Ending
 from ginrummy_rules.scoring.score import HandScore
-from ginrummy_rules.scoring.showdown import Defence, LayOff
+from ginrummy_rules.scoring.showdown import Defence, End, LayOff
 from ginrummy_rules.seats import Pair
 
 FORMAT = 1
@@ -91,7 +91,7 @@ def _write_event(event: Event) -> stored.Event:
             created = stored.Created(
                 game_id=event.game_id,
                 number=event.number,
-                rules={name: spell_value(given) for name, given in event.rules.as_dict().items()},
+                rules=spelled_options(event.rules),
                 commitment=event.commitment,
                 secret=event.secret,
             )
@@ -181,17 +181,26 @@ def _read_event(message: stored.Event) -> Event:
             defence = Defence(_groups(event.melds), layoffs, _cards(event.loose), event.deadwood)
             return Defended(event.seat, defence)
         case stored.HandEnded():
-            score = HandScore(cast(Any, event.end), Pair(*event.points), tuple(event.columns))
+            score = HandScore(_known(End, event.end), Pair(*event.points), tuple(event.columns))
             return HandEnded(score, event.next_dealer or None)
         case stored.GameEnded():
-            return GameEnded(Ending(cast(Any, event.cause), event.seat or None))
+            return GameEnded(Ending(_known(Cause, event.cause), event.seat or None))
         case _:
             return Revealed(event.secret, Pair(*event.contributions))
 
 
+def _known(words: object, word: str) -> Any:
+    if word not in get_args(words):
+        raise Unreadable("holds an ending that this version does not know")
+    return word
+
+
 @lru_cache(256)
 def _read_rules(options: frozenset[tuple[str, str]]) -> Rules:
-    return Rules().changed(dict(options))
+    try:
+        return Rules().changed(dict(options))
+    except Malformed:
+        raise Unreadable("holds a rule option that needs a newer ginrummy") from None
 
 
 @cache

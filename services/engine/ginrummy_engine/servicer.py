@@ -22,6 +22,7 @@ from ginrummy_service.refusals import (
     unauthenticated,
 )
 from ginrummy_service.signing import Signer
+from ginrummy_wire.api_level import API_LEVEL
 from ginrummy_wire.moves import read_move
 
 START_SECONDS = 30  # Until then a stream has no holder to be counted against.
@@ -45,7 +46,7 @@ class EngineServicer:
                 first = await call.read(api.PlayRequest)
         if first is None or not first.HasField("start"):
             raise invalid("BAD_REQUEST", "A Play stream must begin with `start`.")
-        game_id, seat = self._admit(first.start.game_id, call)
+        game_id, seat = await self._admit(first.start.game_id, call)
         # Updates and refusals come from two tasks, and gRPC allows one write at a time.
         writing = asyncio.Lock()
 
@@ -100,7 +101,7 @@ class EngineServicer:
     async def submit_move(
         self, request: api.SubmitMoveRequest, call: Call
     ) -> api.SubmitMoveResponse:
-        game_id, seat = self._admit(request.game_id, call)
+        game_id, seat = await self._admit(request.game_id, call)
         seat, move = _seated(seat), read_move(request.move)
         position = await self._games.submit(game_id, seat, request.expected_version, move)
         latest = self._games.cached(game_id) or position
@@ -109,7 +110,7 @@ class EngineServicer:
         return api.SubmitMoveResponse.FromString(encoded)
 
     async def get_update(self, request: api.GetUpdateRequest, call: Call) -> api.GetUpdateResponse:
-        game_id, seat = self._admit(request.game_id, call)
+        game_id, seat = await self._admit(request.game_id, call)
         latest = await self._games.latest(game_id)
         viewer = _viewer(request.perspective, seat, latest)
         position = await self._games.at(game_id, request.version) if request.version else latest
@@ -118,7 +119,7 @@ class EngineServicer:
     async def list_updates(
         self, request: api.ListUpdatesRequest, call: Call
     ) -> api.ListUpdatesResponse:
-        game_id, seat = self._admit(request.game_id, call)
+        game_id, seat = await self._admit(request.game_id, call)
         size = page_size(request.page_size, usual=100, most=500)
         latest = await self._games.latest(game_id)
         viewer = _viewer(request.perspective, seat, latest)
@@ -137,16 +138,20 @@ class EngineServicer:
         return api.ListUpdatesResponse(updates=updates, latest_version=latest.tip.version)
 
     async def watch_game(self, request: api.WatchGameRequest, call: Call) -> None:
-        game_id, seat = self._admit(request.game_id, call)
+        game_id, seat = await self._admit(request.game_id, call)
         with call.stream_of(f"{game_id}/{seat}" if seat else None):
             watching = Subscription(self._games, game_id, seat, api.WatchGameResponse, call.write)
             await watching.follow(_after_version(request))
 
-    def _admit(self, game_id: str, call: Call) -> tuple[str, Seat | None]:
+    async def _admit(self, game_id: str, call: Call) -> tuple[str, Seat | None]:
         """The game, and the caller's seat in it. The seat comes from the token and nowhere else."""
         game_id, token = checked_game_id(game_id), call.token
         now = self._games.store.now()
-        return game_id, self._signer.seat_in(game_id, token, now) if token else None
+        seat = self._signer.seat_in(game_id, token, now) if token else None
+        if call.api_level < API_LEVEL:
+            position = self._games.cached(game_id) or await self._games.latest(game_id)
+            call.require_knows(position.game.table.rules)
+        return game_id, seat
 
     def _update(self, position: Position, viewer: Viewer, latest: Position) -> view_pb2.Update:
         return write_update(position, viewer, *self._as_of(position, latest))

@@ -71,7 +71,7 @@ class Stream(ABC):
         if entry.format > FORMAT:
             raise TooNew(self.name, tip.version, "was written by a newer version")
         if (state := self.after(entry)) is None:
-            raise TooNew(self.name, tip.version, "holds an event that this version does not know")
+            raise TooNew(self.name, tip.version, "holds something that needs a newer ginrummy")
         return replace(state, tip=tip)
 
 

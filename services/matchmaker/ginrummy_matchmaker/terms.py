@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from ginrummy.v1 import club_pb2, rules_pb2
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_rules import Rules, preset
-from ginrummy_rules.options import spell_value
+from ginrummy_rules import Malformed, Rules, preset
+from ginrummy_rules.options import spelled_options
 from ginrummy_rules.presets import DEFAULT_PRESET, nearest_preset
 from ginrummy_service.limits import check_clock
 from ginrummy_service.refusals import invalid
@@ -22,7 +22,7 @@ def resolved_terms(asked: club_pb2.Terms, against_house: bool) -> stored.Terms:
     if asked.rated and against_house:
         raise invalid("BAD_TERMS", "A match against a house bot is never rated.")
     return stored.Terms(
-        rules={name: spell_value(given) for name, given in rules.as_dict().items()},
+        rules=spelled_options(rules),
         move_seconds=clock.move_seconds,
         reserve_seconds=clock.reserve_seconds,
         rated=asked.rated,
@@ -31,6 +31,15 @@ def resolved_terms(asked: club_pb2.Terms, against_house: bool) -> stored.Terms:
 
 def rules_of(terms: stored.Terms) -> Rules:
     return _rules(_encoded(terms))
+
+
+def are_known(terms: stored.Terms) -> bool:
+    """False for terms that a newer version stored, with an option that this one lacks."""
+    try:
+        rules_of(terms)
+    except Malformed:
+        return False
+    return True
 
 
 def public_terms(terms: stored.Terms) -> club_pb2.Terms:

@@ -16,7 +16,7 @@ from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.presets import PRESETS
 from ginrummy_wire.events import read_events
-from ginrummy_wire.moves import read_choice, write_move
+from ginrummy_wire.moves import read_choices, write_move
 from ginrummy_wire.views import read_view
 from tests.support.bare_game import BareGame, next_update
 from tests.support.club import refusal
@@ -49,7 +49,7 @@ async def test_each_update_is_the_projection_of_the_open_game(club, name):
             state = reduce(evolve, events, state)
             assert read_events(update.events) == tuple(project(each, seat) for each in events)
             assert read_view(update.view) == state.view(seat)
-            assert list(map(read_choice, update.choices)) == choices(state.view(seat))
+            assert list(read_choices(update.choices)) == choices(state.view(seat))
 
 
 async def test_no_field_of_a_live_update_holds_a_hidden_card_or_the_secret(club):

@@ -40,7 +40,7 @@ class Narrator:
         warn(message)
 
     def deal_check(self, check: DealCheck) -> None:
-        if check.fault:
+        if check.fault or check.needs_upgrade:
             warn(deal_check_sentence(check))
 
     def standing(self, match: Match) -> None:
@@ -105,7 +105,7 @@ class LineNarrator(Narrator):
         say(*lines)
 
     def deal_check(self, check: DealCheck) -> None:
-        if check.fault:
+        if check.fault or check.needs_upgrade:
             super().deal_check(check)
         elif check.hands:
             say(Line(deal_check_sentence(check)))

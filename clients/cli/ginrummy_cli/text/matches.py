@@ -53,13 +53,15 @@ def closed_sentence(ticket: Ticket) -> str:
     """Why a ticket led to no match."""
     if ticket.status == "declined" and ticket.challenged:
         return f"{ticket.challenged.label} declined the challenge."
-    how = "was withdrawn" if ticket.status == "cancelled" else "expired"
+    how = {"cancelled": "was withdrawn", "expired": "expired"}.get(ticket.status, "was closed")
     return f"The offer {how} before anyone took it."
 
 
 def deal_check_sentence(check: DealCheck) -> str:
     if check.fault:
         return f"UNFAIR DEAL in game {check.game}! {check.fault}"
+    if check.needs_upgrade:
+        return f"Game {check.game} is not verified. {check.doubt}"
     if check.doubt:
         return f"The deals match the server's secret. {check.doubt}"
     seen = "that you saw before the first" if check.remembered else "that came with the game"

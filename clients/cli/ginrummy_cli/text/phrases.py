@@ -9,6 +9,7 @@ from ginrummy_cli.text.escaping import as_text
 from ginrummy_rules.play.decide import MOST_HANDS
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.seats import Pair, Seat
+from ginrummy_wire.enums import UNKNOWN
 
 _LONGEST_NAME = 40
 
@@ -47,6 +48,7 @@ def ending_sentence(ending: Ending, players: SeatNames) -> str:
             "absent": "not everyone joined the game",
             "hand_limit": f"the game reached {MOST_HANDS:,} hands",
             "host": "the host stopped it",
+            UNKNOWN: "the reason needs a newer ginrummy",
         }
         return f"The match is aborted: {why.get(cause, 'time ran out')}."
     if cause == "target":
@@ -57,7 +59,7 @@ def ending_sentence(ending: Ending, players: SeatNames) -> str:
         "absent": "by not joining the game",
         "host": "by the host's ruling",
     }
-    return f"{players.does(seat, 'forfeit')} {how[cause]}."
+    return f"{players.does(seat, 'forfeit')} {how.get(cause, 'the game')}."
 
 
 def counted(count: int, noun: str) -> str:

@@ -11,10 +11,11 @@ from ginrummy_cli.text.phrases import SeatNames, ending_sentence
 from ginrummy_cli.text.showdown import END_WORDS
 from ginrummy_rules.options import Rules
 from ginrummy_rules.scoring.score import HandScore, Score
-from ginrummy_rules.scoring.settlement import Bonus, BonusKind, GameSheet, Sheet
+from ginrummy_rules.scoring.settlement import Bonus, GameSheet, Sheet
 from ginrummy_rules.seats import SEATS, Pair
+from ginrummy_wire.enums import UNKNOWN
 
-BONUS_NAMES: dict[BonusKind, str] = {
+BONUS_NAMES: dict[str, str] = {
     "game": "Game bonus",
     "box": "Box bonus",
     "shutout": "Shutout bonus",
@@ -82,7 +83,7 @@ def _hand_row(number: int, hand: HandScore, rules: Rules) -> _Row:
 def _bonus_rows(bonuses: Sequence[Bonus], columns: int) -> list[_Row]:
     return [
         _Row(name, [_paid(paid, *cell) or "" for cell in product(range(columns), SEATS)], "bonus")
-        for kind, name in BONUS_NAMES.items()
+        for kind, name in {**BONUS_NAMES, UNKNOWN: "Other bonus"}.items()
         if (paid := [bonus for bonus in bonuses if bonus.kind == kind])
     ]
 

@@ -10,6 +10,7 @@ from ginrummy_rules.options import Rules
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.seats import Pair, Seat
 from ginrummy_rules.table import Showdown
+from ginrummy_wire.enums import UNKNOWN
 
 END_WORDS = {
     "knock": "knock",
@@ -18,6 +19,7 @@ END_WORDS = {
     "undercut": "undercut",
     "push": "push",
     "dead": "dead hand",
+    UNKNOWN: "other",
 }
 
 
@@ -49,7 +51,7 @@ def result_clause(showdown: Showdown, score: HandScore, rules: Rules, players: S
     if score.winner is None:
         return "equal deadwood, so nobody scores." if score.end else "Nobody scores."
     scores = players.does(score.winner, "score")
-    if not (score.end and showdown.knock and showdown.defence):
+    if score.end in (None, UNKNOWN) or not (showdown.knock and showdown.defence):
         return f"{scores} {sum(score.points)}."
     knocker, defender = showdown.knock.shown.deadwood, showdown.defence.defence.deadwood
     if score.end == "knock":

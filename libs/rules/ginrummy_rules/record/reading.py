@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from os import PathLike
 from pathlib import Path
 
-from ginrummy_rules.errors import quoted
+from ginrummy_rules.errors import Malformed, quoted
 from ginrummy_rules.events import DrewForDeal, Event, Joined, Revealed
 from ginrummy_rules.moves import Resign
 from ginrummy_rules.options import Rules, as_name, option_named
@@ -64,11 +64,18 @@ def _rules(given: object) -> Rules:
     for key, value in given.items():
         if as_name(key) == "preset":
             continue
-        name = option_named(key).name
+        name = _option_name(key)
         if name in changes:
             raise fault(f"The option {name} is given twice.")
         changes[name] = value
     return preset(DEFAULT_PRESET if base is None else base, **changes)
+
+
+def _option_name(key: str) -> str:
+    try:
+        return option_named(key).name
+    except Malformed as error:
+        raise fault(f"{error} If it is a new option, this needs a newer ginrummy.") from None
 
 
 def _label(given: object) -> str | None:

@@ -19,7 +19,7 @@ from ginrummy_rules.events import (
     Revealed,
 )
 from ginrummy_rules.notation.moves import spell_move
-from ginrummy_rules.options import Rules, spell_value
+from ginrummy_rules.options import Rules, spell_value, stated_options
 from ginrummy_rules.play.game import by_hand, play_from_event
 from ginrummy_rules.record.match import FORMAT, Record
 from ginrummy_rules.scoring.ending import Ending
@@ -38,7 +38,7 @@ def write_record(record: Record) -> str:
         started=record.started,
         ended=record.ended,
     )
-    lines += ["", "[rules]", *_keys(**record.rules.as_dict())]
+    lines += ["", "[rules]", *_keys(**stated_options(record.rules))]
     for events in record.games:
         created = _first(Created, events)
         assert created

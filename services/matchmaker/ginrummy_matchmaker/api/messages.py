@@ -7,15 +7,16 @@ from ginrummy_matchmaker.players.standings import Rivalry, Standing
 from ginrummy_matchmaker.terms import public_terms
 from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_rules.scoring.settlement import GameResult, GameSheet
-from ginrummy_wire.enums import number, numbers_of
+from ginrummy_wire.enums import is_known, number, numbers_of
 from ginrummy_wire.scores import write_sheet
 from ginrummy_wire.times import write_time
 
 
 def player_message(player: stored.Player) -> club_pb2.Player:
+    kind = player.kind if is_known(club_pb2.PlayerKind, player.kind) else None
     return club_pb2.Player(
         name=player.name,
-        kind=number(club_pb2.PlayerKind, player.kind),
+        kind=number(club_pb2.PlayerKind, kind),
         rating=_rating(player.rating) if player.HasField("rating") else None,
     )
 

@@ -1,6 +1,7 @@
 """MatchmakerService: translates calls, and decides nothing."""
 
 from contextlib import aclosing
+from typing import TypeVar
 
 from ginrummy.v1 import club_pb2
 from ginrummy.v1 import matchmaker_pb2 as api
@@ -17,13 +18,17 @@ from ginrummy_matchmaker.matchmaker import Matchmaker
 from ginrummy_matchmaker.players.accounts import HOUSE_BOTS, Account
 from ginrummy_matchmaker.players.standings import LEADERS, Rivalry, Standing
 from ginrummy_matchmaker.repository import index
-from ginrummy_matchmaker.terms import resolved_terms
+from ginrummy_matchmaker.terms import resolved_terms, rules_of
 from ginrummy_matchmaker.tickets.ticket import QUEUE, Ticket
 from ginrummy_rules.presets import PRESETS
+from ginrummy_rules.scoring.settlement import GameResult
 from ginrummy_service.calls import Call
 from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import invalid, over_limit
+from ginrummy_wire.api_level import API_LEVEL
 from ginrummy_wire.rules import write_rules
+
+_Listed = TypeVar("_Listed", Ticket, Match)
 
 
 class MatchmakerServicer:
@@ -59,18 +64,17 @@ class MatchmakerServicer:
             presets=[
                 api.Preset(name=name, about=about, rules=write_rules(rules))
                 for name, (about, rules) in PRESETS.items()
+                if call.knows(rules)
             ],
             house_bots=[player_message(bot.player) for bot in HOUSE_BOTS.values()],
+            api_level=API_LEVEL,
         )
 
     async def create_ticket(
         self, request: api.CreateTicketRequest, call: Call
     ) -> api.CreateTicketResponse:
-        matchmaker, owner, kind = (
-            self._matchmaker,
-            await self._player(call),
-            request.WhichOneof("opponent"),
-        )
+        matchmaker, owner = self._matchmaker, await self._player(call)
+        kind = request.WhichOneof("opponent")
         if kind is None:
             raise invalid(
                 "BAD_REQUEST", "Say whom to play: queue, challenge, invite or rematch_of."
@@ -78,26 +82,25 @@ class MatchmakerServicer:
         if kind == "rematch_of":
             if request.terms.ByteSize():
                 raise invalid("BAD_TERMS", "A rematch keeps its match's terms; send none.")
-            match, _ = await matchmaker.match_runner.advance(
-                await matchmaker.match_runner.load(request.rematch_of)
-            )
+            match, _ = await self._advanced(request.rematch_of, call)
             ticket = await matchmaker.lobby.rematch(owner, match)
         else:
             rival = (
                 await matchmaker.accounts.named(request.challenge) if kind == "challenge" else None
             )
             terms = resolved_terms(request.terms, against_house=bool(rival and rival.is_house))
+            call.require_knows(rules_of(terms))
             ticket = await matchmaker.lobby.open(owner, request.request_id, kind, terms, rival)
         if ticket.is_open and ticket.offer.kind == "queue":
             ticket = await matchmaker.queue.pair(ticket)
         return api.CreateTicketResponse(ticket=ticket_message(ticket))
 
     async def get_ticket(self, request: api.GetTicketRequest, call: Call) -> api.GetTicketResponse:
-        ticket = await self._matchmaker.lobby.load(request.ticket_id, await self._visitor(call))
+        ticket = await self._ticket(request.ticket_id, await self._visitor(call), call)
         return api.GetTicketResponse(ticket=ticket_message(ticket))
 
     async def watch_ticket(self, request: api.WatchTicketRequest, call: Call) -> None:
-        player = await self._player(call)
+        player = await self._player_for(request.ticket_id, call)
         with call.stream_of(player.id):
             async with aclosing(self._matchmaker.inbox(player).wakeups()) as wakeups:
                 async for _ in wakeups:
@@ -112,19 +115,22 @@ class MatchmakerServicer:
     async def cancel_ticket(
         self, request: api.CancelTicketRequest, call: Call
     ) -> api.CancelTicketResponse:
-        ticket = await self._matchmaker.lobby.cancel(await self._player(call), request.ticket_id)
+        player = await self._player_for(request.ticket_id, call)
+        ticket = await self._matchmaker.lobby.cancel(player, request.ticket_id)
         return api.CancelTicketResponse(ticket=ticket_message(ticket))
 
     async def accept_ticket(
         self, request: api.AcceptTicketRequest, call: Call
     ) -> api.AcceptTicketResponse:
-        ticket = await self._matchmaker.lobby.accept(await self._player(call), request.ticket_id)
+        player = await self._player_for(request.ticket_id, call)
+        ticket = await self._matchmaker.lobby.accept(player, request.ticket_id)
         return api.AcceptTicketResponse(ticket=ticket_message(ticket))
 
     async def decline_ticket(
         self, request: api.DeclineTicketRequest, call: Call
     ) -> api.DeclineTicketResponse:
-        ticket = await self._matchmaker.lobby.decline(await self._player(call), request.ticket_id)
+        player = await self._player_for(request.ticket_id, call)
+        ticket = await self._matchmaker.lobby.decline(player, request.ticket_id)
         return api.DeclineTicketResponse(ticket=ticket_message(ticket))
 
     async def list_tickets(
@@ -132,7 +138,7 @@ class MatchmakerServicer:
     ) -> api.ListTicketsResponse:
         await self._visitor(call)
         ids, token = await page_of(self._matchmaker.store, QUEUE, request, id_at=-1)
-        tickets = await self._repository.load_readable(Ticket, ids)
+        tickets = _known_to(call, await self._repository.load_readable(Ticket, ids))
         return api.ListTicketsResponse(tickets=map(ticket_message, tickets), next_page_token=token)
 
     async def watch_inbox(self, _: api.WatchInboxRequest, call: Call) -> None:
@@ -145,16 +151,14 @@ class MatchmakerServicer:
                     tickets, matches = await inbox.changes()
                     await call.send(
                         api.WatchInboxResponse(
-                            tickets=map(ticket_message, tickets),
-                            matches=map(match_message, matches),
+                            tickets=map(ticket_message, _known_to(call, tickets)),
+                            matches=map(match_message, _known_to(call, matches)),
                         )
                     )
 
     async def get_match(self, request: api.GetMatchRequest, call: Call) -> api.GetMatchResponse:
         matchmaker, visitor = self._matchmaker, await self._visitor(call)
-        match, playing = await matchmaker.match_runner.advance(
-            await matchmaker.match_runner.load(request.match_id)
-        )
+        match, playing = await self._advanced(request.match_id, call)
         seat = match.seat_of(visitor.id) if visitor else None
         game_id = match.game_ids[-1] if playing else ""
         token = (
@@ -177,7 +181,7 @@ class MatchmakerServicer:
         ids, token = await page_of(
             self._matchmaker.store, history, request, id_at=1, newest_first=True
         )
-        matches = await self._repository.load_readable(Match, ids)
+        matches = _known_to(call, await self._repository.load_readable(Match, ids))
         return api.ListMatchesResponse(matches=map(match_message, matches), next_page_token=token)
 
     async def list_live_matches(
@@ -187,8 +191,10 @@ class MatchmakerServicer:
         ids, token = await page_of(
             self._matchmaker.store, LIVE, request, id_at=1, newest_first=True
         )
-        matches = map(match_message, await self._repository.load_readable(Match, ids))
-        return api.ListLiveMatchesResponse(matches=matches, next_page_token=token)
+        matches = _known_to(call, await self._repository.load_readable(Match, ids))
+        return api.ListLiveMatchesResponse(
+            matches=map(match_message, matches), next_page_token=token
+        )
 
     async def get_profile(
         self, request: api.GetProfileRequest, call: Call
@@ -223,6 +229,22 @@ class MatchmakerServicer:
         """The caller of a public call. A token is not needed, but a wrong one is refused."""
         return await self._player(call) if call.token else None
 
+    async def _ticket(self, ticket_id: str, viewer: Account | None, call: Call) -> Ticket:
+        ticket = await self._matchmaker.lobby.load(ticket_id, viewer)
+        call.require_knows(ticket.rules)
+        return ticket
+
+    async def _player_for(self, ticket_id: str, call: Call) -> Account:
+        """The caller, if their client knows the ticket's rules."""
+        player = await self._player(call)
+        await self._ticket(ticket_id, player, call)
+        return player
+
+    async def _advanced(self, match_id: str, call: Call) -> tuple[Match, GameResult | None]:
+        match = await self._matchmaker.match_runner.load(match_id)
+        call.require_knows(match.rules)
+        return await self._matchmaker.match_runner.advance(match)
+
     async def _subject(self, name: str, call: Call) -> Account:
         if not name:
             return await self._player(call)
@@ -231,3 +253,7 @@ class MatchmakerServicer:
 
     async def _shown(self, account: Account) -> club_pb2.Player:
         return player_message(await self._matchmaker.lobby.rated(account))
+
+
+def _known_to(call: Call, items: list[_Listed]) -> list[_Listed]:
+    return [each for each in items if call.knows(each.rules)]

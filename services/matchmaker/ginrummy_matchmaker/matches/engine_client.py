@@ -13,6 +13,7 @@ from ginrummy_matchmaker.terms import public_terms
 from ginrummy_rules.scoring.settlement import GameResult
 from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import Refusal, try_again
+from ginrummy_wire.enums import UNKNOWN
 from ginrummy_wire.replicas import Replicas, is_transient, reason_of
 from ginrummy_wire.scores import read_ending, read_hand_score
 
@@ -38,12 +39,13 @@ class EngineClient:
         await self._call("CreateGame", request)
 
     async def results(self, game_ids: Sequence[str]) -> dict[str, GameResult | None]:
-        """How each game that exists stands; None for one that is damaged."""
+        """How each game that exists stands; None for one that cannot be read."""
         response = await self._call("GetResults", api.GetResultsRequest(game_ids=game_ids))
         results: dict[str, GameResult | None] = dict.fromkeys(response.damaged_game_ids)
         for each in response.results:
-            hands = tuple(map(read_hand_score, each.hands))
-            results[each.game_id] = GameResult(hands, read_ending(each.ending))
+            hands, ending = tuple(map(read_hand_score, each.hands)), read_ending(each.ending)
+            words = [hand.end for hand in hands] + [ending and ending.cause]
+            results[each.game_id] = None if UNKNOWN in words else GameResult(hands, ending)
         return results
 
     async def halt(self, game_id: str, seat: Seat | None) -> None:

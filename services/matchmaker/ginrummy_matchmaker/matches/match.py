@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, cast
 
+from ginrummy.v1 import score_pb2
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.repository import Stream, inbox_channel, index
-from ginrummy_rules import Sheet
+from ginrummy_matchmaker.terms import are_known, rules_of
+from ginrummy_rules import Rules, Sheet
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.settlement import Bonus, GameSheet
 from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_service.store.contract import Listing
+from ginrummy_wire.enums import is_known
 
 LIVE = index("live")
 _NOT_BEGUN = Sheet("unfinished", ())
@@ -29,15 +32,19 @@ class Match(Stream):
 
     def after(self, entry: stored.Entry) -> Self | None:
         match entry.WhichOneof("event"):
-            case "match_made":
+            case "match_made" if are_known(entry.match_made.terms):
                 return replace(self, made=entry.match_made, time_ms=entry.time_ms)
-            case "game_settled":
+            case "game_settled" if _has_known_words(entry.game_settled):
                 event = entry.game_settled
                 games = (*self.sheet.games, _read_game(event))
                 sheet = Sheet(cast(Any, event.match_status), games, *_read_outcome(event.match))
                 ratings = tuple(event.new_ratings)
                 return replace(self, sheet=sheet, settled_ms=entry.time_ms, new_ratings=ratings)
         return None
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(self.made.terms)
 
     @property
     def is_over(self) -> bool:
@@ -83,6 +90,16 @@ def settling(sheet: Sheet, new_ratings: Sequence[stored.Rating]) -> stored.Entry
         new_ratings=new_ratings,
     )
     return stored.Entry(game_settled=settled)
+
+
+def _has_known_words(event: stored.GameSettled) -> bool:
+    bonuses = (*event.game.bonuses, *event.match.bonuses)
+    return (
+        is_known(score_pb2.Cause, event.cause)
+        and is_known(score_pb2.MatchStatus, event.match_status)
+        and all(is_known(score_pb2.End, hand.end) for hand in event.hands if hand.end)
+        and all(is_known(score_pb2.BonusKind, bonus.kind) for bonus in bonuses)
+    )
 
 
 def _write_outcome(sheet: Sheet | GameSheet) -> stored.Outcome:

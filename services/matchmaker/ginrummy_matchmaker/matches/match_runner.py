@@ -14,7 +14,6 @@ from ginrummy_matchmaker.matches.engine_client import EngineClient
 from ginrummy_matchmaker.matches.match import LIVE, Match, settling
 from ginrummy_matchmaker.players.standings import Rivalry, Standing, new_ratings
 from ginrummy_matchmaker.repository import Repository, Transaction
-from ginrummy_matchmaker.terms import rules_of
 from ginrummy_rules import Sheet
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.scoring.ending import Ending
@@ -67,8 +66,16 @@ class MatchRunner:
         for game_id, match_id in games.items():
             result = results.get(game_id)
             if game_id not in results or (result and result.ending):
-                with contextlib.suppress(Damaged):
-                    await self.advance(await self._repository.load(Match, match_id))
+                await self._advance_or_leave(match_id)
+
+    async def _advance_or_leave(self, match_id: str) -> None:
+        """One match that this replica or its engine cannot read must not hold up the others."""
+        try:
+            with contextlib.suppress(Damaged):
+                await self.advance(await self._repository.load(Match, match_id))
+        except Refusal as refusal:
+            if refusal.reason not in ("DAMAGED", "BAD_RULES"):
+                raise
 
     async def halt(self, match: Match, forfeiter: Seat | None) -> Match:
         """For the host: ends a match by a seat's forfeit, or with None aborts it."""
@@ -85,7 +92,7 @@ class MatchRunner:
 
     async def _settle(self, match: Match, result: GameResult) -> Match:
         """One conditional write covers the sheet, ratings and records, so it happens once."""
-        rules, transaction = rules_of(match.made.terms), self._repository.transaction()
+        rules, transaction = match.rules, self._repository.transaction()
         sheet = settle_match(rules, [*match.sheet.games, settle_game(rules, result)])
         ratings = await self._count(match, sheet, transaction) if sheet.winner else []
         settled = transaction.add(match, settling(sheet, ratings))

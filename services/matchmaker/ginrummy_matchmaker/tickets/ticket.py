@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from ginrummy.v1.club_pb2 import TicketKind, TicketStatus
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.repository import Stream, inbox_channel, index
-from ginrummy_matchmaker.terms import pool_of
+from ginrummy_matchmaker.terms import are_known, pool_of, rules_of
 from ginrummy_matchmaker.tickets.pairing import Waiting
+from ginrummy_rules import Rules
 from ginrummy_service.store.contract import Listing
+from ginrummy_wire.enums import is_known
 
 QUEUE = index("queue")
 EXPIRING = index("expiring")
@@ -22,12 +25,17 @@ class Ticket(Stream):
     closure: stored.TicketClosed | None = None
 
     def after(self, entry: stored.Entry) -> Self | None:
+        offer, closure = entry.ticket_opened, entry.ticket_closed
         match entry.WhichOneof("event"):
-            case "ticket_opened":
-                return replace(self, offer=entry.ticket_opened, time_ms=entry.time_ms)
-            case "ticket_closed":
-                return replace(self, closure=entry.ticket_closed)
+            case "ticket_opened" if is_known(TicketKind, offer.kind) and are_known(offer.terms):
+                return replace(self, offer=offer, time_ms=entry.time_ms)
+            case "ticket_closed" if is_known(TicketStatus, closure.status):
+                return replace(self, closure=closure)
         return None
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(self.offer.terms)
 
     @property
     def is_open(self) -> bool:

@@ -10,6 +10,7 @@ from ginrummy_client import ClientError
 from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_rules import Malformed, Rules
 from ginrummy_rules.errors import quoted
+from ginrummy_rules.options import stated_options
 
 _THEMES = ("dark", "light")
 
@@ -35,7 +36,8 @@ class Preferences:
 
     def save(self) -> None:
         with contextlib.suppress(ClientError):
-            write_json_file(home() / "screens.json", vars(self) | {"rules": self.rules.as_dict()})
+            rules = stated_options(self.rules)
+            write_json_file(home() / "screens.json", vars(self) | {"rules": rules})
 
     def opening_theme(self) -> str:
         given = os.environ.get("GINRUMMY_THEME", "").strip().lower()

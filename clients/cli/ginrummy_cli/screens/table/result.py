@@ -62,8 +62,8 @@ class Result(Page):
             parts.append(Text.assemble((words, style + Style(reverse=True))))
         parts.append(lines_text(rating_lines(match), palette))
         checks = self.live.checks
-        for check in [each for each in checks if each.fault] or checks[-1:]:
-            if check.fault or check.hands:
+        for check in [each for each in checks if each.fault or each.needs_upgrade] or checks[-1:]:
+            if check.fault or check.needs_upgrade or check.hands:
                 line = fill(as_text(deal_check_sentence(check)), _WIDTH)
                 parts.append(Text.assemble((line, palette.alarm if check.fault else palette.muted)))
         return Text("\n\n").join(filter(None, parts))
