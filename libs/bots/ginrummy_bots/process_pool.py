@@ -1,19 +1,22 @@
 """Work spread over fresh Python processes.
 
-`multiprocessing` will not do: it runs the caller's main module again, fails to start while
-Textual holds standard error, and cannot give its workers an environment of their own.
+It uses loky because `multiprocessing` runs the caller's main module again, and cannot give its
+workers an environment of their own.
 """
 
 import os
-import pickle
-import subprocess
+import re
+import signal
 import sys
-import traceback
+import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from queue import SimpleQueue
+from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import ExitStack, redirect_stderr
+from itertools import cycle
 from threading import Thread
-from typing import IO, Any, TypeVar
+from typing import TypeVar
+
+import loky
 
 T = TypeVar("T")
 
@@ -26,11 +29,9 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
+    "PYTHONSAFEPATH": "1",
+    "PYTHONUNBUFFERED": "1",
 }
-_START = (
-    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN);"  # Ctrl-C is the parent's.
-    f"from {__name__} import serve; serve()"
-)
 
 
 class WorkerLost(RuntimeError):
@@ -38,7 +39,7 @@ class WorkerLost(RuntimeError):
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(loky.cpu_count())
 
 
 def run_all(
@@ -51,87 +52,44 @@ def run_all(
 
     A task goes to the first idle worker or, `in_rotation`, always to the same one.
     """
+    if not tasks:
+        return []
     count = min(jobs or cores(), len(tasks))
-    shared = iter(range(len(tasks)))
-    replies: SimpleQueue[tuple[int, Any, Exception | None]] = SimpleQueue()
-    workers: list[subprocess.Popen[bytes]] = []
-    feeders: list[Thread] = []
-
-    def feed(worker: subprocess.Popen[bytes], place: int) -> None:
-        assert worker.stdin and worker.stdout
+    with ExitStack() as stack:
         try:
-            for at in range(place, len(tasks), count) if in_rotation else shared:
-                _send(tasks[at], worker.stdin)
-                result, failure = pickle.load(worker.stdout)
-                replies.put((at, result, failure))
-        except (EOFError, OSError):
-            lost = f"A worker process ended suddenly, with status {worker.wait()}."
-            replies.put((0, None, WorkerLost(lost)))
-        except Exception as error:
-            replies.put((0, None, error))
-
-    results: dict[int, T] = {}
-    try:
-        for place in range(count):
-            workers.append(_started())
-            feeders.append(Thread(target=feed, args=(workers[-1], place), daemon=True))
-            feeders[-1].start()
-        while len(results) < len(tasks):
-            at, result, error = replies.get()
-            if error:
-                raise error
-            results[at] = result
-            if finished:
-                finished(result)
-    finally:
-        for worker in workers:
-            worker.kill()
-        for worker, feeder in zip(workers, feeders, strict=False):
-            feeder.join(1)
-            if not feeder.is_alive():
-                with suppress(OSError), worker:  # Closes its pipes, and reaps it.
-                    pass
-    return [results[at] for at in range(len(tasks))]
+            # Starting a pool needs a real standard error, and Textual replaces it.
+            with redirect_stderr(sys.__stderr__):
+                pools = [_pool(size, stack) for size in ([1] * count if in_rotation else [count])]
+                futures = [pool.submit(task) for task, pool in zip(tasks, cycle(pools))]
+            for future in as_completed(futures):
+                result = future.result()
+                if finished:
+                    finished(result)
+        except BrokenExecutor as error:
+            status = re.search(r"exit codes of the workers are {\w+\((-?\d+)", str(error))
+            how = f", with status {status[1]}" if status else ""
+            raise WorkerLost(f"A worker process ended suddenly{how}.") from error
+    return [future.result() for future in futures]
 
 
-def _started() -> subprocess.Popen[bytes]:
-    path = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-u", "-c", _START],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | _ENVIRONMENT | path,
+def _pool(size: int, stack: ExitStack) -> loky.ProcessPoolExecutor:
+    pool = loky.ProcessPoolExecutor(
+        size, env=_ENVIRONMENT, initializer=_prepare_worker, initargs=(os.getpid(),)
     )
+    stack.callback(pool.shutdown, kill_workers=True)
+    return pool
 
 
-def _send(message: object, pipe: IO[bytes]) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
-def serve() -> None:
-    """A worker's life. What a task prints goes to standard error, and it can read nothing."""
-    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+def _prepare_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's.
+    # A task can read nothing, and what it prints must not spoil the command's output.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    tasks: SimpleQueue[Callable[[], object]] = SimpleQueue()
+    Thread(target=_end_with, args=(parent,), daemon=True).start()
 
-    def listen() -> None:
-        try:
-            while True:
-                tasks.put(pickle.load(orders))
-        except EOFError:
-            pass  # The parent has gone, so even a task that never returns must end.
-        except Exception:
-            traceback.print_exc()
-        os._exit(1)
 
-    Thread(target=listen, daemon=True).start()
-    while True:
-        task = tasks.get()
-        try:
-            reply: tuple[object, Exception | None] = task(), None
-        except Exception as error:
-            error.add_note(traceback.format_exc())
-            reply = None, error
-        _send(reply, replies)
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot end its workers, and a task may never return."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)

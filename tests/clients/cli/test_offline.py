@@ -105,6 +105,12 @@ class TestMelds:
         assert [(line["line"], line["deadwood"]) for line in ran.json] == [(1, 0), (5, 20)]
         assert (ran.status, ran.err[:26]) == (1, "Line 3: '4x' is not a card")
 
+    @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+    @pytest.mark.parametrize("first", ["10♥", "T♥", "K♠", "Qh"])
+    def test_input_that_is_mostly_suit_symbols_is_read(self, ginrummy, encoding, first):
+        ran = ginrummy("melds", "-", "--json", stdin=f"{first}5♣6♣7♣2♦\n".encode(encoding))
+        assert ran.json[0]["deadwood"] == 12
+
     def test_the_vectors(self, ginrummy):
         batches = {}
         for vector, flags in vectors("deadwood"):

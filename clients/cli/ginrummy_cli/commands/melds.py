@@ -85,11 +85,11 @@ def _answer(text: str, rules: "Rules", as_json: bool, line: int | None = None) -
 
 def _hands_from_input() -> Iterator[tuple[int, str]]:
     """Numbered lines as they arrive, less blank ones and comments."""
-    from ginrummy_rules.record.document import marked_encoding
+    from ginrummy_rules.record.encodings import MARKED, encoding_of
 
     stream = sys.stdin.buffer
-    start = stream.peek(4) if isinstance(stream, io.BufferedReader) else b""
-    text = io.TextIOWrapper(stream, marked_encoding(start) or "utf-8", errors="replace")
+    start = stream.peek(4)[:4] if isinstance(stream, io.BufferedReader) else b""
+    text = io.TextIOWrapper(stream, encoding_of(start, MARKED), errors="replace")
     for number, line in enumerate(text, 1):
         if hand := line.partition("#")[0].strip('\ufeff" \t\n'):
             yield number, hand

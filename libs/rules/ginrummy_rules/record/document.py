@@ -1,23 +1,16 @@
 """From a file's bytes, however it was saved, to TOML's tables."""
 
-import codecs
 import re
 import tomllib
 from contextlib import suppress
 from pathlib import Path
 
 from ginrummy_rules.errors import quoted
+from ginrummy_rules.record.encodings import encoding_of
 from ginrummy_rules.record.fields import BadRecord, Fields, fault
 
 MOST_BYTES = 16 * 2**20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 # What word processors put in place of quotes and spaces.
 _TYPESET = str.maketrans("“”„‘’\u00a0\u202f\u3000", '"""\'\'   ')
 # tomllib's time grows with the square of the parts in a dotted key.
@@ -42,12 +35,12 @@ def bytes_at(path: Path) -> bytes:
 def parse_document(data: bytes) -> Fields:
     if len(data) > MOST_BYTES:
         raise fault(f"The file is too large: a record is at most {MOST_BYTES >> 20} MB.")
-    text = _decoded(data).lstrip("\ufeff").rstrip("\x1a")
+    text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff").rstrip("\x1a")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise fault("The file is empty.")
     if "\0" in text:
-        raise fault("The file is not text; save the record as plain text.")
+        raise fault("The file is not text, or is cut short; save the record as plain text.")
     if _DEEP_KEY.search(text):
         raise fault("The file's keys are nested too deeply for a record.")
     if _HUGE_NUMBER.search(text):
@@ -59,27 +52,6 @@ def parse_document(data: bytes) -> Fields:
             with suppress(BadRecord):
                 return _tables(straightened)
         raise
-
-
-def marked_encoding(start: bytes) -> str | None:
-    """The encoding that a text's first bytes give away, if they do."""
-    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), None)
-    if encoding is None and b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return encoding
-
-
-def _decoded(data: bytes) -> str:
-    encoding = marked_encoding(data)
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if error.end == len(data) and error.reason.startswith(("trunc", "unexpected end")):
-            raise fault("The file ends inside a character, so it may be cut short.") from None
-        if encoding:
-            raise fault(f"Byte {error.start + 1} is not {encoding.upper()} text.") from None
-    # Windows editors call this ANSI. It can only affect names and comments.
-    return data.decode("cp1252", errors="replace")
 
 
 def _tables(text: str) -> Fields:

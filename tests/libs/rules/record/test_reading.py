@@ -38,6 +38,10 @@ SAVED = {
     "upper case": in_lines("moves|preset|defence|deal|stock|upcard", str.upper),
     "wide spacing": in_lines("moves|preset|defence", lambda v: f'" {v[1:-1].replace(" ", "  ")} "'),
     "symbols": lambda text: re.sub(CARD, symbol, text).encode(),
+    **{
+        f"symbols in {name}": lambda text, name=name: re.sub(CARD, symbol, text).encode(name)
+        for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+    },
     "commas": lambda text: re.sub(rf"({CARD}|Jk) (?={CARD}|Jk)", r"\1, ", text).encode(),
     "typeset quotes": lambda text: re.sub(r'"([^"]*)"', r"“\1”", text).encode(),
     "Markdown fence": lambda text: f"```toml\n{text}\n```\n".encode(),
@@ -59,8 +63,10 @@ def test_a_record_is_read_from_a_path_or_from_its_text():
     assert read_record(path) == read_record(str(path)) == read_record(path.read_text())
 
 
-def test_a_name_saved_by_an_old_windows_editor_keeps_its_letters():
-    assert read_record(KNOCK.replace("north", "Zoë").encode("cp1252")).players.first == "Zoë"
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["Zoë", "O’Neil", "Ångström", "Žan", "Ðóra Þór"])
+def test_a_name_keeps_its_letters_however_it_was_saved(name, encoding):
+    assert read_record(KNOCK.replace("north", name).encode(encoding)).players.first == name
 
 
 @pytest.mark.parametrize(
