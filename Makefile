@@ -103,7 +103,7 @@ test-openspiel: dev ## Compare 100,000 hands with OpenSpiel; about half an hour
 train: .venv/.training ## Train the hard bot from nothing; under an hour on one core
 	$(BIN)/python -m ginrummy_training $(ARGS)
 
-bench-bots: .venv/.installed ## Measure the bots against their targets; also ARGS=speed, options or ideas
+bench-bots: .venv/.installed ## Measure the bots' strength; also ARGS=speed, options or ideas
 	$(BIN)/python benchmarks/bots.py $(ARGS)
 
 bench-review: .venv/.installed ## Measure how right and how quick the review is

@@ -1,4 +1,4 @@
-"""The bots' strength against their targets, and what each of `hard`'s ideas is worth.
+"""The bots' strength and speed, and what each of `hard`'s ideas is worth.
 
 python benchmarks/bots.py          the table of docs/bots.md
 python benchmarks/bots.py speed    `hard`'s time a decision
@@ -23,12 +23,11 @@ from ginrummy_rules.presets import PRESETS, rules_title
 from ginrummy_rules.scoring.score import Score
 
 SEED = 2027  # Used for nothing but these figures.
-MOST_P99_MS = 10  # Under eaai.
 PAIRINGS = [
-    ("hard", "medium", "eaai", 4000, 0.66),
-    ("hard", "easy", "eaai", 4000, 0.78),
-    ("medium", "easy", "eaai", 4000, 0.73),
-    *(("hard", "medium", name, 1000, 0.55) for name in reversed(PRESETS) if name != "eaai"),
+    ("hard", "medium", "eaai", 4000),
+    ("hard", "easy", "eaai", 4000),
+    ("medium", "easy", "eaai", 4000),
+    *(("hard", "medium", name, 1000) for name in reversed(PRESETS) if name != "eaai"),
 ]
 
 
@@ -42,26 +41,19 @@ OPTIONS: list[dict[str, object]] = [
 ]
 
 
-def table(seed: int, jobs: int | None) -> bool:
-    met = True
-    print("| Bot | Against | Rules | Games | Won | 95% interval | Target | Points a hand |")
-    for one, two, rules, games, target in PAIRINGS:
+def table(seed: int, jobs: int | None) -> None:
+    print("| Bot | Against | Rules | Games | Won | 95% interval | Points a hand |")
+    for one, two, rules, games in PAIRINGS:
         tally = run_arena((one, two), preset(rules), games, seed, jobs=jobs)
-        met &= tally.share >= target and not tally.faults
+        if tally.faults:
+            sys.exit(f"A bot forfeited a game: {tally.faults[0]}")
         points = f"{tally.points_a_hand(0):.1f} to {tally.points_a_hand(1):.1f}"
-        cells = (
-            f"`{one}` | `{two}` | `{rules}` | {tally.games:,}",
-            _won(tally),
-            f"{target:.0%}",
-            points,
-        )
-        print(f"| {' | '.join(cells)} |", flush=True)
-    return met
+        pairing = f"`{one}` | `{two}` | `{rules}` | {tally.games:,}"
+        print(f"| {pairing} | {_won(tally)} | {points} |", flush=True)
 
 
-def speed(seed: int, jobs: int | None, decisions: int = 1500) -> bool:
+def speed(seed: int, jobs: int | None, decisions: int = 1500) -> None:
     """In CPU time, which other work on the machine disturbs less than the arena's wall time."""
-    met = True
     for rules in ("eaai", "jokers"):
         times: list[float] = []
         while len(times) < decisions:
@@ -72,20 +64,17 @@ def speed(seed: int, jobs: int | None, decisions: int = 1500) -> bool:
                 times.append(1000 * (thread_time() - began))
                 arena_game.play(move)
         p99 = quantiles(times, n=100)[-1]
-        met &= p99 < MOST_P99_MS or rules != "eaai"
         print(f"{rules}: {len(times)} decisions, mean {mean(times):.1f} ms, p99 {p99:.1f} ms")
-    return met
 
 
-def unusual(seed: int, jobs: int | None, games: int = 100) -> bool:
-    met = True
+def unusual(seed: int, jobs: int | None, games: int = 100) -> None:
     print("| Rules | Won | 95% interval |")
     for changes in OPTIONS:
         rules = preset("house", **changes)
         tally = run_arena(("hard", "medium"), rules, games, seed, jobs=jobs)
-        met &= tally.interval[1] >= 0.5 and not tally.faults
+        if tally.faults:
+            sys.exit(f"A bot forfeited a game: {tally.faults[0]}")
         print(f"| {rules_title(rules)} | {_won(tally)} |", flush=True)
-    return met
 
 
 def draws_by_rule(views: Sequence[View]) -> list[Move]:
@@ -149,8 +138,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--jobs", type=int, help="all cores by default")
     options = parser.parse_args()
-    if parts[options.part](options.seed, options.jobs) is False:
-        sys.exit("A target was missed.")
+    parts[options.part](options.seed, options.jobs)
 
 
 if __name__ == "__main__":

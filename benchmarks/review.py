@@ -97,7 +97,7 @@ def blunders(jobs: Jobs, each: int = 60) -> bool:
         verdicts = run_all([partial(judge, *blunder) for blunder in planted], jobs)
         found.append(sum(verdict.mistake is not None for verdict in verdicts))
         print(f"Planted, {plant.__name__.replace('_', ' ')}: found {found[-1]} of {each}")
-    print(f"Planted, in all: {sum(found) / (3 * each):.1%}; the target is 90%")
+    print(f"Planted, in all: {sum(found) / (3 * each):.1%}")
     return sum(found) >= 0.9 * 3 * each
 
 
@@ -129,7 +129,7 @@ def errors(jobs: Jobs, tried: int = 150) -> bool:
     large = [mistake is not None for loss, mistake in both if loss >= 5]
     called = [(loss, mistake.loss.points) for loss, mistake in both if mistake]
     print(f"Of {tried} moves of easy's that were not the net's, {len(large)} lose 5 points or more")
-    print(f"It finds {sum(large)} of them, {mean(large):.0%}; the target is 50%")
+    print(f"It finds {sum(large)} of them, {mean(large):.0%}")
     print(
         f"It calls {len(called)} mistakes, losing {mean(said for _, said in called):.1f} each; "
         f"long rollouts say {mean(loss for loss, _ in called):.1f}, "
@@ -192,7 +192,7 @@ def speed(jobs: Jobs, each: int = 1) -> bool:
             seconds, used = time.perf_counter() - began, sum(os.times()[2:4]) - before
             slowest, played = max(slowest, seconds), len(arena_game.game.table.score.hands)
             print(f"{one} and {two}, {played} hands: {seconds:.1f} s, {used:.1f} s of CPU")
-    print(f"Slowest: {slowest:.1f} s on {jobs} cores; the target is under 30 s on two")
+    print(f"Slowest: {slowest:.1f} s on {jobs} cores")
     return slowest < 30
 
 

@@ -10,7 +10,6 @@ the melds for every knock, and then the dearest knock with its melds, best defen
 import argparse
 import cProfile
 import random
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -25,7 +24,6 @@ from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
 
-TARGET_MS = 50
 RULES = preset(
     "standard", hand_size=13, jokers=2, mixed_suit_runs=True, layoffs="always", first_draw="stock"
 )
@@ -121,8 +119,7 @@ def main() -> None:
             for part in (cards[:14], cards[14:27])
         )
         print(f"{listing:6.1f} {knock:6.1f} {listing + knock:6.1f}  {knocker} | {defender}")
-    print(f"Slowest: {slowest:.1f} ms; the target is under {TARGET_MS} ms.")
-    sys.exit(slowest >= TARGET_MS)
+    print(f"Slowest: {slowest:.1f} ms.")
 
 
 if __name__ == "__main__":

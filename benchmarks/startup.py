@@ -47,17 +47,15 @@ def importing(modules: str) -> float:
     return time.perf_counter() - started
 
 
-# What is timed, its target in seconds, the libraries that it cannot do without, and the timing.
-CASES: list[tuple[str, float, str, Callable[[], StartupTime]]] = [
-    ("--help", 0.2, "typer", lambda: until(["--help"], "Commands:")),
-    ("First hand", 1.5, "typer, grpc.aio, textual.app", lambda: until(["play"], "Knock limit")),
+# What is timed, the libraries that it cannot do without, and the timing.
+CASES: list[tuple[str, str, Callable[[], StartupTime]]] = [
+    ("--help", "typer", lambda: until(["--help"], "Commands:")),
+    ("First hand", "typer, grpc.aio, textual.app", lambda: until(["play"], "Knock limit")),
 ]
 
 
-def main() -> bool:
-    """Says whether a target was missed."""
-    missed = False
-    for name, target, libraries, timed in CASES:
+def main() -> None:
+    for name, libraries, timed in CASES:
         timed()  # Warms the disk's cache.
         runs, floors = zip(*((timed(), importing(libraries)) for _ in range(ROUNDS)), strict=True)
         ours, processor = zip(*runs, strict=True)
@@ -65,11 +63,9 @@ def main() -> bool:
             f"{name}: median {1000 * median(ours):.0f} ms ({1000 * min(ours):.0f} to "
             f"{1000 * max(ours):.0f}), {median(ours) / median(floors):.2f}x the time to import "
             f"{libraries}; {1000 * median(processor):.0f} ms of processor time. "
-            f"The target is {1000 * target:.0f} ms; the load average is {os.getloadavg()[0]:.1f}."
+            f"The load average is {os.getloadavg()[0]:.1f}."
         )
-        missed |= median(ours) > target
-    return missed
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

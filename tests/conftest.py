@@ -1,12 +1,12 @@
 import os
-import random
 from functools import partial
 
 import pytest
 
 from tests.support.club import Club
-from tests.support.processes import RELEASE, User
+from tests.support.processes import RELEASE, SEED_VARIABLE, User
 from tests.support.redis_servers import RedisCluster, RedisServer, with_prefix
+from tests.support.seeded import seed_deals
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +15,14 @@ def own_home(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("GINRUMMY_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GINRUMMY_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
+def seeded_deals(request, monkeypatch):
+    """Each test has its own deals, the same on every run. DEAL_SEED=anything gives others."""
+    seed = f"{os.environ.get('DEAL_SEED', '')} {request.node.nodeid}"
+    monkeypatch.setenv(SEED_VARIABLE, seed)
+    seed_deals(seed, monkeypatch.setattr)
 
 
 @pytest.fixture(scope="session")
@@ -60,10 +68,3 @@ def released_users(users):
     """As `users`, for people who have the last release installed."""
     assert (RELEASE / "ginrummy").exists(), "`make test-outside` installs the last release."
     return partial(users, command=[RELEASE / "ginrummy"])
-
-
-@pytest.fixture
-def seeded_deals(monkeypatch):
-    """Servers and clients in this process deal the same cards on every run."""
-    rng = random.Random(1)
-    monkeypatch.setattr("secrets.token_bytes", lambda count=None: rng.randbytes(count or 32))

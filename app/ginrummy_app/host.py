@@ -10,11 +10,12 @@ from google.protobuf.descriptor import ServiceDescriptor
 from ginrummy.v1 import engine_control_pb2, engine_pb2, matchmaker_pb2
 from ginrummy_app.settings import EVERYTHING, Settings
 from ginrummy_engine.control import ControlServicer
-from ginrummy_engine.games import Games
+from ginrummy_engine.games import Games, random_secret
 from ginrummy_engine.servicer import EngineServicer
 from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_house.bots import run_house_bots
 from ginrummy_matchmaker.api.servicer import MatchmakerServicer
+from ginrummy_matchmaker.ids import random_match_id
 from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_service.heartbeat import BEAT_SECONDS, Heartbeat, repeat
@@ -93,7 +94,7 @@ class Host:
         return inside
 
     def _add_engine(self) -> None:
-        games = self.games = Games(self.store, self._settings.private)
+        games = self.games = Games(self.store, random_secret, self._settings.private)
         self._services[_ENGINE] = EngineServicer(games, self.signer)
         self._services[_CONTROL] = ControlServicer(games, self.signer)
         self._heartbeats.append(games.heartbeat)
@@ -103,7 +104,9 @@ class Host:
         settings = self._settings
         advertised = list(map(str, settings.advertised or settings.engines))
         policy = Policy(settings.limits, advertised, settings.invite_only, settings.private)
-        matchmaker = self.matchmaker = Matchmaker(self.store, self.signer, engines, policy)
+        matchmaker = self.matchmaker = Matchmaker(
+            self.store, self.signer, engines, policy, random_match_id
+        )
         self._services[_MATCHMAKER] = MatchmakerServicer(matchmaker)
         self._heartbeats.append(matchmaker.heartbeat)
         self._periodic += [matchmaker.queue.sweep, matchmaker.match_runner.sweep]

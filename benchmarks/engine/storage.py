@@ -6,7 +6,7 @@ from statistics import mean, median
 from benchmarks.engine.harness import Harness
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import ratio
-from ginrummy_engine.games import Games
+from ginrummy_engine.games import Games, random_secret
 from ginrummy_engine.positions import stream_of
 from ginrummy_rules import preset
 
@@ -21,7 +21,7 @@ async def storage(harness: Harness) -> None:
 
     async def rebuild_ms(script: Script) -> float:
         started = time.perf_counter()
-        await Games(harness.store).latest(script.game_id)
+        await Games(harness.store, random_secret, private=False).latest(script.game_id)
         return 1000 * (time.perf_counter() - started)
 
     times = [[await rebuild_ms(each) for each in pair] for pair in zip(short, long, strict=True)]

@@ -15,47 +15,47 @@ from ginrummy_wire.views import read_view
 
 
 def durable(history, logs):
-    for witness in history.witnesses:
-        for update in _received(witness):
+    for client_log in history.client_logs:
+        for update in _received(client_log):
             position = _position(logs, update)
             if position is None:
                 yield f"{_name(update)} was seen, but is not in the log."
                 continue
-            events = tuple(project(event, witness.seat) for event in position.accepted.events)
-            stored = position.accepted.time_ms, events, position.game.view(witness.seat)
+            events = tuple(project(event, client_log.seat) for event in position.accepted.events)
+            stored = position.accepted.time_ms, events, position.game.view(client_log.seat)
             seen = update.time.ToMilliseconds(), read_events(update.events), read_view(update.view)
             if seen != stored:
                 yield f"{_name(update)} was seen otherwise than the log has it."
 
 
 def applied_once(history, logs):
-    for witness in filter(lambda each: each.seat, history.witnesses):
+    for client_log in filter(lambda each: each.seat, history.client_logs):
         made, joins = {}, Counter()
-        for game_id in _games_of(logs, witness.match_id):
+        for game_id in _games_of(logs, client_log.match_id):
             for before, position in enumerate(logs.games[game_id]):
-                if position.accepted.actor == witness.seat:
+                if position.accepted.actor == client_log.seat:
                     event = position.accepted.events[0]
                     joins[game_id] += isinstance(event, Joined)
                     if isinstance(event, Played | Knocked | Defended):
                         made[game_id, before] = _bare(play_from_event(event).move)
-        sent = {(each.game_id, each.version): _bare(each.move) for each in witness.sent}
+        sent = {(each.game_id, each.version): _bare(each.move) for each in client_log.sent}
         for key in made.keys() | sent.keys():
             if made.get(key) != sent.get(key):
                 yield f"At {key}, the seat sent {sent.get(key)} and the log has {made.get(key)}."
         if any(count != 1 for count in joins.values()):
-            yield f"Seat {witness.seat} of {witness.match_id} did not join each game once."
-        for game_id, version, _, answers in witness.sent:
+            yield f"Seat {client_log.seat} of {client_log.match_id} did not join each game once."
+        for game_id, version, _, answers in client_log.sent:
             if any(isinstance(each, str) or each.version != version + 1 for each in answers):
                 yield f"A retry at {game_id} {version} did not get the first answer."
 
 
 def ordered(history, logs):
-    for witness in history.witnesses:
+    for client_log in history.client_logs:
         games = defaultdict(list)
-        for update in witness.updates:
+        for update in client_log.updates:
             games[update.view.game_id].append((update.version, update.last))
-        if witness.seat and list(games) != _games_of(logs, witness.match_id):
-            yield f"Seat {witness.seat} of {witness.match_id} saw the games {list(games)}."
+        if client_log.seat and list(games) != _games_of(logs, client_log.match_id):
+            yield f"Seat {client_log.seat} of {client_log.match_id} saw the games {list(games)}."
         for game_id, seen in games.items():
             # A stream starts from wherever the game stands.
             end = len(logs.games.get(game_id, ()))
@@ -66,7 +66,9 @@ def ordered(history, logs):
 def paired_once(history, logs):
     for ticket_id, _ in history.tickets.items() ^ logs.tickets.items():
         yield f"Ticket {ticket_id} is not stored as its owner knows it."
-    for match_id in logs.matches.keys() ^ {witness.match_id for witness in history.witnesses}:
+    for match_id in logs.matches.keys() ^ {
+        client_log.match_id for client_log in history.client_logs
+    }:
         yield f"Match {match_id} was made and not played, or played and not stored."
 
 
@@ -80,10 +82,10 @@ def settled_once(history, logs):
             if match.sheet.winner and player.kind != "house_bot":
                 due[player.name].append(match.id)
                 wins[player.name] += seat == match.sheet.winner
-    for witness in history.witnesses:
-        match = logs.matches.get(witness.match_id)
-        if match is None or witness.sheet != match.sheet:
-            yield f"A client has another sheet for {witness.match_id}."
+    for client_log in history.client_logs:
+        match = logs.matches.get(client_log.match_id)
+        if match is None or client_log.sheet != match.sheet:
+            yield f"A client has another sheet for {client_log.match_id}."
     for name, record in history.records.items():
         if sorted(logs.counted.get(name, ())) != sorted(due[name]):
             yield f"The standing of {name} does not count each match once."
@@ -93,12 +95,12 @@ def settled_once(history, logs):
 
 def hidden(history, logs):
     """Works out what may be seen from the log alone, without the server's own projection."""
-    for witness in history.witnesses:
+    for client_log in history.client_logs:
         known = {
-            game_id: list(_known_cards(logs.games[game_id], witness.seat))
-            for game_id in _games_of(logs, witness.match_id)
+            game_id: list(_known_cards(logs.games[game_id], client_log.seat))
+            for game_id in _games_of(logs, client_log.match_id)
         }
-        for update in _received(witness):
+        for update in _received(client_log):
             position = _position(logs, update)
             if position is None or position.game.is_over:
                 continue
@@ -111,9 +113,11 @@ def hidden(history, logs):
             if len(update.events) > len(after_each) or any(
                 _cards_in(part) - cards for part, cards in parts
             ):
-                yield f"{_name(update)} showed a hidden card to seat {witness.seat}."
+                yield f"{_name(update)} showed a hidden card to seat {client_log.seat}."
             _, secret, given = position.game.seed
-            others = [each for seat, each in enumerate(given, 1) if each and seat != witness.seat]
+            others = [
+                each for seat, each in enumerate(given, 1) if each and seat != client_log.seat
+            ]
             if any(each in update.SerializeToString() for each in (secret, *others)):
                 yield f"{_name(update)} gave away what the deals come from."
     if any(secret in logs.output for secret in history.secrets):
@@ -143,9 +147,11 @@ def breaches(history, logs):
     return {check.__name__: list(check(history, logs)) for check in CHECKERS}
 
 
-def _received(witness):
-    answers = [each for sent in witness.sent for each in sent.answers if not isinstance(each, str)]
-    return witness.updates + answers
+def _received(client_log):
+    answers = [
+        each for sent in client_log.sent for each in sent.answers if not isinstance(each, str)
+    ]
+    return client_log.updates + answers
 
 
 def _position(logs, update):

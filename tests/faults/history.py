@@ -22,7 +22,7 @@ class Sent(NamedTuple):
 
 
 @dataclass
-class Witness:
+class ClientLog:
     """One player or spectator at one match. Updates are kept as they came off the wire."""
 
     match_id: str
@@ -34,7 +34,7 @@ class Witness:
 
 @dataclass
 class History:
-    witnesses: list[Witness] = field(default_factory=list)
+    client_logs: list[ClientLog] = field(default_factory=list)
     tickets: dict[str, str | None] = field(default_factory=dict)  # Each one's match, if any.
     records: dict[str, tuple[int, int]] = field(default_factory=dict)  # Wins and losses, by name.
     secrets: list[str] = field(default_factory=list)

@@ -26,12 +26,12 @@ class Fault(NamedTuple):
     seconds: float  # Of a pause.
 
 
-def plan(dice, count, pauses):
+def plan(rng, count, pauses):
     """Every kind once in a shuffled order, and so on until there are enough."""
     kinds = []
     while len(kinds) < count:
-        kinds += dice.sample(KINDS, len(KINDS))
-    return [Fault(*kind, dice.randrange(2), dice.choice(pauses)) for kind in kinds[:count]]
+        kinds += rng.sample(KINDS, len(KINDS))
+    return [Fault(*kind, rng.randrange(2), rng.choice(pauses)) for kind in kinds[:count]]
 
 
 async def strike(deployment, fault, tasks):

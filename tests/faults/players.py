@@ -17,14 +17,14 @@ from ginrummy_rules import preset
 from ginrummy_service.signing import Signer
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.transport import Address
-from tests.faults.history import History, Sent, Witness
+from tests.faults.history import ClientLog, History, Sent
 from tests.support.processes import SECRET
 
 PATIENCE_SECONDS = 600
 _MEETINGS = ("queue", "invite", "challenge", "house")
 _ONE_GAME = preset("house", game_target=5)
 _SEVERAL_GAMES = preset("house", game_target=5, match_target=300)
-_witness = ContextVar("witness")
+_witness = ContextVar("client_log")
 
 
 class Players:
@@ -59,14 +59,14 @@ class Players:
 
     async def play(self, number):
         """One match. Players are in several at once, so settlements contend for their records."""
-        dice = Random(f"{self._seed} {number}")
-        meeting, names = _MEETINGS[number % 4], dice.sample(sorted(self._tokens), 2)
+        rng = Random(f"{self._seed} {number}")
+        meeting, names = _MEETINGS[number % 4], rng.sample(sorted(self._tokens), 2)
         terms = Terms(
             _SEVERAL_GAMES if number % 7 == 1 else _ONE_GAME,
             Clock(60, 180 + number),  # Its own clock, so that the queue pairs just these two.
             rated=meeting != "house",
         )
-        async with self._client(dice, names[0]) as north, self._client(dice, names[1]) as south:
+        async with self._client(rng, names[0]) as north, self._client(rng, names[1]) as south:
             match_id = await self._meet(meeting, north, south, names[1], terms)
             sittings = [self._sit(north.sit(match_id), match_id, by_calls=number % 3 == 0)]
             if meeting != "house":
@@ -76,9 +76,9 @@ class Players:
             await asyncio.gather(*sittings)
 
     @contextlib.asynccontextmanager
-    async def _client(self, dice, name=None):
+    async def _client(self, rng, name=None):
         # New for each match: clients that lasted would all end up on whichever replica survived.
-        server = ",".join(dice.sample(self._matchmakers, len(self._matchmakers)))
+        server = ",".join(rng.sample(self._matchmakers, len(self._matchmakers)))
         async with Client(server, self._tokens.get(name, ""), patience=PATIENCE_SECONDS) as client:
             # A client has little patience with a server that it has never heard from.
             while True:
@@ -106,22 +106,22 @@ class Players:
         return ticket.match_id
 
     async def _sit(self, sitting, match_id, by_calls=False):
-        witness = Witness(match_id)
-        _witness.set(witness)
-        self.history.witnesses.append(witness)
+        client_log = ClientLog(match_id)
+        _witness.set(client_log)
+        self.history.client_logs.append(client_log)
         async with sitting, self._routes() as routes:
-            witness.seat = sitting.seat
+            client_log.seat = sitting.seat
             async for news in sitting:
                 assert not getattr(news, "fault", None) and not hasattr(news, "reason"), news
                 if isinstance(news, Update) and news.choices:
                     sent = Sent(news.view.table.setting.game_id, news.version, easy(news.view), [])
-                    witness.sent.append(sent)
+                    client_log.sent.append(sent)
                     self.moves += 1
                     if by_calls:  # A retry at its worst: on both engines at once.
-                        await asyncio.gather(*(_submit(r, sent, witness.seat) for r in routes))
+                        await asyncio.gather(*(_submit(r, sent, client_log.seat) for r in routes))
                     else:
                         await sitting.move(sent.move, news)
-            witness.sheet = sitting.match.sheet
+            client_log.sheet = sitting.match.sheet
 
     @contextlib.asynccontextmanager
     async def _routes(self):

@@ -47,16 +47,16 @@ class Run:
             seconds = time.monotonic() - started
             await players.note_records()
             logs = await read_logs(deployment.redis.url, deployment.output())
-        witnesses = players.history.witnesses
+        client_logs = players.history.client_logs
         return {
             "seed": self._seed,
             "seconds": round(seconds),
             "matches": len(logs.matches),
             "games": len(logs.games),
             "entries": sum(map(len, logs.games.values())),
-            "updates_seen": sum(len(each.updates) for each in witnesses),
+            "updates_seen": sum(len(each.updates) for each in client_logs),
             "moves_sent": players.moves,
-            "moves_sent_twice": sum(bool(s.answers) for each in witnesses for s in each.sent),
+            "moves_sent_twice": sum(bool(s.answers) for each in client_logs for s in each.sent),
             "faults": len(self._struck),
             "faults_by_kind": Counter(fault.kind for fault in self._struck),
             "breaches": breaches(players.history, logs),

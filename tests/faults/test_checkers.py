@@ -9,7 +9,7 @@ import pytest
 from ginrummy_rules import Resign
 from ginrummy_rules.scoring.ending import Ending
 from tests.faults import guarantees
-from tests.faults.history import Witness, read_logs
+from tests.faults.history import ClientLog, read_logs
 from tests.faults.players import Players
 from tests.support.club import Club
 from tests.support.redis_servers import with_prefix
@@ -31,7 +31,7 @@ def truth(redis_server, tmp_path_factory):
         patch.setenv("GINRUMMY_HOME", str(tmp_path_factory.mktemp("home")))
         while True:
             history, logs = asyncio.run(play())
-            if all(len(each.sent) > 2 for each in history.witnesses[:2]):  # Enough to falsify.
+            if all(len(each.sent) > 2 for each in history.client_logs[:2]):  # Enough to falsify.
                 return history, logs
 
 
@@ -41,7 +41,7 @@ class Case:
     def __init__(self, history, logs):
         self.history = copy.deepcopy(history)
         self.logs = replace(logs, **{name: copy.copy(each) for name, each in vars(logs).items()})
-        self.north, self.south, self.spectator = self.history.witnesses
+        self.north, self.south, self.spectator = self.history.client_logs
         ((self.game_id, positions),) = logs.games.items()
         self.positions = self.logs.games[self.game_id] = list(map(copy.copy, positions))
         (self.match,) = logs.matches.values()
@@ -61,16 +61,19 @@ def the_last_move_is_lost(case):
     case.positions.pop()
 
 
+def replace_accepted(case, place, **changes):
+    position = case.positions[place]
+    case.positions[place] = position._replace(accepted=position.accepted._replace(**changes))
+
+
 @breaks(guarantees.durable)
 def a_move_is_lost_and_another_takes_its_version(case):
-    case.positions[3].accepted = case.positions[3].accepted._replace(
-        events=case.positions[4].accepted.events
-    )
+    replace_accepted(case, 3, events=case.positions[4].accepted.events)
 
 
 @breaks(guarantees.durable)
 def a_move_is_lost_and_made_again_later(case):
-    case.positions[3].accepted = case.positions[3].accepted._replace(time_ms=2**41)
+    replace_accepted(case, 3, time_ms=2**41)
 
 
 @breaks(guarantees.durable)
@@ -151,15 +154,15 @@ def a_ticket_makes_a_second_match(case):
 
 @breaks(guarantees.paired_once)
 def a_match_is_lost(case):
-    case.history.witnesses.append(Witness("lost"))
+    case.history.client_logs.append(ClientLog("lost"))
 
 
 @breaks(guarantees.settled_once)
 def a_game_is_settled_twice(case):
     sheet = case.match.sheet._replace(games=case.match.sheet.games * 2)
     case.logs.matches[case.match.id] = replace(case.match, sheet=sheet)
-    for witness in case.history.witnesses:
-        witness.sheet = sheet
+    for client_log in case.history.client_logs:
+        client_log.sheet = sheet
 
 
 @breaks(guarantees.settled_once)
@@ -222,7 +225,8 @@ def a_token_is_logged(case):
 def a_player_is_timed_out(case):
     game = case.positions[-1].game
     setting = game.table.setting._replace(ending=Ending("timeout", 1))
-    case.positions[-1].game = game._replace(table=game.table._replace(setting=setting))
+    game = game._replace(table=game.table._replace(setting=setting))
+    case.positions[-1] = case.positions[-1]._replace(game=game)
 
 
 @breaks(guarantees.sound)

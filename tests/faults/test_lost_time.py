@@ -18,7 +18,7 @@ from tests.support.club import Club, eventually
 from tests.support.redis_servers import DURABLE, RedisServer
 
 
-class Laboratory:
+class TimedGame:
     """A server whose time passes only when told to, and whose chores are done by hand."""
 
     def __init__(self, club):
@@ -38,55 +38,55 @@ class Laboratory:
 
 
 @pytest.fixture
-async def lab(tmp_path, monkeypatch):
+async def timed(tmp_path, monkeypatch):
     async with Club(str(tmp_path / "store")) as club:
-        lab = Laboratory(club)
-        monkeypatch.setattr(SqliteStore, "now", lambda _: lab.now)
-        await lab.start_server()
-        yield lab
+        timed = TimedGame(club)
+        monkeypatch.setattr(SqliteStore, "now", lambda _: timed.now)
+        await timed.start_server()
+        yield timed
 
 
 @pytest.mark.parametrize("restarted", [True, False], ids=["restarted", "paused"])
-async def test_after_an_engines_outage_a_player_has_a_whole_allowance_and_no_more(lab, restarted):
-    game = await BareGame.made(lab.club, Terms(clock=Clock(2, 3)))
-    await lab.run_for(4)
+async def test_after_an_engines_outage_a_player_has_a_whole_allowance_and_no_more(timed, restarted):
+    game = await BareGame.made(timed.club, Terms(clock=Clock(2, 3)))
+    await timed.run_for(4)
     assert (await game.update()).clocks.left_ms == 1000
-    lab.now += 3_600_000
-    await TimeoutSweeper(lab.host.games).sweep()  # Before it has had a heartbeat.
+    timed.now += 3_600_000
+    await TimeoutSweeper(timed.host.games).sweep()  # Before it has had a heartbeat.
     if restarted:
-        await lab.start_server()
-    await lab.host.games.heartbeat.beat()
-    await lab.run_for(4)
-    assert (await game.update(via=lab.club.raw(lab.host))).clocks.left_ms == 1000
-    await lab.run_for(1)
+        await timed.start_server()
+    await timed.host.games.heartbeat.beat()
+    await timed.run_for(4)
+    assert (await game.update(via=timed.club.raw(timed.host))).clocks.left_ms == 1000
+    await timed.run_for(1)
     assert (await game.update()).view.ending.cause == score_pb2.CAUSE_TIMEOUT
 
 
 @pytest.mark.parametrize(("outage_ms", "charged_ms"), [(GAP_MS, 0), (GAP_MS - 1, GAP_MS - 1001)])
-async def test_only_an_outage_shorter_than_the_gap_is_charged(lab, outage_ms, charged_ms):
-    game = await BareGame.made(lab.club, Terms(clock=Clock(1, 60)))
+async def test_only_an_outage_shorter_than_the_gap_is_charged(timed, outage_ms, charged_ms):
+    game = await BareGame.made(timed.club, Terms(clock=Clock(1, 60)))
     seat, version, move = await game.next_move()
-    lab.now += outage_ms
+    timed.now += outage_ms
     reserves = (await game.submit(seat, version, move)).clocks.reserve_ms
     assert reserves[seat - 1] == 60_000 - charged_ms
 
 
-async def test_nobody_is_absent_while_no_matchmaker_can_give_them_their_seat(lab):
-    game = await BareGame.made(lab.club, Terms(clock=Clock(3, 0)), dealt=False)
+async def test_nobody_is_absent_while_no_matchmaker_can_give_them_their_seat(timed):
+    game = await BareGame.made(timed.club, Terms(clock=Clock(3, 0)), dealt=False)
     await game.submit(1, 0, Join())
-    await lab.run_for(READING_MS // 1000 + 6, matchmaker=False)
-    await lab.run_for(3)
+    await timed.run_for(READING_MS // 1000 + 6, matchmaker=False)
+    await timed.run_for(3)
     assert not (await game.update()).last
-    await lab.run_for(1)
+    await timed.run_for(1)
     assert (await game.update()).view.ending.cause == score_pb2.CAUSE_ABSENT
 
 
-async def test_a_queue_ticket_outlasts_an_outage(lab):
-    north = await lab.club.player("north")
+async def test_a_queue_ticket_outlasts_an_outage(timed):
+    north = await timed.club.player("north")
     ticket = await north.queue()
-    lab.now += 600_000
-    await lab.host.matchmaker.heartbeat.beat()
-    await lab.host.matchmaker.queue.sweep()
+    timed.now += 600_000
+    await timed.host.matchmaker.heartbeat.beat()
+    await timed.host.matchmaker.queue.sweep()
     assert (await north.ticket(ticket.id)).status == "open"
 
 

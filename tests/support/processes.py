@@ -14,6 +14,8 @@ ROOT = Path(__file__).parents[2]
 GINRUMMY = str(Path(sys.executable).with_name("ginrummy"))
 RELEASE = ROOT / ".tools/release/bin"  # `make test-outside` installs the last release here.
 SECRET = "a secret for the tests only"
+SEED_VARIABLE = "SEED_OF_THIS_TEST"
+_COMMANDS_THAT_DEAL = ("serve", "play", "resume", "accept")
 
 # Below the range that the kernel hands out, so that a port is still free after a restart.
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
@@ -42,6 +44,14 @@ def wait_until(condition, what, seconds=90):
 def environment(home, **variables):
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("GINRUMMY_")}
     return inherited | {"GINRUMMY_HOME": str(home)} | variables
+
+
+def command_line(words, label=""):
+    """The command with these words. Within a test, its deals follow from the test and the label."""
+    words, seed = list(map(str, words)), os.environ.get(SEED_VARIABLE)
+    if seed and words and words[0] in _COMMANDS_THAT_DEAL:
+        return [sys.executable, "-P", ROOT / "tests/support/seeded.py", f"{seed} {label}", *words]
+    return [GINRUMMY, *words]
 
 
 class Process:
@@ -109,14 +119,19 @@ class Process:
 class User:
     """Someone at a shell, with a home of their own."""
 
-    def __init__(self, home, command=(GINRUMMY,), **variables):
+    def __init__(self, home, command=None, **variables):
         self.home, self.env = Path(home), environment(home, **variables)
         self._command = command
-        self._started = []
+        self._started, self._count = [], count()
+
+    def _command_line(self, words):
+        if self._command:
+            return [*self._command, *map(str, words)]
+        return command_line(words, f"{self.home.name} {next(self._count)}")
 
     def run(self, *words, typed="", status=0, **variables):
         result = subprocess.run(
-            [*self._command, *map(str, words)],
+            self._command_line(words),
             input=typed,
             capture_output=True,
             text=True,
@@ -139,7 +154,7 @@ class User:
     def start(self, *words, **variables):
         name = f"{len(self._started)}-{words[0]}"
         logs = self.home.with_name(f"{self.home.name}-logs")
-        self._started.append(Process([*self._command, *words], logs, name, self.env | variables))
+        self._started.append(Process(self._command_line(words), logs, name, self.env | variables))
         return self._started[-1].start()
 
     def serve(self, *words, wait=True, **variables):

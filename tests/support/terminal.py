@@ -7,7 +7,7 @@ import subprocess
 import termios
 import time
 
-from tests.support.processes import GINRUMMY
+from tests.support.processes import command_line
 
 
 class Terminal:
@@ -16,7 +16,7 @@ class Terminal:
         termios.tcsetwinsize(theirs, (24, 80))
         env = env | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        self._process = subprocess.Popen([GINRUMMY, *words], env=env, **streams)
+        self._process = subprocess.Popen(command_line(words), env=env, **streams)
         os.close(theirs)
         self._bytes = b""
 

@@ -19,6 +19,10 @@ class SavedJoin(NamedTuple):
     fault: str | None = None  # Found as the game ended, from what was shown during it.
 
 
+def random_contribution(commitment: bytes, seat: Seat) -> bytes:
+    return secrets.token_bytes(SECRET_BYTES)
+
+
 def save_join(game_id: str, seat: Seat, commitment: bytes, against_house: bool) -> SavedJoin:
     """Saves a join before the server hears of it. For one commitment, the first join stands.
 
@@ -27,7 +31,9 @@ def save_join(game_id: str, seat: Seat, commitment: bytes, against_house: bool) 
     earlier = saved_join(game_id, seat)
     if earlier and earlier.commitment == commitment:
         return earlier
-    fresh = SavedJoin(commitment, secrets.token_bytes(SECRET_BYTES), against_house, bool(earlier))
+    fresh = SavedJoin(
+        commitment, random_contribution(commitment, seat), against_house, bool(earlier)
+    )
     write_join(game_id, seat, fresh, replace=bool(earlier))
     return saved_join(game_id, seat) or fresh
 

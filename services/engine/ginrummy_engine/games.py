@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import secrets
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 
 from grpc import StatusCode
 
@@ -25,11 +25,15 @@ CACHED_GAMES = 20_000
 REPLAYS_AT_ONCE = 8
 
 
+def random_secret(game_id: str) -> bytes:
+    return secrets.token_bytes(SECRET_BYTES)
+
+
 class Games:
     """Holds nothing that matters: dropping the cache changes no answer."""
 
-    def __init__(self, store: Store, private: bool = False) -> None:
-        self.store, self.private = store, private
+    def __init__(self, store: Store, secret_for: Callable[[str], bytes], private: bool) -> None:
+        self.store, self.private, self._secret_for = store, private, secret_for
         self.heartbeat = Heartbeat(store, "engine", private)
         self._cache: OrderedDict[str, Position] = OrderedDict()
         self._replays = asyncio.Semaphore(REPLAYS_AT_ONCE)
@@ -89,7 +93,7 @@ class Games:
             self._cache.popitem(last=False)
 
     async def create(self, game_id: str, number: int, rules: Rules, clock: Clock) -> None:
-        created = create(game_id, rules, secrets.token_bytes(SECRET_BYTES), number)
+        created = create(game_id, rules, self._secret_for(game_id), number)
         accepted = AcceptedCommand(self.store.now(), 0, [created], clock=clock)
         append = Append.of(stream_of(game_id), START, encode(accepted))
         position = Position.first(append.stream, append.entry.tip, accepted)

@@ -17,6 +17,10 @@ def id_from(digest: bytes, length: int) -> str:
     return "".join(_ALPHABET[byte % 32] for byte in digest[:length])
 
 
+def random_match_id() -> str:
+    return random_id(MATCH_LENGTH)
+
+
 def random_id(length: int) -> str:
     return id_from(secrets.token_bytes(length), length)
 

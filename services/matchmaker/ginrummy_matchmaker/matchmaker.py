@@ -1,6 +1,6 @@
 """The matchmaker's parts, put together, and what the host can do that spans them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ginrummy_matchmaker.inbox import Inbox
@@ -34,13 +34,22 @@ class Policy:
 
 
 class Matchmaker:
-    def __init__(self, store: Store, signer: Signer, engines: Replicas, policy: Policy) -> None:
+    def __init__(
+        self,
+        store: Store,
+        signer: Signer,
+        engines: Replicas,
+        policy: Policy,
+        new_match_id: Callable[[], str],
+    ) -> None:
         self.store, self.signer, self.policy = store, signer, policy
         self.repository = Repository(store)
         self.heartbeat = Heartbeat(store, "matchmaker", policy.private)
         self.presence = Presence(store, self.heartbeat)
         self.accounts = Accounts(self.repository, signer, policy.invite_only, policy.private)
-        self.lobby = Lobby(self.repository, self.presence, policy.limits, policy.private)
+        self.lobby = Lobby(
+            self.repository, self.presence, policy.limits, policy.private, new_match_id
+        )
         self.queue = Queue(self.repository, self.lobby, self.presence)
         self.match_runner = MatchRunner(
             self.repository, EngineClient(engines, signer.control_token())

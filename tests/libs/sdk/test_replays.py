@@ -11,9 +11,7 @@ from tests.support.club import played
 
 
 @pytest.mark.parametrize("name", PRESETS)
-async def test_export_import_and_export_give_the_same_bytes_and_the_matchmakers_sheet(
-    club, seeded_deals, name
-):
+async def test_export_import_and_export_give_the_same_bytes_and_the_matchmakers_sheet(club, name):
     me = await club.player('Zoë "Z" O\'Neil')
     rules = preset(name, game_target=20, match_target=min(PRESETS[name].rules.match_target, 150))
     match = await played((await me.challenge("easy", Terms(rules))).match_id, me)

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from ginrummy_client import Terms
-from ginrummy_engine.games import Games
+from ginrummy_engine.games import Games, random_secret
 from ginrummy_rules import Discard, Draw, Join, Knock, Pass, Resign, Take, preset
 from ginrummy_rules.cards import NATURALS
 from ginrummy_rules.seats import other
@@ -102,6 +102,7 @@ async def test_state_is_only_the_replay_of_the_stream(club):
     game = await BareGame.made(club, LONG)
     await game.play(20)
     host = club.hosts[0]
-    cached, cold = await host.games.latest(game.id), await Games(host.store).latest(game.id)
+    cached = await host.games.latest(game.id)
+    cold = await Games(host.store, random_secret, private=False).latest(game.id)
     assert cold is not cached
     assert (cold.tip, cold.game, cold.clock_state) == (cached.tip, cached.game, cached.clock_state)

@@ -17,7 +17,7 @@ def test_the_api_has_every_option():
 
 
 @pytest.mark.parametrize("seed", range(6))
-async def test_a_match_under_random_options(club, seeded_deals, seed):
+async def test_a_match_under_random_options(club, seed):
     rules = random_rules(random.Random(seed), game_target=5, match_target=0)
     me = await club.player("me")
     match = await played((await me.challenge("medium", Terms(rules))).match_id, me, level="medium")

@@ -4,9 +4,10 @@ import contextlib
 import hashlib
 import hmac
 import secrets
+from collections.abc import Callable
 
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_matchmaker.ids import MATCH_LENGTH, TICKET_LENGTH, checked_id, id_from, random_id
+from ginrummy_matchmaker.ids import TICKET_LENGTH, checked_id, id_from
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.players.accounts import Account
 from ginrummy_matchmaker.players.presence import Presence
@@ -34,10 +35,15 @@ _WHY_CLOSED = {
 
 class Lobby:
     def __init__(
-        self, repository: Repository, presence: Presence, limits: Limits, private: bool
+        self,
+        repository: Repository,
+        presence: Presence,
+        limits: Limits,
+        private: bool,
+        new_match_id: Callable[[], str],
     ) -> None:
         self._repository, self._presence = repository, presence
-        self._limits, self._private = limits, private
+        self._limits, self._private, self._new_match_id = limits, private, new_match_id
 
     async def load(self, ticket_id: str, viewer: Account | None) -> Ticket:
         ticket = await self._repository.load(Ticket, checked_id(ticket_id, "a ticket id or a code"))
@@ -142,7 +148,7 @@ class Lobby:
             # An untimed private game waits for ever, which must not spare anyone a rated loss.
             private_play=self._private and bool(terms.move_seconds or not terms.rated),
         )
-        match = transaction.add(Match(random_id(MATCH_LENGTH)), stored.Entry(match_made=made))
+        match = transaction.add(Match(self._new_match_id()), stored.Entry(match_made=made))
         return transaction.add(ticket, closing("matched", match.id, opponent.id))
 
     async def _place_for(self, key: bytes, even_closed: bool) -> Ticket:

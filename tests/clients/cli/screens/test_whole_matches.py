@@ -1,15 +1,11 @@
 """Matches against the private server's house bot, played from what the screen says."""
 
-import random
 import re
-
-import pytest
 
 from ginrummy_cli.intents import Intent
 from ginrummy_cli.screens.flow import finish
 from ginrummy_client import Terms
 from ginrummy_rules import preset
-from ginrummy_rules.play import shuffle
 from tests.support.screens import at_screens
 
 LETTERS = str.maketrans("♣♦♥♠", "cdhs")
@@ -17,14 +13,6 @@ MOMENTS = (
     r"rematch|next game|continue|go (big )?gin|You can knock|Choose a card"
     r"|Your turn|show these"
 )
-
-
-@pytest.fixture(autouse=True)
-def seeded_deals(monkeypatch):
-    def shuffled(cards, _seed, purpose, number):
-        return tuple(random.Random(f"{purpose} {number}").sample(cards, len(cards)))
-
-    monkeypatch.setattr(shuffle, "shuffled", shuffled)
 
 
 def cheapest_discard(text):
