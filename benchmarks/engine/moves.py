@@ -63,7 +63,7 @@ def _peer_cost(harness: Harness, peer: Process, load: Process, name: str) -> flo
     load.says(f"seated {name}.")
     before = harness.cpu_seconds(peer, with_redis=False)
     load.type("play")
-    load.says(f"played {name}.")
+    load.says(f"played {name}.", seconds=300)  # The file store is slow on a busy disk.
     spent = harness.cpu_seconds(peer, with_redis=False) - before
     load.type("leave")
     return 1e6 * spent / (GAMES * MOVES)

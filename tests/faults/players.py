@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 600
 _MEETINGS = ("queue", "invite", "challenge", "house")
 _ONE_GAME = preset("house", game_target=5)
 _SEVERAL_GAMES = preset("house", game_target=5, match_target=300)
-_witness = ContextVar("client_log")
+_client_log = ContextVar("client_log")
 
 
 class Players:
@@ -39,7 +39,7 @@ class Players:
         read = game_stream.read_update
 
         def noted(update):
-            _witness.get().updates.append(update)
+            _client_log.get().updates.append(update)
             return read(update)
 
         return patch.object(game_stream, "read_update", noted)
@@ -107,7 +107,7 @@ class Players:
 
     async def _sit(self, sitting, match_id, by_calls=False):
         client_log = ClientLog(match_id)
-        _witness.set(client_log)
+        _client_log.set(client_log)
         self.history.client_logs.append(client_log)
         async with sitting, self._routes() as routes:
             client_log.seat = sitting.seat

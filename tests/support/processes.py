@@ -88,14 +88,14 @@ class Process:
         """Its output, as JSON."""
         return [json.loads(line) for line in self.stdout.splitlines()]
 
-    def says(self, words, times=1):
+    def says(self, words, times=1, seconds=90):
         def has_said():
             exited = self.popen.poll() is not None
             said = (self.stdout + self.stderr).count(words) >= times
             assert said or not exited, f"Ended without {words!r}:\n{self.stdout}\n{self.stderr}"
             return said
 
-        wait_until(has_said, repr(words))
+        wait_until(has_said, repr(words), seconds)
         return self
 
     def type(self, line):
