@@ -109,7 +109,7 @@ def colour(given: Color | None) -> str:
 
 async def main() -> None:
     shuffle.shuffled = seeded
-    async with opened(ServerChoice(private_server, name="you"), house_bots=True) as session:
+    async with opened(ServerChoice(private_server, name="player"), house_bots=True) as session:
         app = GinApp(
             session, await prepare_start(session, Intent("challenge", "medium", Terms())), pace=0
         )

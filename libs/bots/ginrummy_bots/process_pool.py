@@ -9,10 +9,11 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
-from contextlib import ExitStack, redirect_stderr
+from contextlib import ExitStack, contextmanager, redirect_stderr
 from itertools import cycle
+from multiprocessing import resource_tracker
 from threading import Thread
 from typing import TypeVar
 
@@ -31,6 +32,7 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONSAFEPATH": "1",
     "PYTHONUNBUFFERED": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # Replacing a worker would lose its bot's state.
 }
 
 
@@ -58,9 +60,10 @@ def run_all(
     with ExitStack() as stack:
         try:
             # Starting a pool needs a real standard error, and Textual replaces it.
-            with redirect_stderr(sys.__stderr__):
+            with redirect_stderr(sys.__stderr__ or sys.stderr):
                 pools = [_pool(size, stack) for size in ([1] * count if in_rotation else [count])]
-                futures = [pool.submit(task) for task, pool in zip(tasks, cycle(pools))]
+                with _ctrl_c_blocked():
+                    futures = [pool.submit(task) for task, pool in zip(tasks, cycle(pools))]
             for future in as_completed(futures):
                 result = future.result()
                 if finished:
@@ -80,8 +83,18 @@ def _pool(size: int, stack: ExitStack) -> loky.ProcessPoolExecutor:
     return pool
 
 
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Workers that start meanwhile inherit the block, which leaves Ctrl-C to the parent."""
+    resource_tracker.ensure_running()  # Starting it later would lift the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _prepare_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's.
     # A task can read nothing, and what it prints must not spoil the command's output.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -13,9 +13,9 @@ from ginrummy_client.models import HeadToHead, Inbox, Match, Player, Profile, Te
 from ginrummy_client.newer import UpgradeNeeded, read_each
 from ginrummy_client.servers import Servers
 from ginrummy_client.sitting import Sitting
+from ginrummy_client.verification import needs_upgrade
 from ginrummy_rules.events import Event
 from ginrummy_rules.options import Rules, level_of
-from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Pair
 from ginrummy_wire.transport import Address, read_authority
@@ -151,7 +151,7 @@ class Client:
         match, assignment = await self._servers.match(match_id, self.token)
         found = [await self._servers.events(assignment, each) for each in match.game_ids]
         in_progress = () if match.is_over else found.pop().in_order
-        if any(each.has_unknown and verify_game(each.in_order).fault for each in found):
+        if any(needs_upgrade(match, *numbered) for numbered in enumerate(found, 1)):
             raise UpgradeNeeded("The match holds something that this version does not know")
         games = tuple(each.in_order for each in found)
         bots = Pair(*(player.is_bot for player in match.players))

@@ -30,14 +30,14 @@ class GameEvents(NamedTuple):
         return tuple(event for events in self.by_version.values() for event in events)
 
 
-def check_deals(match: Match, number: int, events: tuple[Event, ...]) -> DealCheck:
+def check_deals(
+    match: Match, number: int, events: tuple[Event, ...], deals_only: bool = False
+) -> DealCheck:
     """Checks a game against its secret, its match, and any join saved on this machine."""
     game_id = match.game_ids[number - 1]
     houses = [seat for seat in SEATS if match.players.of(seat).kind == "house_bot"]
-    check, created = (
-        _against_saved_joins(game_id, number, events, houses),
-        events[0] if events else None,
-    )
+    check = _against_saved_joins(game_id, number, events, houses, deals_only)
+    created = events[0] if events else None
     if check.fault or not isinstance(created, Created):
         return check
     # The id goes into the shuffle, so a server that could choose it late could choose the deal.
@@ -49,6 +49,15 @@ def check_deals(match: Match, number: int, events: tuple[Event, ...]) -> DealChe
     return check
 
 
+def needs_upgrade(match: Match, number: int, events: GameEvents) -> bool:
+    """Whether a game is fairly dealt, but its play makes no sense without what was skipped."""
+    return (
+        events.has_unknown
+        and verify_game(events.in_order).fault is not None
+        and check_deals(match, number, events.in_order, deals_only=True).fault is None
+    )
+
+
 def check_recorded_deals(number: int, events: tuple[Event, ...]) -> DealCheck:
     """Checks a record's game against its secret, and any join saved here for its id."""
     created = events[0]
@@ -57,12 +66,16 @@ def check_recorded_deals(number: int, events: tuple[Event, ...]) -> DealCheck:
 
 
 def _against_saved_joins(
-    game_id: str, number: int, events: tuple[Event, ...], houses: list[Seat]
+    game_id: str,
+    number: int,
+    events: tuple[Event, ...],
+    houses: list[Seat],
+    deals_only: bool = False,
 ) -> DealCheck:
     joins = Pair(*(saved_join(game_id, seat) for seat in SEATS))
     saved = joins.first or joins.second
     given = Pair(*(_due_from(seat, seat in houses, joins) for seat in SEATS))
-    hands, fault = verify_game(events, saved.commitment if saved else None, given)
+    hands, fault = verify_game(events, saved.commitment if saved else None, given, deals_only)
     fault = fault or next((each.fault for each in joins if each and each.fault), None)
     doubt = _RESTARTED if saved and saved.restarted else None
     return DealCheck(number, 0 if fault else hands, fault, saved is not None, doubt)
@@ -87,10 +100,11 @@ class GameVerifier:
 
     def check(self, events: GameEvents, settled: Match) -> DealCheck:
         check = self._check(events, settled)
-        if check.fault and self._has_met_unknown(events, settled):
-            # What differs may be only what was skipped, and that is no ground to accuse anyone.
-            return replace(check, fault=None, doubt=_NEWER, needs_upgrade=True)
-        return check
+        if not (check.fault and self._has_met_unknown(events, settled)):
+            return check
+        # What was skipped may explain a difference in the play, but not one in the cards dealt.
+        deals = check_deals(self.match, check.game, events.in_order, deals_only=True)
+        return deals if deals.fault else replace(deals, hands=0, doubt=_NEWER, needs_upgrade=True)
 
     def _check(self, events: GameEvents, settled: Match) -> DealCheck:
         number, game_id = len(self.match.game_ids), self.match.game_ids[-1]

@@ -1,7 +1,9 @@
 """`ginrummy arena` and `ginrummy review`, run as a user runs them."""
 
+import json
 import re
 import signal
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import pytest
 from ginrummy_rules.record import write_record
 from ginrummy_rules.seats import Pair
 from tests.support.positions import dealt, record_of
-from tests.support.processes import ROOT, User, wait_until
+from tests.support.processes import GINRUMMY, ROOT, User, wait_until
 
 GUESTS = ROOT / "tests/libs/bots/guests.py"
 SHORT = ("--rules", "eaai", "--set", "game_target=20", "--jobs", 1)
@@ -41,6 +43,11 @@ def test_the_arena_finds_a_module_in_the_working_directory_and_tells_forfeits(us
     assert "It raised ZeroDivisionError" in " ".join(text.split())
     assert "And 2 more forfeits.\neasy wins 100.0% of games (95% interval" in text
     assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_arena_runs_with_standard_error_closed(user):
+    command = f"{GINRUMMY} arena easy medium --games 2 --json 2>&-"
+    assert json.loads(subprocess.check_output(command, shell=True, env=user.env))["games"] == 2
 
 
 def test_an_unknown_bot_is_wrong_usage(user):

@@ -111,6 +111,11 @@ class TestMelds:
         ran = ginrummy("melds", "-", "--json", stdin=f"{first}5♣6♣7♣2♦\n".encode(encoding))
         assert ran.json[0]["deadwood"] == 12
 
+    @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+    def test_input_in_utf_16_needs_no_mark(self, ginrummy, encoding):
+        ran = ginrummy("melds", "-", "--json", stdin="4h 5h 6h\r\nKd\r\n".encode(encoding))
+        assert [line["deadwood"] for line in ran.json] == [0, 10]
+
     def test_the_vectors(self, ginrummy):
         batches = {}
         for vector, flags in vectors("deadwood"):

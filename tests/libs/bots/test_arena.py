@@ -1,6 +1,7 @@
 """The arena: mirrored deals, forfeits, its arithmetic, and its workers."""
 
 import random
+import signal
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -109,6 +110,12 @@ def test_the_interval_holds_the_truth_even_when_a_pairs_games_go_together(share,
 def test_timing_gives_the_mean_the_99th_percentile_and_the_most():
     tally = Tally(times=Counter({(0, 1.0): 197, (0, 2.0): 1, (0, 50.0): 1, (0, 51.0): 1}))
     assert (tally.timing(0), tally.timing(1)) == ((1.5, 2.0, 51.0), None)
+
+
+def test_workers_leave_ctrl_c_to_their_parent():
+    blocked = partial(signal.pthread_sigmask, signal.SIG_BLOCK, [])
+    assert all(signal.SIGINT in each for each in run_all([blocked] * 2, 2, in_rotation=True))
+    assert signal.SIGINT not in blocked()
 
 
 def test_workers_keep_the_order_and_pass_on_errors():

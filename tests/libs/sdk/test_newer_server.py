@@ -123,6 +123,21 @@ async def test_a_past_match_that_cannot_be_read_whole_is_refused(behind, command
     assert UPGRADE in (await behind(change, PLAY, ("history",), (command, "last"), status=1)).stderr
 
 
+@pytest.mark.parametrize("cheat", ["secret", "stock"])
+async def test_something_new_is_no_excuse_for_an_unfair_deal(club, users, cheat):
+    def change(part):
+        an_added_event(part)
+        if cheat == "secret" and isinstance(part, events_pb2.Revealed):
+            part.secret = bytes(32)
+        if cheat == "stock" and isinstance(part, events_pb2.Dealt):
+            part.stock.reverse()
+
+    async with rewriting((await club.host()).address, change) as server:
+        me = users("me", GINRUMMY_SERVER=server)
+        assert "UNFAIR DEAL" in (await asyncio.to_thread(me.run, *PLAY, status=1)).stderr
+        assert "MISMATCH" in (await asyncio.to_thread(me.run, "verify", "last", status=1)).stdout
+
+
 async def test_lists_and_the_inbox_leave_out_only_what_is_new(club):
     def change(part):
         if isinstance(part, rules_pb2.Rules) and part.game_target != SHORT.rules.game_target:

@@ -91,5 +91,6 @@ def _hands_from_input() -> Iterator[tuple[int, str]]:
     start = stream.peek(4)[:4] if isinstance(stream, io.BufferedReader) else b""
     text = io.TextIOWrapper(stream, encoding_of(start, MARKED), errors="replace")
     for number, line in enumerate(text, 1):
-        if hand := line.partition("#")[0].strip('\ufeff" \t\n'):
+        # UTF-16 with no mark reads as its letters with a zero between each two.
+        if hand := line.replace("\0", "").partition("#")[0].strip('\ufeff" \t\n'):
             yield number, hand

@@ -20,10 +20,11 @@ from ginrummy_rules.events import (
 )
 from ginrummy_rules.moves import Join, Resign, Show
 from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
+from ginrummy_rules.play.dealing import dealt
 from ginrummy_rules.play.decide import create, decide
 from ginrummy_rules.play.game import Game, evolve, play_from_event
 from ginrummy_rules.play.legality import defence_for
-from ginrummy_rules.play.shuffle import commitment_to
+from ginrummy_rules.play.shuffle import Seed, commitment_to, layout_of
 from ginrummy_rules.seats import SEATS, Pair
 
 
@@ -38,11 +39,13 @@ def verify_game(
     events: Sequence[Event],
     commitment: bytes | None = None,
     contributions: Pair[bytes | None] = Pair(None, None),  # noqa: B008
+    deals_only: bool = False,
 ) -> Verification:
     """Deals and plays a game again from its secret, and compares that with its open events.
 
     `commitment` and `contributions` are what the caller saw or gave when the game began, or None.
     Without them, this shows only that the game agrees with the commitment that it carries.
+    With `deals_only`, the play is not checked, so events may be missing from it.
     """
     created = events[0] if events else None
     if not isinstance(created, Created):
@@ -67,12 +70,23 @@ def verify_game(
     for seat in SEATS:
         if seat in joined and contributions.of(seat) not in (None, revealed.contributions.of(seat)):
             return Verification(0, f"Seat {seat}'s contribution is not the one that it gave.")
-    return _compare_replay(created, events[1:], revealed)
+    compare = _compare_deals if deals_only else _compare_replay
+    return compare(created, events[1:], revealed)
 
 
 def _given(events: Sequence[Event]) -> Pair[bytes]:
     given = {event.seat: event.contribution for event in events if isinstance(event, Joined)}
     return Pair(given.get(1, b""), given.get(2, b""))
+
+
+def _compare_deals(created: Created, events: Sequence[Event], revealed: Revealed) -> Verification:
+    seed, rules = Seed(created.game_id, revealed.secret, revealed.contributions), created.rules
+    deals = [event for event in events if isinstance(event, Dealt)]
+    for number, found in enumerate(deals, 1):
+        due = dealt(layout_of(seed, number, rules), found.dealer, rules)
+        if difference := _deal_difference(due, found):
+            return Verification(number - 1, f"Hand {number}: {difference}.")
+    return Verification(len(deals))
 
 
 def _compare_replay(created: Created, events: Sequence[Event], revealed: Revealed) -> Verification:

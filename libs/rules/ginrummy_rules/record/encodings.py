@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 # These can be told from a text's first four bytes.
 MARKED = ("utf_8", "utf_16", "utf_32")
-EVERY = (*MARKED, "utf_16_le", "utf_16_be", "cp1252", "latin_1")
+EVERY = (*MARKED, "utf_16_le", "utf_16_be", "cp1252")
 
 
 def encoding_of(data: bytes, among: Sequence[str] = EVERY) -> str:

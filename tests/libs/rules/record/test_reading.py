@@ -64,7 +64,9 @@ def test_a_record_is_read_from_a_path_or_from_its_text():
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("name", ["Zoë", "O’Neil", "Ångström", "Žan", "Ðóra Þór"])
+@pytest.mark.parametrize(
+    "name", ["Zoë", "O’Neil", "Ångström", "Žan", "Šárka", "Ÿves", "Œuvre", "Ðóra Þór"]
+)
 def test_a_name_keeps_its_letters_however_it_was_saved(name, encoding):
     assert read_record(KNOCK.replace("north", name).encode(encoding)).players.first == name
 
