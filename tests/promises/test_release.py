@@ -3,10 +3,14 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from ginrummy_service.heartbeat import heartbeat_key
+from ginrummy_service.store import open_store
+from tests.support.club import eventually
 from tests.support.processes import RELEASE, ROOT
 
 pytestmark = pytest.mark.outside
@@ -118,3 +122,11 @@ def test_a_club_that_is_upgraded_keeps_its_members_and_plays_on(
     for host, store in ((new_host, restored), (new_host, ()), (old_host, ())):
         (checked,) = host.lines("admin", "check", *store)
         assert (checked["matches"], checked["faults"], checked["wrong_listings"]) == (2, [], 0)
+
+
+async def test_the_heartbeats_of_a_released_server_are_seen(released_users, redis_url):
+    """Replicas of both versions must agree on outages, and `restore` must see that it is in use."""
+    released_users("host").serve("--store", redis_url)
+    async with await open_store(redis_url) as store:
+        for service in ("engine", "matchmaker"):
+            await eventually(partial(store.alive_since, heartbeat_key(service)), seconds=20)

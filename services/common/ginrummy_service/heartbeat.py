@@ -16,7 +16,8 @@ GAP_MS = 2000
 
 def heartbeat_key(service: str, private: bool = False) -> str:
     # Private play on a store that is also served must not hide the server's outages.
-    return f"{{keep_alive}}{'private-' * private}{service}"
+    # Replicas of every version share these keys, so they must not change.
+    return f"{{pulse}}{'private-' * private}{service}"
 
 
 class Heartbeat:

@@ -34,9 +34,9 @@ class _Setting(NamedTuple):
 
 class TermsScreen(BaseScreen):
     DEFAULT_CSS = """
-    TermsScene Vertical { height: 1fr; align: center middle; }
-    TermsScene Vertical > * { max-width: 84; }
-    TermsScene Menu, TermsScene Menu:focus { max-height: 31; }
+    TermsScreen Vertical { height: 1fr; align: center middle; }
+    TermsScreen Vertical > * { max-width: 84; }
+    TermsScreen Menu, TermsScreen Menu:focus { max-height: 31; }
     """
 
     def __init__(self) -> None:

@@ -16,8 +16,8 @@ class ListScreen(BaseScreen):
     """A list from the server, which grows when its last line is chosen."""
 
     DEFAULT_CSS = """
-    Listing Vertical { height: 1fr; align: center top; }
-    Listing Menu { max-width: 110; }
+    ListScreen Vertical { height: 1fr; align: center top; }
+    ListScreen Menu { max-width: 110; }
     """
 
     def __init__(self) -> None:
