@@ -156,7 +156,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 
 
 def resolved(choice: ServerChoice) -> ServerChoice:
-    """The place with its server filled in: as given, as remembered by `login`, or local."""
+    """The choice with its server filled in: as given, as remembered by `login`, or local."""
     login = read_json_file(home() / "login.json", server=str) or {"server": LOCAL}
     server = (choice.server or "").strip() or login["server"]
     if server.lower() == LOCAL:

@@ -55,10 +55,8 @@ class Sitting:
         is_new = self.match.id in self._servers.new_matches
         self._servers.new_matches.discard(self.match.id)
         while not self.match.is_over:
-            game_id, verifier = (
-                self._assignment.game_id,
-                GameVerifier(self.match, self.seat, is_new),
-            )
+            game_id = self._assignment.game_id
+            verifier = GameVerifier(self.match, self.seat, is_new)
             # More than once only if a failover takes back the game's end.
             while self._assignment.game_id == game_id:
                 async with aclosing(self._game_news(verifier)) as game:

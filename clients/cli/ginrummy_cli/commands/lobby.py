@@ -25,13 +25,13 @@ def lobby(
     from ginrummy_cli.session import opened, run
     from ginrummy_client import Inbox
 
-    async def palette() -> "tuple[Inbox, list[Ticket], list[Match]]":
+    async def fetch() -> "tuple[Inbox, list[Ticket], list[Match]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             inbox = await session.inbox() if await session.recognise() else Inbox((), (), ())
             client = session.client
             return inbox, await client.open_tickets(limit), await client.live_matches(limit)
 
-    inbox, queue, live = run(palette())
+    inbox, queue, live = run(fetch())
     own = {ticket.id for ticket in inbox.tickets} | {match.id for match in inbox.matches}
     queue, live = [t for t in queue if t.id not in own], [m for m in live if m.id not in own]
     (_emit if as_json else _say)(inbox, queue, live)

@@ -31,14 +31,14 @@ def history(
     from ginrummy_rules.seats import other
     from ginrummy_wire.names import name_key
 
-    async def palette() -> "tuple[str, str, list[Match]]":
+    async def fetch() -> "tuple[str, str, list[Match]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             if player:
                 return player, session.where, await session.client.history(player, limit + 1)
             matches = await session.own_matches(limit + 1)
             return session.name, session.where, matches
 
-    whose, where, matches = run(palette())
+    whose, where, matches = run(fetch())
     rows = []
     for match in matches[:limit]:
         if as_json:
@@ -69,11 +69,11 @@ def leaderboard(
     from ginrummy_cli.text.columns import columns
     from ginrummy_cli.text.matches import rating_phrase
 
-    async def palette() -> "list[Profile]":
+    async def fetch() -> "list[Profile]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             return await session.client.leaders(limit)
 
-    leaders = list(enumerate(run(palette()), 1))
+    leaders = list(enumerate(run(fetch()), 1))
     if as_json:
         for rank, leader in leaders:
             emit({"rank": rank} | profile_json(leader))
@@ -103,13 +103,13 @@ def profile(
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.profile import profile_lines
 
-    async def palette() -> "tuple[Profile, list[HeadToHead]]":
+    async def fetch() -> "tuple[Profile, list[HeadToHead]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.recognise()
             whose, client = player or session.name, session.client
             return await client.profile(whose), await client.head_to_head(whose, limit)
 
-    standing, rivals = run(palette())
+    standing, rivals = run(fetch())
     if as_json:
         records = [player_json(r.opponent) | {"wins": r.wins, "losses": r.losses} for r in rivals]
         emit(profile_json(standing) | {"head_to_head": records})

@@ -38,7 +38,7 @@ class Hands:
 
     stakes: Sequence[tuple[Stakes, Stakes]]
     held: Ints  # By side.
-    shown_by_side: Ints  # By side.
+    shown_by_side: Ints
     pile: Ints
     top: Ints
     cards: Ints  # The stock, top last.

@@ -75,13 +75,13 @@ class _HandPlay:
     """Plays one hand's moves, learning the stock from the draws where it was not written."""
 
     def __init__(self, builder: GameBuilder) -> None:
-        self._replaying = builder
+        self._builder = builder
         self._dealt_at: int | None = None
         self._known = 0
         self._awaiting_show: Game | None = None
 
     def deal(self, hand: Fields, dealer: Seat) -> None:
-        builder, rules = self._replaying, self._replaying.game.table.rules
+        builder, rules = self._builder, self._builder.game.table.rules
         hands = field(hand, "deal", fields.pair(fields.cards))
         assert hands
         upcard = field(hand, "upcard", _upcard)
@@ -96,7 +96,7 @@ class _HandPlay:
 
     def move(self, text: str) -> None:
         seat, words = _seat_and_words(text)
-        builder, game = self._replaying, self._replaying.game
+        builder, game = self._builder, self._builder.game
         written = None if "".join(words.lower().split()) == "timeout" else parse_move(words)
         knocked, self._awaiting_show = self._awaiting_show, None
         if knocked and written and isinstance(written.move, Show):
@@ -114,7 +114,7 @@ class _HandPlay:
         return self._play(seat, written) if written else builder.do(Timeout())
 
     def _play(self, seat: Seat, written: Written) -> None:
-        builder, (move, card) = self._replaying, written
+        builder, (move, card) = self._builder, written
         table = builder.game.table
         check_turn(builder.game.view(seat), move)
         if isinstance(move, Take) and card and card != table.pile[-1]:
@@ -127,7 +127,7 @@ class _HandPlay:
         builder.add(events)
 
     def _put_on_top(self, card: Card | None) -> None:
-        game = self._replaying.game
+        game = self._builder.game
         stock = list(game.dealt_stock)
         top = len(stock) - game.table.stock_count
         if top < self._known:
@@ -140,12 +140,12 @@ class _HandPlay:
             check_in_pack((*pack(game.table.rules.jokers), card), game.table.rules)
         place = stock.index(card, top)
         stock[top], stock[place] = card, stock[top]
-        self._replaying.game = game._replace(dealt_stock=tuple(stock))
+        self._builder.game = game._replace(dealt_stock=tuple(stock))
         self._know(tuple(stock[: top + 1]))
 
     def _know(self, stock: Cards) -> None:
         assert self._dealt_at is not None
-        events = self._replaying.events
+        events = self._builder.events
         dealt = events[self._dealt_at]
         assert isinstance(dealt, Dealt)
         events[self._dealt_at], self._known = replace(dealt, stock=stock), len(stock)
@@ -154,7 +154,7 @@ class _HandPlay:
         """Puts the defence that was written in place of the equal one that the rules played."""
         if knocked.table.turn != seat:
             raise IllegalMove("NOT_YOUR_TURN", f"Seat {other(seat)} defends, not the knocker.")
-        events, defence = self._replaying.events, defence_for(knocked.view(seat), show)
+        events, defence = self._builder.events, defence_for(knocked.view(seat), show)
         place = next(i for i in range(len(events) - 1, 0, -1) if isinstance(events[i], Defended))
         best = events[place]
         assert isinstance(best, Defended)

@@ -6,7 +6,6 @@ from functools import partial
 from rich.text import Text
 from textual.timer import Timer
 
-from ginrummy_bots.process_pool import WorkerLost
 from ginrummy_cli.loading import LoadedMatch
 from ginrummy_cli.screens.base.help import REPLAY_KEYS, help_page
 from ginrummy_cli.screens.base.score_sheet import sheet_page
@@ -258,6 +257,8 @@ class ReplayScreen(BaseScreen):
             timeline.go(places[0 if by > 0 else -1])
 
     def _review(self) -> None:
+        from ginrummy_bots.process_pool import WorkerLost  # Late, so that a game starts sooner.
+
         async def run() -> None:
             try:
                 await self.reviewing.run(self.redraw)
