@@ -1,13 +1,19 @@
 """Checking a whole store: every digest, every game by the rules, every sheet, every index."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
-from ginrummy_app.streams import LoadedStream, every_stream
+from ginrummy_app.streams import StreamReader, every_stream
+from ginrummy_engine.positions import TAGS, Position, house_index
 from ginrummy_matchmaker.matches.match import Match
+from ginrummy_rules.events import Event
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.scoring.settlement import GameResult, settle_game
-from ginrummy_service.store.contract import Listing, Store, Write
+from ginrummy_service.store.contract import NOTES, Listing, Store, Write
+
+# An engine checks each of these listings as it uses it, and some follow from no game.
+_SELF_MENDING = (NOTES, *map(house_index, TAGS))
 
 
 @dataclass
@@ -43,42 +49,54 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     found, unreadable = Audit(), []
     due: set[Listing] = set()
     results: dict[str, GameResult] = {}
-    async for batch in every_stream(store):
-        for stream in batch:
-            found.streams += 1
-            found.entries += len(stream.entries)
-            due.update(stream.listings)
-            if stream.damage:
-                found.faults.append(str(stream.damage))
-                unreadable.append(stream.name.partition(":")[2])
-            elif deep and stream.game:
-                found.games += 1
-                found.faults += _game_faults(stream, results)
-            elif deep and isinstance(stream.club, Match):
-                found.matches += 1
-                found.faults += _match_faults(stream.club, results, unreadable)
+    async for stream, fault in every_stream(store, partial(_read, verify=deep)):
+        found.streams += 1
+        found.entries += stream.tip.version
+        due.update(stream.listings)
+        if stream.damage:
+            found.faults.append(str(stream.damage))
+            unreadable.append(stream.id)
+        elif deep and isinstance(stream.state, Position):
+            found.games += 1
+            found.faults += [fault] if fault else []
+            results[stream.id] = result_of(stream.state.game.table)
+        elif deep and isinstance(stream.state, Match):
+            found.matches += 1
+            found.faults += _match_faults(stream.state, results, unreadable)
+    if store.damage:
+        found.faults.append(str(store.damage))
+        return found  # Its indexes may be unreadable, and a backup builds them anew.
     listed = {
         Listing(index, member)
         async for index in store.names("index")
+        if not index.startswith(NOTES)
         async for page in store.every_member(index)
         for member in page
     }
     found.missing = due - listed
     # Where a stream cannot be read, its listings are all that is known of it.
-    found.stray = {each for each in listed - due if not any(i in each.member for i in unreadable)}
+    found.stray = {
+        each
+        for each in listed - due
+        if not (
+            each.index_name.startswith(_SELF_MENDING) or any(i in each.member for i in unreadable)
+        )
+    }
     return found
 
 
-def _game_faults(stream: LoadedStream, results: dict[str, GameResult]) -> list[str]:
-    table = stream.game[-1].game.table
-    game_id = table.setting.game_id
-    results[game_id] = result_of(table)
-    verdict = verify_game([event for each in stream.game for event in each.accepted.events])
-    if not verdict.fault:
-        return []
+async def _read(stream: StreamReader, verify: bool) -> str | None:
+    """Gives what the rules find wrong with it, if it is a game."""
+    events: list[Event] = []
+    async for _ in stream.pieces(lambda position: events.extend(position.accepted.events)):
+        pass
+    if not (verify and isinstance(stream.state, Position)) or stream.damage:
+        return None
+    if not (fault := verify_game(events).fault):
+        return None
     # A live game's fault could name hidden cards.
-    detail = f" {verdict.fault}" if table.phase == "over" else ""
-    return [f"Game {game_id} is not what the rules give.{detail}"]
+    detail = f" {fault}" if stream.state.game.is_over else ""
+    return f"Game {stream.id} is not what the rules give.{detail}"
 
 
 def _match_faults(match: Match, results: dict[str, GameResult], unreadable: list[str]) -> list[str]:

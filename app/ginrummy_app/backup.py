@@ -3,10 +3,11 @@
 import asyncio
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ginrummy_app.streams import LoadedStream, every_stream
+from ginrummy_app.streams import StreamReader, every_stream
 from ginrummy_service.heartbeat import GAP_MS, heartbeat_key
 from ginrummy_service.store import open_store
 from ginrummy_service.store.contract import (
@@ -20,6 +21,7 @@ from ginrummy_service.store.contract import (
     Tip,
     Write,
 )
+from ginrummy_service.store.sqlite_file import make_portable
 
 
 class Copied(NamedTuple):
@@ -37,6 +39,7 @@ async def back_up(source: Store, path: Path) -> Copied:
             draft = Path(folder, "draft")
             async with await open_store(str(draft)) as target:
                 copied = await _copy(source, target)
+            make_portable(draft)
             draft.rename(path)  # noqa: ASYNC240
     except OSError as error:
         raise StoreError(f"Cannot write {path}: {error.strerror}.") from None
@@ -65,20 +68,28 @@ async def _is_served(store: Store) -> bool:
 
 async def _copy(source: Store, target: Store) -> Copied:
     streams, entries, damaged = 0, 0, []
-    async for batch in every_stream(source):
-        try:
-            await asyncio.gather(*(target.write(_rewriting(stream)) for stream in batch))
-        except Conflict:
-            raise StoreError(f"Something else is writing to {target.name}.") from None
-        streams, entries = streams + len(batch), entries + sum(len(s.entries) for s in batch)
-        damaged += [str(stream.damage) for stream in batch if stream.damage]
+    try:
+        async for stream, _ in every_stream(source, partial(_copy_stream, target)):
+            streams, entries = streams + 1, entries + stream.tip.version
+            damaged += [str(stream.damage)] if stream.damage else []
+    except Conflict:
+        raise StoreError(f"Something else is writing to {target.name}.") from None
     return Copied(streams, entries, damaged)
 
 
-def _rewriting(stream: LoadedStream) -> Write:
-    if not stream.entries:
-        # Left out, a damaged account's name would be free, and a damaged game dealt again.
-        return Write([Append(stream.name, START, Entry(Tip(1, bytes(DIGEST_BYTES)), b""))])
-    tips = [START, *(entry.tip for entry in stream.entries)]
-    appends = [Append(stream.name, *pair) for pair in zip(tips, stream.entries, strict=False)]
-    return Write(appends, stream.listings)
+async def _copy_stream(target: Store, stream: StreamReader) -> None:
+    """Writes each piece once the next is read, so that the last can carry the listings."""
+    tip, appends = START, list[Append]()
+    async for piece in stream.pieces():
+        if appends:
+            await target.write(Write(appends))
+        appends = []
+        for entry in piece:
+            appends.append(Append(stream.name, tip, entry))
+            tip = entry.tip
+    if stream.is_cut_short:
+        # Without this, a damaged account's name would be free, and a damaged game played again.
+        spoiled = Entry(Tip(tip.version + 1, bytes(DIGEST_BYTES)), b"")
+        appends.append(Append(stream.name, tip, spoiled))
+    if appends:
+        await target.write(Write(appends, stream.listings))

@@ -11,19 +11,22 @@ from ginrummy.v1 import engine_control_pb2, engine_pb2, matchmaker_pb2
 from ginrummy_app.settings import EVERYTHING, Settings
 from ginrummy_engine.control import ControlServicer
 from ginrummy_engine.games import Games, random_secret
+from ginrummy_engine.house_turns import HouseTurns
 from ginrummy_engine.servicer import EngineServicer
 from ginrummy_engine.timeouts import TimeoutSweeper
-from ginrummy_house.bots import run_house_bots
+from ginrummy_house.bots import House
+from ginrummy_house.thinker import Thinker
 from ginrummy_matchmaker.api.servicer import MatchmakerServicer
 from ginrummy_matchmaker.ids import random_match_id
 from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_service.heartbeat import BEAT_SECONDS, Heartbeat, repeat
 from ginrummy_service.limits import UNLIMITED
-from ginrummy_service.server import Server
+from ginrummy_service.server import Server, check_handshake
 from ginrummy_service.signing import Signer
 from ginrummy_service.store import open_store
 from ginrummy_service.store.contract import Store
+from ginrummy_service.usage import Usage
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address, read_authority
 
@@ -62,17 +65,21 @@ class Host:
             engines = [inside] if "engine" in settings.parts else engines
         stack.push_async_callback(self._end_tasks)
         if "bots" in settings.parts:
-            self._spawn(run_house_bots(self.signer, matchmakers, engines, settings.ca))
+            house = House(self.signer.control_token(), Thinker(own_process=not settings.private))
+            self._spawn(house.run(matchmakers, engines, read_authority(settings.ca)))
 
     async def _serve(self, stack: AsyncExitStack) -> Address:
         """Starts the services, and gives the address at which this process calls itself."""
         settings = self._settings
         self.store = await stack.enter_async_context(await open_store(settings.store))
-        servers = [Server(settings.listen, settings.limits, settings.identity, settings.share_port)]
+        if settings.identity:
+            await check_handshake(settings.identity)
+        usage = Usage(settings.limits, self.signer)
+        servers = [Server(settings.listen, usage, settings.identity, settings.share_port)]
         self.address = servers[0].address
         if len(settings.parts) > 1 and not settings.private:
             # The parts reach each other on a second, loopback port, with no TLS and no limits.
-            servers.append(Server(ANY_PORT, UNLIMITED))
+            servers.append(Server(ANY_PORT, Usage(UNLIMITED, self.signer)))
         inside = servers[-1].address
         if "engine" in settings.parts:
             self._add_engine()
@@ -96,9 +103,9 @@ class Host:
     def _add_engine(self) -> None:
         games = self.games = Games(self.store, random_secret, self._settings.private)
         self._services[_ENGINE] = EngineServicer(games, self.signer)
-        self._services[_CONTROL] = ControlServicer(games, self.signer)
+        self._services[_CONTROL] = ControlServicer(games, HouseTurns(games), self.signer)
         self._heartbeats.append(games.heartbeat)
-        self._periodic.append(TimeoutSweeper(games).sweep)
+        self._periodic += [TimeoutSweeper(games).sweep, games.notices.save]
 
     def _add_matchmaker(self, engines: Replicas) -> None:
         settings = self._settings
@@ -109,7 +116,7 @@ class Host:
         )
         self._services[_MATCHMAKER] = MatchmakerServicer(matchmaker)
         self._heartbeats.append(matchmaker.heartbeat)
-        self._periodic += [matchmaker.queue.sweep, matchmaker.match_runner.sweep]
+        self._periodic += [matchmaker.queue.sweep, matchmaker.sweeper.sweep]
 
     async def _beat(self, servers: list[Server]) -> None:
         await asyncio.gather(*(heartbeat.beat() for heartbeat in self._heartbeats))

@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 
+import ginrummy_wire  # noqa: F401  It sets gRPC's defaults, which must come before gRPC loads.
 from ginrummy_app.commands.admin import admin
 from ginrummy_app.commands.serve import serve
 from ginrummy_app.private_server import private_server

@@ -1,7 +1,6 @@
 """A server's life as a process: start, say that it is ready, and drain on a signal."""
 
 import asyncio
-import gc
 import logging
 import signal
 from collections.abc import Callable, Coroutine
@@ -9,9 +8,12 @@ from typing import Any, TypeVar
 
 from prometheus_client import start_http_server
 
+from ginrummy_app.garbage import collect_in_short_pauses
 from ginrummy_app.host import hosting
 from ginrummy_app.logs import log_as_json
+from ginrummy_app.open_files import watch_open_files
 from ginrummy_app.settings import Settings
+from ginrummy_cli.signals import STOP_SIGNALS, on_stop
 from ginrummy_service.server import CannotListen
 from ginrummy_wire.transport import Address
 
@@ -36,8 +38,7 @@ def serve(settings: Settings, metrics: Address | None, ready: Ready) -> None:
 
 def stop_signal() -> asyncio.Event:
     stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    on_stop(lambda _: stop.set(), [*STOP_SIGNALS, signal.SIGINT])
     return stop
 
 
@@ -53,10 +54,10 @@ async def _serve(settings: Settings, metrics: Address | None, ready: Ready) -> N
     async with hosting(settings) as host:
         for warning in await host.store.warnings() if settings.listens else []:
             log.warning("%s", warning)
-        # Even a young collection visits every game that has moved, and pauses them all. Moves make
-        # no cyclic garbage and gRPC five objects a call, so this is one pause in 100,000 calls.
-        gc.freeze()
-        gc.set_threshold(500_000, 1, 1)
+        upkeep = asyncio.gather(watch_open_files(), collect_in_short_pauses())
+        await asyncio.sleep(0)  # Both take effect before the first caller comes.
         ready(host.address if settings.listens else None)
         await stop.wait()
         log.info("Draining.")
+        upkeep.cancel()
+        await asyncio.gather(upkeep, return_exceptions=True)

@@ -49,8 +49,9 @@ class Settings:
         if self.listens and self.listen.tls and not self.identity:
             raise Misconfigured("TLS needs both --tls-cert and --tls-key.")
         if self.listens and not (self.listen.is_loopback or self.identity or self.plaintext):
+            also = " (which includes every IPv6 address)" * (self.listen.host == "0.0.0.0")
             raise Misconfigured(
-                f"Listening on {self.listen} without TLS would show cards and tokens to the "
+                f"Listening on {self.listen}{also} without TLS would show cards and tokens to the "
                 "network; give --tls-cert and --tls-key, or accept that with --plaintext."
             )
 

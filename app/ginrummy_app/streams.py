@@ -1,54 +1,76 @@
 """Reading every stream in a store, whichever service it belongs to."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Sequence
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from typing import TypeVar
 
-from ginrummy_engine.positions import Position, positions
+from ginrummy_engine.positions import Position, position_after
 from ginrummy_matchmaker.matchmaker import STREAM_KINDS
 from ginrummy_matchmaker.repository import TAG, Stream
-from ginrummy_service.store.contract import Damaged, Entry, Listing, Store
+from ginrummy_service.store.contract import START, Damaged, Entry, Listing, Store
+
+T = TypeVar("T")
 
 _AT_ONCE = 100
 
 
-class LoadedStream(NamedTuple):
-    name: str
-    entries: Sequence[Entry] = ()  # Empty if a digest is wrong.
-    game: Sequence[Position] = ()
-    club: Stream | None = None
-    damage: Damaged | None = None
+class StreamReader:
+    """One stream, read a piece at a time. Only its latest state is kept."""
+
+    def __init__(self, store: Store, name: str, mark: int) -> None:
+        self._store, self.name = store, name
+        self._mark = mark if name.startswith(TAG) else None
+        self.kind, _, self.id = name.partition("}")[2].partition(":")
+        self.tip = START
+        self.state: Position | Stream | None = None
+        self.damage: Damaged | None = None
+        self.is_cut_short = False  # What follows `tip` could not be read at all.
 
     @property
     def listings(self) -> Collection[Listing]:
         """Where the indexes should list it."""
-        return self.game[-1].listings() if self.game else self.club.listings() if self.club else ()
+        return self.state.listings() if self.state and not self.damage else ()
+
+    async def pieces(
+        self, passing: Callable[[Position], object] = id
+    ) -> AsyncIterator[list[Entry]]:
+        """Its entries, even any that mean nothing here. `passing` sees each position of a game."""
+        try:
+            async for piece in self._store.pieces(self.name, self._mark):
+                self.tip = piece[-1].tip
+                self.damage = self.damage or self._apply(piece, passing)
+                yield piece
+        except Damaged as damage:
+            self.damage, self.is_cut_short = damage, True
+
+    def _apply(self, piece: list[Entry], passing: Callable[[Position], object]) -> Damaged | None:
+        if self.kind != "game" and self.kind not in STREAM_KINDS:
+            return Damaged(self.name, 1, "is of a kind that this version does not know")
+        try:
+            for entry in piece:
+                if isinstance(self.state, Stream):
+                    self.state = self.state.reading(*entry)
+                elif self.kind == "game":
+                    self.state = position_after(self.name, self.state, entry)
+                    passing(self.state)
+                else:
+                    self.state = STREAM_KINDS[self.kind](self.id).reading(*entry)
+        except Damaged as damage:
+            return damage
+        return None
 
 
-async def every_stream(store: Store) -> AsyncIterator[list[LoadedStream]]:
-    """The games as they are, then the club as it was before them, a batch at a time.
+async def every_stream(
+    store: Store, read: Callable[[StreamReader], Awaitable[T]]
+) -> AsyncIterator[tuple[StreamReader, T]]:
+    """Has each stream read: the games as they are, then the club as it was before them.
 
     So no match refers to a game that is missing or behind, even while the store is in use.
     """
     mark = await store.mark(TAG)
     names = sorted([name async for name in store.names("stream")], key=lambda n: n.startswith(TAG))
     for start in range(0, len(names), _AT_ONCE):
-        batch = [_load(store, name, mark) for name in names[start : start + _AT_ONCE]]
-        yield [each for each in await asyncio.gather(*batch) if each.entries or each.damage]
-
-
-async def _load(store: Store, name: str, mark: int) -> LoadedStream:
-    entries: list[Entry] = []
-    kind, _, stream_id = name.partition("}")[2].partition(":")
-    try:
-        entries = await store.read(name, mark=mark if name.startswith(TAG) else None)
-        if kind == "game":
-            return LoadedStream(name, entries, game=list(positions(name, entries, None)))
-        if kind not in STREAM_KINDS:
-            raise Damaged(name, 1, "is of a kind that this version does not know")
-        state = STREAM_KINDS[kind](stream_id)
-        for tip, body in entries:
-            state = state.reading(tip, body)
-        return LoadedStream(name, entries, club=state)
-    except Damaged as damage:
-        return LoadedStream(name, entries, damage=damage)
+        streams = [StreamReader(store, name, mark) for name in names[start : start + _AT_ONCE]]
+        for stream, result in zip(streams, await asyncio.gather(*map(read, streams)), strict=True):
+            if stream.tip.version or stream.damage:
+                yield stream, result

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ginrummy.v1 import engine_pb2
 from ginrummy_bots import bot_named
 from ginrummy_engine.clocks import Clock
-from ginrummy_engine.codec import AcceptedCommand, encode
+from ginrummy_engine.codec import AcceptedCommand, HouseSeat, encode
 from ginrummy_engine.positions import Position, stream_of
 from ginrummy_rules import Join, Rules, preset
 from ginrummy_rules.play.commands import Play
@@ -36,7 +36,7 @@ class Script(NamedTuple):
         created = create(game_id, rules or preset("house"), secret)
         game, commands, moves = (
             Game.opened(created),
-            [AcceptedCommand(now, 0, [created], clock=CLOCK)],
+            [AcceptedCommand(now, 0, [created], clock=CLOCK, house=HouseSeat())],
             [],
         )
         while not game.is_over and len(moves) < most_moves:

@@ -55,15 +55,20 @@ async def read_logs(location, output=""):
     async with await open_store(location) as store:
         found = await audit(store)
         logs.audit = [*found.faults, *map(str, found.missing | found.stray)]
-        for stream in [each async for batch in every_stream(store) for each in batch]:
-            match stream.club:
+        async for stream, (entries, positions) in every_stream(store, _whole):
+            match stream.state:
                 case Match() as match:
                     logs.matches[match.id] = match
                 case Ticket() as ticket:
                     logs.tickets[ticket.id] = (ticket.closure and ticket.closure.match_id) or None
                 case Standing(totals=totals):
-                    entries = [stored_pb2.Entry.FromString(body) for _, body in stream.entries]
+                    entries = [stored_pb2.Entry.FromString(body) for _, body in entries]
                     logs.counted[totals.player.name] = [each.standing.match_id for each in entries]
-                case None if stream.game:
-                    logs.games[stream.name.partition(":")[2]] = list(stream.game)
+                case _ if positions:
+                    logs.games[stream.id] = positions
     return logs
+
+
+async def _whole(stream):
+    positions = []
+    return [each async for piece in stream.pieces(positions.append) for each in piece], positions

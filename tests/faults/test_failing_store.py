@@ -15,7 +15,7 @@ from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Update, play_match
 from ginrummy_client.health import is_healthy
 from ginrummy_service.calls import Call
-from ginrummy_service.store import open_store, sqlite
+from ginrummy_service.store import open_store, sqlite_file
 from ginrummy_service.store.contract import Unavailable
 from ginrummy_wire.moves import write_move
 from tests.support.bare_game import BareGame
@@ -48,7 +48,7 @@ def locked(path):
 def failing(request, tmp_path, monkeypatch):
     """A store's location, and a context in which it fails."""
     if request.param is locked:
-        monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0.05)
+        monkeypatch.setattr(sqlite_file, "LOCK_WAIT_SECONDS", 0.05)
         yield str(tmp_path / "store"), locked(tmp_path / "store")
     else:
         with RedisServer(tmp_path / "redis", *DURABLE) as redis:

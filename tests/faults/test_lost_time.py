@@ -33,7 +33,7 @@ class TimedGame:
             self.now += 1000
             await self.host.games.heartbeat.beat()
             if matchmaker:
-                await self.host.matchmaker.match_runner.sweep()
+                await self.host.matchmaker.sweeper.sweep()
             await TimeoutSweeper(self.host.games).sweep()
 
 

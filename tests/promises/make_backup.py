@@ -15,7 +15,7 @@ from ginrummy_bots import bot_named
 from ginrummy_cli.json_output.sheet import sheet_json
 from ginrummy_client import Clock, Terms, Update
 from ginrummy_client.keyring import Keyring
-from ginrummy_client.runner import answer
+from ginrummy_client.playing import answer
 from ginrummy_rules import Resign, preset
 from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.record import write_record

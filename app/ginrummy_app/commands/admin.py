@@ -81,7 +81,10 @@ def backup(
     from ginrummy_app.backup import back_up
 
     async def copy(source: "Store") -> "tuple[Copied, str]":
-        return await back_up(source, file), f"from {source.name} to {file}"
+        copied = await back_up(source, file)
+        if source.damage and not copied.damaged:
+            warn(f"{source.name} is damaged, but no entry was lost; put {file} in its place.")
+        return copied, f"from {source.name} to {file}"
 
     _report_copy(*_in_store(store, copy), as_json)
 
@@ -119,12 +122,16 @@ def check(
             await audit.repair(opened, found)
         return found, opened.name
 
-    found, where = _in_store(store, examine)
+    found, where = _in_store(store, examine, read_only=not repair)
     wrong = len(found.missing) + len(found.stray)
     counts = {key: getattr(found, key) for key in ("streams", "entries", "games", "matches")}
     summary = ", ".join(f"{key} {count:,}" for key, count in counts.items())
     indexes = f"Repaired {counted(wrong, 'listing')}." if repair else "The indexes agree."
-    lines = [f"Checked {where}: {summary}.", *found.faults, *[indexes] * (repair or not wrong)]
+    lines = [
+        f"Checked {where}: {summary}.",
+        *found.faults,
+        *[indexes] * (repair or not (wrong or found.faults)),
+    ]
     _report(as_json, "\n".join(lines), **counts, faults=found.faults, wrong_listings=wrong)
     if found.faults:
         raise Failure(f"The store has {counted(len(found.faults), 'fault')}. {found.faults[0]}")
@@ -178,11 +185,13 @@ def _missing_file(location: str) -> Path | None:
     return None if path and os.path.isfile(path) and path.stat().st_size else path  # noqa: PTH113
 
 
-def _in_store(store: str | None, work: "Callable[[Store], Awaitable[T]]") -> T:
+def _in_store(
+    store: str | None, work: "Callable[[Store], Awaitable[T]]", read_only: bool = True
+) -> T:
     from ginrummy_service.store import open_store
 
     async def run() -> T:
-        async with await open_store(_location(store, must_exist=True)) as opened:
+        async with await open_store(_location(store, must_exist=True), read_only) as opened:
             return await work(opened)
 
     return _run(run)

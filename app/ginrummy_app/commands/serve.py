@@ -41,7 +41,8 @@ def serve(
     tls_key: Annotated[Path | None, _option("tls-key", "FILE", "Its key, in PEM.")] = None,
     ca: flags.Authority = None,
     plaintext: Annotated[
-        bool, _option("plaintext", None, "Listen beyond loopback without TLS.")
+        bool,
+        _option("plaintext", None, "Listen beyond loopback without TLS. 0.0.0.0 means IPv6 too."),
     ] = False,
     invite_only: Annotated[
         bool, _option("invite-only", None, "Register only with a code from `admin invite`.")

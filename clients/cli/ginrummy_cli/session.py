@@ -4,7 +4,6 @@ import asyncio
 import getpass
 import os
 import signal
-import threading
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import aclosing, asynccontextmanager
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.private_server import PrivateServer
+from ginrummy_cli.signals import on_stop
 from ginrummy_client import Client, ClientError, Inbox, Match, Player, Refused, Unreachable
 from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_client.keyring import LOCAL, Keyring, try_token
@@ -137,18 +137,25 @@ async def _private(
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
+    caught: list[int] = []
+
     async def stoppable() -> T:
-        # Ended like Ctrl-C, a command withdraws its ticket and says how to resume.
+        # Ended like Ctrl-C, a command withdraws its ticket, closes its store and says what next.
         task = asyncio.current_task()
         assert task
-        if threading.current_thread() is threading.main_thread():
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+
+        def stop(number: int) -> None:
+            if not caught:  # A closing terminal and its shell each send a signal.
+                task.cancel()
+            caught.append(number)
+
+        on_stop(stop)
         return await work
 
     try:
         return asyncio.run(stoppable())
     except asyncio.CancelledError:
-        raise SystemExit(128 + signal.SIGTERM) from None
+        raise SystemExit(128 + (caught or [signal.SIGTERM])[0]) from None
     except ClientError as error:
         raise Failure(error) from None
     except UnicodeEncodeError:
@@ -157,7 +164,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 
 def resolved(choice: ServerChoice) -> ServerChoice:
     """The choice with its server filled in: as given, as remembered by `login`, or local."""
-    login = read_json_file(home() / "login.json", server=str) or {"server": LOCAL}
+    login = read_json_file(home() / "login.json", server=Address.parse_all) or {"server": LOCAL}
     server = (choice.server or "").strip() or login["server"]
     if server.lower() == LOCAL:
         return choice._replace(server=LOCAL)

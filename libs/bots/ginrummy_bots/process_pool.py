@@ -10,7 +10,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import ExitStack, contextmanager, redirect_stderr
 from itertools import cycle
 from multiprocessing import resource_tracker
@@ -59,11 +59,8 @@ def run_all(
     count = min(jobs or cores(), len(tasks))
     with ExitStack() as stack:
         try:
-            # Starting a pool needs a real standard error, and Textual replaces it.
-            with redirect_stderr(sys.__stderr__ or sys.stderr):
-                pools = [_pool(size, stack) for size in ([1] * count if in_rotation else [count])]
-                with _ctrl_c_blocked():
-                    futures = [pool.submit(task) for task, pool in zip(tasks, cycle(pools))]
+            pools = [start_pool(size, stack) for size in ([1] * count if in_rotation else [count])]
+            futures = [pool.submit(task) for task, pool in zip(tasks, cycle(pools))]
             for future in as_completed(futures):
                 result = future.result()
                 if finished:
@@ -75,17 +72,25 @@ def run_all(
     return [future.result() for future in futures]
 
 
-def _pool(size: int, stack: ExitStack) -> loky.ProcessPoolExecutor:
-    pool = loky.ProcessPoolExecutor(
-        size, env=_ENVIRONMENT, initializer=_prepare_worker, initargs=(os.getpid(),)
-    )
-    stack.callback(pool.shutdown, kill_workers=True)
+def start_pool(size: int, stack: ExitStack) -> Executor:
+    """Workers that are killed when the stack closes."""
+    # Starting a pool needs a real standard error, and Textual replaces it.
+    with redirect_stderr(sys.__stderr__ or sys.stderr):
+        pool: Executor = loky.ProcessPoolExecutor(
+            size, env=_ENVIRONMENT, initializer=_prepare_worker, initargs=(os.getpid(),)
+        )
+        stack.callback(pool.shutdown, kill_workers=True)  # type: ignore[call-arg]
+        with _ctrl_c_blocked():
+            pool.submit(int)  # The first task starts them all.
     return pool
 
 
 @contextmanager
 def _ctrl_c_blocked() -> Iterator[None]:
     """Workers that start meanwhile inherit the block, which leaves Ctrl-C to the parent."""
+    if sys.platform == "win32":
+        yield
+        return
     resource_tracker.ensure_running()  # Starting it later would lift the block.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:

@@ -17,7 +17,8 @@ from ginrummy_client.models import (
     Ticket,
 )
 from ginrummy_client.news import Clocks, DealCheck, MoveRefused, News, Update
-from ginrummy_client.runner import play_match, run_bot
+from ginrummy_client.playing import play_match
+from ginrummy_client.runner import run_bot
 from ginrummy_client.sitting import Sitting
 
 __all__ = [

@@ -221,18 +221,6 @@ class Client:
         return found
 
 
-class HouseClient(Client):
-    """A house bot's client. It adds nothing to the shuffle, and may have its own way in."""
-
-    def __init__(self, server: str, token: str, ca: Path | None, engines: list[Address]) -> None:
-        super().__init__(server, token, ca=ca, patience=float("inf"))
-        self._servers.own_route = engines
-        self._servers.retry.has_connected = True  # It may start before its server does.
-
-    def sit(self, match_id: str) -> Sitting:
-        return Sitting(self._servers, match_id, self.token, is_house=True)
-
-
 def _id_of(ticket: Ticket | str) -> str:
     return ticket if isinstance(ticket, str) else ticket.id
 

@@ -42,7 +42,11 @@ def saved_join(game_id: str, seat: Seat) -> SavedJoin | None:
     if not GAME_ID.fullmatch(game_id):
         return None  # A record's id can be any text, too long even for a file's name.
     content = read_json_file(
-        _path(game_id, seat), commitment=str, contribution=str, against_house=bool
+        _path(game_id, seat),
+        commitment=_is_hex,
+        contribution=_is_hex,
+        against_house=bool,
+        fault=lambda fault: isinstance(fault, str | None),
     )
     if content is None:
         return None
@@ -59,3 +63,7 @@ def write_join(game_id: str, seat: Seat, saved: SavedJoin, replace: bool = True)
 
 def _path(game_id: str, seat: Seat) -> Path:
     return home() / "pledges" / f"{quote(game_id, safe='')}.{seat}.json"
+
+
+def _is_hex(text: str) -> bool:
+    return len(bytes.fromhex(text)) == SECRET_BYTES

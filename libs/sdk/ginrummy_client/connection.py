@@ -77,8 +77,12 @@ class Connection:
     async def recover(self, error: Exception, address: Address, attempts: Attempts) -> None:
         """Raises a refusal. After a passing fault, moves on to the next replica and waits."""
         cause = f"Cannot reach the server at {address}: the connection was lost."
+        is_overloaded = False
         if isinstance(error, grpc.aio.AioRpcError):
             reason, details = reason_of(error), error.details() or ""
+            is_late = error.code() is grpc.StatusCode.DEADLINE_EXCEEDED
+            is_overloaded = is_late or reason == "TOO_MANY_CALLS"
+            self.retry.has_connected |= reason == "TOO_MANY_CALLS"
             if not is_transient(error) and reason != "TOO_MANY_CALLS":
                 raise _refusal(error, reason, address) from None
             if reason:
@@ -87,7 +91,7 @@ class Connection:
                 why = self._most_useful_cause(address, why)
                 cause = f"Cannot reach the server at {address}: {why}."
         self.replicas.failed(address)
-        await attempts.failed(cause, len(self.replicas.addresses))
+        await attempts.failed(cause, len(self.replicas.addresses), is_overloaded)
 
     def _most_useful_cause(self, address: Address, why: str) -> str:
         """Of a name's several addresses gRPC reports any one, and ::1 often just refuses."""

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from platformdirs import user_data_path
 from ginrummy_client.errors import ClientError
 
 FORMAT = 1
+_MOST_BYTES = 2**20
 
 
 def home() -> Path:
@@ -19,21 +21,31 @@ def home() -> Path:
     return Path(os.path.expanduser(given)) if given else user_data_path("ginrummy", appauthor=False)
 
 
-def read_json_file(path: Path, **kinds: type | tuple[type, ...]) -> dict[str, Any] | None:
-    """A small JSON file with fields of these kinds, or None if there is no such file."""
+def read_json_file(path: Path, **fields: Callable[[Any], object]) -> dict[str, Any] | None:
+    """A small JSON file, or None if there is no such file. Each field is given a type or a test."""
     try:
-        content = json.loads(path.read_bytes())
+        with path.open("rb") as file:
+            content = json.loads(file.read(_MOST_BYTES))
+        if isinstance(stated := content.get("format", FORMAT), int) and stated > FORMAT:
+            raise ClientError(f"{path} was written by a newer ginrummy; upgrade to use it.")
+        if all(_passes(content.get(key), test) for key, test in fields.items()):
+            return dict(content)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise ClientError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValueError:
-        content = None
-    if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
-        raise ClientError(f"{path} was written by a newer ginrummy; upgrade to use it.")
-    if isinstance(content, dict) and all(isinstance(content.get(key), kinds[key]) for key in kinds):
-        return content
+    except (AttributeError, RecursionError, TypeError, ValueError):
+        pass
     raise ClientError(f"{path} is damaged; mend it, or move it away.")
+
+
+def _passes(value: object, test: Callable[[Any], object]) -> bool:
+    return isinstance(value, test) if isinstance(test, type) else bool(test(value))
+
+
+def is_text(value: str) -> bool:
+    """False, or an error, for what no name or path can be."""
+    return b"\0" not in os.fsencode(value) and bool(value)
 
 
 def write_json_file(path: Path, content: dict[str, Any], replace: bool = True) -> None:

@@ -1,15 +1,15 @@
 """A user's tokens, kept for each server in files that only they can read."""
 
-import contextlib
 import hashlib
 import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from ginrummy_client.client import Client, new_request_id
 from ginrummy_client.errors import Refused
-from ginrummy_client.home import home, read_json_file, write_json_file
+from ginrummy_client.home import home, is_text, read_json_file, write_json_file
 from ginrummy_client.models import Player
 from ginrummy_rules.errors import quoted
 from ginrummy_wire.names import name_key
@@ -32,7 +32,8 @@ class Keyring:
     def usual_name(self) -> str | None:
         """The name that was last logged in with here, or else the first one used."""
         contents = (
-            read_json_file(folder / "usual.json", name=str) for folder in self._own + self._folders
+            read_json_file(folder / "usual.json", name=is_text)
+            for folder in self._own + self._folders
         )
         return next((content["name"] for content in contents if content), None)
 
@@ -42,7 +43,7 @@ class Keyring:
 
     def authority(self) -> Path | None:
         """The file of the private authority that this server was logged in to with."""
-        content = read_json_file(self._own[0] / "authority.json", file=str)
+        content = read_json_file(self._own[0] / "authority.json", file=is_text)
         return Path(content["file"]) if content else None
 
     def set_authority(self, file: Path) -> None:
@@ -51,7 +52,7 @@ class Keyring:
 
     def tokens(self, name: str) -> list[str]:
         """Newest first. Older ones stay, in case the address serves an earlier store again."""
-        found = (str(token) for content in self._token_files(name) for token in content["tokens"])
+        found = (token for content in self._token_files(name) for token in content["tokens"])
         return list(dict.fromkeys(found))
 
     def keep(self, name: str, token: str, replacing: str = "") -> None:
@@ -78,7 +79,9 @@ class Keyring:
         pending = self._paths(name)[0].with_suffix(".pending")
         request_id = new_request_id()
         write_json_file(pending, {"request_id": request_id}, replace=False)
-        request_id = (read_json_file(pending, request_id=str) or {}).get("request_id", request_id)
+        request_id = (read_json_file(pending, request_id=_is_token) or {}).get(
+            "request_id", request_id
+        )
         try:
             player = await client.register(
                 name, bot=bot, invitation=invitation, request_id=request_id
@@ -107,7 +110,9 @@ class Keyring:
 
     def _token_files(self, name: str) -> list[dict[str, Any]]:
         return [
-            content for path in self._paths(name) if (content := read_json_file(path, tokens=list))
+            content
+            for path in self._paths(name)
+            if (content := read_json_file(path, tokens=_are_tokens))
         ]
 
 
@@ -134,11 +139,27 @@ def _serving(address: Address) -> Path:
 
 
 def _serves_embedded_store(address: Address) -> bool:
-    if address.is_loopback and (content := read_json_file(_serving(address), pid=int)):
-        with contextlib.suppress(OSError):
-            os.kill(content["pid"], 0)  # No signal: this asks whether the server still runs.
-            return True
-    return False
+    content = address.is_loopback and read_json_file(_serving(address), pid=_is_process_id)
+    if not content:
+        return False
+    import psutil  # Late, since most commands never need it.
+
+    try:
+        return psutil.Process(content["pid"]).username() == psutil.Process().username()
+    except psutil.Error:
+        return False
+
+
+def _is_process_id(number: int) -> bool:
+    return isinstance(number, int) and 0 < number < 2**31
+
+
+def _is_token(text: str) -> bool:
+    return re.fullmatch(r"[!-~]{1,500}", text) is not None
+
+
+def _are_tokens(tokens: list[str]) -> bool:
+    return isinstance(tokens, list) and all(map(_is_token, tokens))
 
 
 def _location_of(address: Address) -> str:

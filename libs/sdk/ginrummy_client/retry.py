@@ -10,6 +10,7 @@ from ginrummy_client.errors import Unreachable
 
 # A server that has never answered is more likely mistyped than restarting.
 FIRST_CONTACT_SECONDS = 1.5
+_LONGEST_PAUSE_SECONDS = 5
 
 
 class RetryPolicy:
@@ -42,7 +43,7 @@ class Attempts:
             if not retry.failing:
                 retry.on_trouble(None)
 
-    async def failed(self, cause: str, replicas: int) -> None:
+    async def failed(self, cause: str, replicas: int, is_overloaded: bool = False) -> None:
         """Waits for the next try. Gives up only after every replica has had one."""
         retry, now = self._retry, time.monotonic()
         self._since, self.failures = self._since if self.failures else now, self.failures + 1
@@ -55,5 +56,11 @@ class Attempts:
             if not retry.failing:
                 retry.on_trouble(cause.partition(";")[0].rstrip(".") + ".")  # Less its advice.
             retry.failing.add(self)
-        # Jitter keeps a restarted server from meeting all its clients in one instant.
-        await asyncio.sleep(min(0.05 * self.failures, 1) * random.uniform(0.5, 1))
+        await asyncio.sleep(min(pause_after(self.failures, is_overloaded), limit))
+
+
+def pause_after(failures: int, is_overloaded: bool) -> float:
+    """A server that is down costs nothing to try. One that is overloaded gets ever more room."""
+    doubled = min(0.1 * 2.0 ** min(failures, 10), _LONGEST_PAUSE_SECONDS)
+    # Jitter keeps a server from meeting all its clients in one instant.
+    return (doubled if is_overloaded else min(0.05 * failures, 1)) * random.uniform(0.5, 1)

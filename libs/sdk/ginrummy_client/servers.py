@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 
 from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, view_pb2
 from ginrummy_client.connection import Connection
+from ginrummy_client.errors import Refused
 from ginrummy_client.models import Match, read_match
 from ginrummy_client.newer import reading_from_server
 from ginrummy_client.retry import RetryPolicy
@@ -29,7 +30,6 @@ class Servers:
         self.matchmaker = Connection(addresses, authority, self.retry)
         self._connections = {self.addresses: self.matchmaker}
         self.new_matches: set[str] = set()  # Made by this client's tickets, and not yet sat at.
-        self.own_route: Sequence[Address] = ()  # To the engines, in place of the advertised one.
 
     async def ask(self, request: Message, token: str) -> Any:
         """Makes the matchmaker's call that takes this request."""
@@ -46,16 +46,19 @@ class Servers:
         advertised = map(Address.parse, assignment.engine_addresses)
         # Never fall back from TLS, whatever the server says.
         secure = (each._replace(tls=each.tls or self.addresses[0].tls) for each in advertised)
-        addresses = tuple(self.own_route) or tuple(secure) or self.addresses
+        addresses = tuple(secure) or self.addresses
         if addresses not in self._connections:
             self._connections[addresses] = Connection(addresses, self._authority, self.retry)
         return self._connections[addresses]
 
     async def updates(
-        self, assignment: club_pb2.Assignment, request: engine_pb2.ListUpdatesRequest
+        self,
+        assignment: club_pb2.Assignment,
+        request: engine_pb2.ListUpdatesRequest,
+        token: str = "",
     ) -> list[view_pb2.Update]:
         """Every page of a game's updates."""
-        token = assignment.seat_token if request.game_id == assignment.game_id else ""
+        token = assignment.seat_token if request.game_id == assignment.game_id else token
         request.page_size = 500
         updates: list[view_pb2.Update] = []
         while True:
@@ -65,12 +68,22 @@ class Servers:
                 return updates
             request.after_version = page.updates[-1].version
 
-    async def events(self, assignment: club_pb2.Assignment, game_id: str) -> GameEvents:
-        """A game's events: all open if it is over, and otherwise as the caller may see them."""
+    async def events(
+        self, assignment: club_pb2.Assignment, game_id: str, token: str = ""
+    ) -> GameEvents:
+        """A game's events: all open if it is over, and otherwise as the caller may see them.
+
+        With a seat's token, other readers at the same address cannot crowd this one out.
+        """
         request = engine_pb2.ListUpdatesRequest(game_id=game_id, events_only=True)
         if game_id != assignment.game_id:
             request.perspective = engine_pb2.PERSPECTIVE_OPEN
-        updates = await self.updates(assignment, request)
+        try:
+            updates = await self.updates(assignment, request, token)
+        except Refused as refusal:
+            if not token or refusal.reason not in ("TOKEN_EXPIRED", "BAD_SEAT_TOKEN"):
+                raise
+            return await self.events(assignment, game_id)
         with reading_from_server():
             by_version = {update.version: read_events(update.events) for update in updates}
         return GameEvents(by_version, any(has_unknown(e) for each in updates for e in each.events))

@@ -26,9 +26,8 @@ class Sitting:
     match: Match
     seat: Seat | None  # None for a watcher.
 
-    def __init__(self, servers: Servers, match_id: str, token: str, is_house: bool = False) -> None:
+    def __init__(self, servers: Servers, match_id: str, token: str) -> None:
         self._servers, self._match_id, self._token = servers, match_id, token
-        self._is_house = is_house
         self._news = self._match_news()
         self._stream: GameStream | None = None
         self._version = 0
@@ -62,11 +61,13 @@ class Sitting:
                 async with aclosing(self._game_news(verifier)) as game:
                     async for news in game:
                         yield news
+                token = self._assignment.seat_token
                 match, self._assignment = await self._servers.match(self._match_id, self._token)
                 await asyncio.sleep(0.5 * (self._assignment.game_id == game_id))
             self.match, is_new = match, True
-            if not self._is_house:
-                yield verifier.check(await self._servers.events(self._assignment, game_id), match)
+            yield verifier.check(
+                await self._servers.events(self._assignment, game_id, token), match
+            )
             yield match
 
     async def _game_news(self, verifier: GameVerifier) -> AsyncGenerator[News]:
@@ -79,7 +80,7 @@ class Sitting:
                     self._version = news.version
                     if news.view.phase == "joining":
                         await self._join(stream, news.view.table.setting)
-                    elif not self._is_house:
+                    else:
                         verifier.shown.append(news)
                 yield news
         self._stream = None
@@ -87,11 +88,9 @@ class Sitting:
     async def _join(self, stream: GameStream, info: GameInfo) -> None:
         if not self.seat or info.joined.of(self.seat):
             return
-        contribution = b""
-        if not self._is_house:
-            against_house = self.match.players.of(other(self.seat)).kind == "house_bot"
-            terms = self.match.game_ids[-1], self.seat, info.commitment, against_house
-            contribution = (await asyncio.to_thread(save_join, *terms)).contribution
+        against_house = self.match.players.of(other(self.seat)).kind == "house_bot"
+        terms = self.match.game_ids[-1], self.seat, info.commitment, against_house
+        contribution = (await asyncio.to_thread(save_join, *terms)).contribution
         await stream.send(0, Join(contribution))
 
     async def _reassign(self) -> club_pb2.Assignment:

@@ -2,9 +2,8 @@
 
 import re
 import time
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -15,21 +14,14 @@ from google.protobuf.message_factory import GetMessageClass
 
 from ginrummy_rules.options import Rules, level_of
 from ginrummy_service import metrics
-from ginrummy_service.limits import Limits, RateLimiter
-from ginrummy_service.refusals import invalid, not_now, over_limit, refusal_for
+from ginrummy_service.lanes import Caller, Reader
+from ginrummy_service.refusals import invalid, not_now, refusal_for
+from ginrummy_service.usage import Usage
 from ginrummy_wire.api_level import API_LEVEL, LEVEL_KEY
 
 M = TypeVar("M", bound=Message)
+Method = TypeVar("Method", bound=Callable[..., object])
 Context = grpc.aio.ServicerContext[bytes, bytes]
-
-
-class Usage:
-    """What the callers of one server are using."""
-
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
-        self.calls = RateLimiter(limits.calls_a_second, 1)
-        self.streams: Counter[str] = Counter()
 
 
 class Call:
@@ -37,13 +29,27 @@ class Call:
 
     def __init__(self, context: Context, usage: Usage) -> None:
         self._context, self._usage = context, usage
-        self.address = context.peer().rpartition(":")[0]
         self.write = context.write
+        self.token = re.sub(r"(?i)^bearer(\s+|$)", "", self._metadata("authorization"))
+        peer = context.peer()
+        self.address = peer.rpartition(":")[0]
+        self.caller = Caller(usage.key_of(self.token, self.address), peer)
 
     @property
-    def token(self) -> str:
-        """The bearer token, or nothing."""
-        return re.sub(r"(?i)^bearer(\s+|$)", "", self._metadata("authorization"))
+    def live(self) -> Reader:
+        """The caller, in the lane for what a player waits on."""
+        return Reader(self._usage.live, self.caller)
+
+    @property
+    def history(self) -> Reader:
+        """The caller, in the lane for all that is not live play."""
+        return Reader(self._usage.history, self.caller)
+
+    def identify(self, player_id: str) -> None:
+        """Says whose the token is. Calls with it then count against them, and not their address."""
+        if self.caller.key != player_id:
+            self._usage.note_account(self.token, player_id)
+            self.caller = self.caller._replace(key=player_id)
 
     @cached_property
     def api_level(self) -> int:
@@ -69,27 +75,10 @@ class Call:
         return next((str(value).strip() for key, value in given if key == name), "")
 
     def charge(self) -> None:
-        if not self._usage.calls.try_take(self.address):
-            limit = self._usage.limits.calls_a_second
-            raise over_limit("TOO_MANY_CALLS", f"Slow down: the limit is {limit} calls a second.")
+        self._usage.charge(self.caller)
 
-    @contextmanager
-    def stream_of(self, holder: str | None) -> Iterator[None]:
-        """Counts this stream against an authenticated holder, or with None against the address."""
-        key, streams, limit = (
-            holder or self.address,
-            self._usage.streams,
-            self._usage.limits.streams,
-        )
-        if streams[key] >= limit:
-            raise over_limit("TOO_MANY_STREAMS", f"You already have {limit} streams open.")
-        streams[key] += 1
-        try:
-            yield
-        finally:
-            streams[key] -= 1
-            if not streams[key]:
-                del streams[key]
+    def counted_stream(self) -> AbstractContextManager[None]:
+        return self._usage.stream(self.caller, is_visitor=not self.token)
 
     async def read(self, kind: type[M]) -> M | None:
         """The next message of a client's stream, or None at its end."""
@@ -104,19 +93,25 @@ class Call:
         await self.write(message.SerializeToString())
 
 
+def reads_history(serve: Method) -> Method:
+    """Marks a unary method whose answer can be large, so that it counts against `reads`."""
+    serve.reads_history = True  # type: ignore[attr-defined]
+    return serve
+
+
 def handlers(service: ServiceDescriptor, servicer: object, usage: Usage) -> grpc.GenericRpcHandler:
     """Serves each RPC by the servicer's method of the same name in snake case.
 
-    A method takes the request (unless the client streams) and a Call. A unary one returns
-    its response. Wrapping here costs far less on a stream than an interceptor does.
+    A method takes the request (unless the client streams) and a Call. A unary one returns its
+    response, encoded or not. Wrapping here costs far less on a stream than an interceptor does.
     """
     table: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
     for method in service.methods:
-        name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
-        guarded: Any = _guarded(method, getattr(servicer, name), usage)
+        serve = getattr(servicer, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower())
+        guarded: Any = _guarded(method, serve, usage)
         if method.client_streaming:
             table[method.name] = grpc.stream_stream_rpc_method_handler(guarded)
-        elif method.server_streaming:
+        elif method.server_streaming or hasattr(serve, "reads_history"):
             table[method.name] = grpc.unary_stream_rpc_method_handler(guarded)
         else:
             table[method.name] = grpc.unary_unary_rpc_method_handler(guarded)
@@ -124,36 +119,46 @@ def handlers(service: ServiceDescriptor, servicer: object, usage: Usage) -> grpc
 
 
 def _guarded(
-    method: MethodDescriptor, serve: Callable[..., Awaitable[Message | None]], usage: Usage
+    method: MethodDescriptor, serve: Callable[..., Awaitable[Any]], usage: Usage
 ) -> Callable[[bytes, Context], Awaitable[bytes | None]]:
-    kind = GetMessageClass(method.input_type)
+    kind, is_read = GetMessageClass(method.input_type), hasattr(serve, "reads_history")
     streams = metrics.STREAMS.labels(method.name) if method.server_streaming else None
     seconds = None if streams else metrics.CALL_SECONDS.labels(method.name)
 
-    async def guarded(encoded: bytes, context: Context) -> bytes | None:
-        started, code = time.monotonic(), "CANCELLED"
+    async def admitted(encoded: bytes, call: Call) -> bytes | None:
         if streams:
-            streams.inc()
-        try:
-            call = Call(context, usage)
             call.charge()
-            request = () if method.client_streaming else (_parsed(kind, encoded),)
-            answer = await serve(*request, call)
+            with streams.track_inprogress():
+                await serve(*() if method.client_streaming else (_parsed(kind, encoded),), call)
+            return None
+        async with (usage.read if is_read else usage.call)(call.caller):
+            answer = await serve(_parsed(kind, encoded), call)
+            response: bytes = answer if isinstance(answer, bytes) else answer.SerializeToString()
+            if not is_read:
+                return response
+            # To the caller this is a plain answer, but it counts until the caller has taken it.
+            await call.write(response)
+            return None
+
+    async def guarded(encoded: bytes, context: Context) -> bytes | None:
+        started, code, call = time.monotonic(), "CANCELLED", Call(context, usage)
+        try:
+            answer = await admitted(encoded, call)
             code = "OK"
-            return None if answer is None else answer.SerializeToString()
+            return answer
         except Exception as error:
             if context.done() or isinstance(error, grpc.aio.InternalError):
                 return None  # The caller went away in the middle of a write.
             refusal = refusal_for(error)
             code = refusal.code.name
+            if refusal.code is grpc.StatusCode.RESOURCE_EXHAUSTED:
+                await usage.delay_refusal(call.caller)
             context.set_code(refusal.code)
             context.set_details(refusal.message)
             context.set_trailing_metadata(refusal.details())
-            return None if streams else b""
+            return None if streams or is_read else b""
         finally:
             metrics.CALLS.labels(method.name, code).inc()
-            if streams:
-                streams.dec()
             if seconds:
                 seconds.observe(time.monotonic() - started)
 

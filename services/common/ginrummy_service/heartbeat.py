@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 
 from ginrummy_service import metrics
 from ginrummy_service.refusals import Refusal, log_unexpected
-from ginrummy_service.store.contract import Store, StoreError, Unavailable
+from ginrummy_service.store.contract import Store, StoreError
+from ginrummy_service.uptime import Uptime
 
 log = logging.getLogger("ginrummy")
 
@@ -21,30 +22,26 @@ def heartbeat_key(service: str, private: bool = False) -> str:
 
 
 class Heartbeat:
-    def __init__(self, store: Store, name: str, private: bool = False) -> None:
-        self._store, self._name = store, heartbeat_key(name, private)
-        self._since = self._last = 0
+    def __init__(self, store: Store, name: str, private: bool, tags: Collection[str]) -> None:
+        """The service is up only while it can write under all of its tags."""
+        self._store, self._tags = store, tags
+        self._uptime = Uptime(store, heartbeat_key(name, private), GAP_MS)
+        self.outages = self._uptime.outages
         self.healthy = True
 
     async def beat(self) -> None:
-        asked = self._store.now()  # Not the time of the answer, which an outage may hold up.
         try:
-            await self._store.probe()
-            self._since = await self._store.keep_alive(self._name, GAP_MS)
-        except Unavailable as error:
+            await self._store.probe(self._tags)
+            await self._uptime.note()
+        except StoreError as error:
             if self.healthy:
                 log.error("%s", error)
             self.healthy = False
         else:
-            self._last = asked
             if not self.healthy:
                 log.info("The store is back.")
             self.healthy = True
         metrics.STORE_UP.set(self.healthy)
-
-    def up_since(self, now_ms: int) -> int:
-        """When the latest outage ended. If this replica cannot tell, it says just now."""
-        return self._since if now_ms - self._last < GAP_MS else now_ms
 
 
 async def repeat(task: Callable[[], Awaitable[object]], seconds: float) -> None:

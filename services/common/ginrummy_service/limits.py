@@ -2,7 +2,7 @@
 
 import time
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from ginrummy.v1 import rules_pb2
 from ginrummy_service.refusals import invalid
@@ -13,14 +13,19 @@ LONGEST_CLOCK_SECONDS = 7 * 24 * 3600
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    calls_a_second: int = 1000  # From one address.
+    # A caller is whoever a token belongs to or, for calls with no token, an address.
+    calls_a_second: int = 1000  # For a caller.
     registrations_an_hour: int = 600  # From one address.
-    streams: int = 200  # On one replica: for a player, a seat, or an address with no token.
+    streams: int = 200  # For a caller.
     tickets: int = 50  # Open, for a player.
     matches: int = 100  # Open, for a player.
+    challenges: int = 50  # Open, to a player. Half may be from one challenger.
+    calls_at_once: int = 1000  # For a caller.
+    reads: int = 32  # Of history, at once, for a caller.
+    visitor_streams: int = 20_000  # With no token, from all addresses together.
 
 
-UNLIMITED = Limits(*[10**9] * 5)
+UNLIMITED = Limits(*[10**9] * len(fields(Limits)))
 
 
 class RateLimiter:

@@ -8,7 +8,7 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 
 from ginrummy_rules import IllegalMove, Malformed
-from ginrummy_service.store.contract import Damaged, Unavailable
+from ginrummy_service.store.contract import Corrupt, Damaged, Unavailable
 
 log = logging.getLogger("ginrummy")
 
@@ -73,6 +73,10 @@ def refusal_for(error: Exception) -> Refusal:
             return not_now(error.reason, error.message)
         case Unavailable():
             return try_again("STORE_UNAVAILABLE", "The server cannot use its store; try again.")
+        case Corrupt():
+            log.error("%s", error)
+            message = "The store's file is damaged; `ginrummy admin backup` copies what is left."
+            return Refusal(StatusCode.DATA_LOSS, "DAMAGED", message)
         case Damaged():
             log.error("%s", error)
             kind, _, name = error.stream.partition("}")[2].partition(":")

@@ -1,17 +1,19 @@
 """A gRPC server with health and reflection, which drains when it stops."""
 
+import re
 import socket
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import grpc
 from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from ginrummy_service.calls import Usage, handlers
-from ginrummy_service.limits import MESSAGE_BYTES, Limits
-from ginrummy_wire.transport import SERVER_KEEPALIVE, Address
+from ginrummy_service.calls import handlers
+from ginrummy_service.limits import MESSAGE_BYTES
+from ginrummy_service.usage import Usage
+from ginrummy_wire.transport import SERVER_KEEPALIVE, Address, open_channel
 
 _DRAIN_SECONDS = 5
 
@@ -29,12 +31,15 @@ class Identity(NamedTuple):
     def __repr__(self) -> str:
         return "<Identity>"
 
+    def credentials(self) -> grpc.ServerCredentials:
+        return grpc.ssl_server_credentials([(self.key, self.certificate)])
+
 
 class Server:
     def __init__(
         self,
         listen: Address,
-        limits: Limits,
+        usage: Usage,
         identity: Identity | None = None,
         share_port: bool = False,
     ) -> None:
@@ -44,13 +49,12 @@ class Server:
         if not share_port:
             check_free(listen)
         self._server = grpc.aio.server(options=options)
-        self._usage = Usage(limits)
+        self._usage = usage
         self._health = health.aio.HealthServicer()
         self._names: list[str] = []
         try:
             if identity:
-                credentials = grpc.ssl_server_credentials([(identity.key, identity.certificate)])
-                port = self._server.add_secure_port(listen.target, credentials)
+                port = self._server.add_secure_port(listen.target, identity.credentials())
             else:
                 port = self._server.add_insecure_port(listen.target)
         except RuntimeError:
@@ -78,6 +82,27 @@ class Server:
         """Takes no new call, and lets those under way finish."""
         await self._health.enter_graceful_shutdown()
         await self._server.stop(_DRAIN_SECONDS)
+
+
+async def check_handshake(identity: Identity) -> None:
+    """gRPC starts with any key, but with some kinds no client can connect."""
+    server = grpc.aio.server()
+    port = server.add_secure_port("127.0.0.1:0", identity.credentials())
+    await server.start()
+    try:
+        async with open_channel(Address("127.0.0.1", port, tls=True), identity.certificate) as to:
+            stub: Any = health_pb2_grpc.HealthStub(to)
+            await stub.Check(health_pb2.HealthCheckRequest(), timeout=_DRAIN_SECONDS)
+    except grpc.aio.AioRpcError as error:
+        # Whether clients trust the certificate and its name is settled after the key is used.
+        if re.search(
+            r"(?i)HANDSHAKE_FAILURE|NO_COMMON_SIGNATURE|socket closed", error.details() or ""
+        ):
+            raise CannotListen(
+                "No client could connect with this TLS key; gRPC needs RSA, P-256 or P-384."
+            ) from None
+    finally:
+        await server.stop(None)
 
 
 def check_free(listen: Address) -> None:

@@ -1,12 +1,16 @@
 """How long a player has. All times are the store's, in milliseconds."""
 
+from bisect import bisect
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ginrummy_rules.seats import Pair, Seat
 from ginrummy_rules.table import Table
+from ginrummy_service.uptime import Outage
 
 IDLE_MS = 14 * 24 * 3600 * 1000
 READING_MS = 15_000  # To read a showdown or a score sheet before the clock runs again.
+RETURNING_MS = 60_000  # The least that is left after an outage.
 
 
 class Clock(NamedTuple):
@@ -36,17 +40,23 @@ class ClockState(NamedTuple):
             waits_from = now
         return ClockState(clock, reserves, waits_from, _allowance(clock, reserves, table))
 
-    def deadline(self, up_since: int) -> int | None:
-        """After an outage, the player has a whole allowance again."""
-        _, _, waits_from, allowance = self
-        return None if allowance is None else max(waits_from, up_since) + allowance
+    def deadline(self, outages: Sequence[Outage]) -> int | None:
+        if self.allowance is None:
+            return None
+        return deadline_after(outages, self.waits_from, self.allowance)
 
-    def spent(self, seat: Seat, now: int, up_since: int) -> int:
+    def spent(self, seat: Seat, now: int, outages: Sequence[Outage]) -> int:
         """What a move made now takes from the seat's reserve."""
-        if not self.clock.move_seconds:
-            return 0
-        over = now - max(self.waits_from, up_since) - self.clock.move_seconds * 1000
-        return min(over, self.reserves[seat - 1]) if over > 0 else 0
+        deadline, reserve = self.deadline(outages), self.reserves.of(seat)
+        return 0 if deadline is None else reserve - max(min(deadline - now, reserve), 0)
+
+
+def deadline_after(outages: Sequence[Outage], waits_from: int, allowance: int) -> int:
+    """Each outage, in order, stops the clock and leaves a player enough time to come back."""
+    deadline, least = waits_from + allowance, min(allowance, RETURNING_MS)
+    for began, ended in outages[bisect(outages, waits_from, key=lambda each: each.ended) :]:
+        deadline = ended + max(deadline - max(began, waits_from), least)
+    return deadline
 
 
 def _allowance(clock: Clock, reserves: Pair[int], table: Table) -> int | None:

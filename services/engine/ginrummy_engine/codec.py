@@ -45,6 +45,11 @@ class Unreadable(Exception):
     """An entry that this version cannot make sense of."""
 
 
+class HouseSeat(NamedTuple):
+    seat: int = 0  # 0 if no house bot plays.
+    level: str = ""
+
+
 class AcceptedCommand(NamedTuple):
     """What one entry of a game's stream holds."""
 
@@ -53,10 +58,11 @@ class AcceptedCommand(NamedTuple):
     events: Sequence[Event]
     reserve_spent_ms: int = 0
     clock: Clock | None = None  # In a game's first entry only.
+    house: HouseSeat | None = None  # The same, but not in games that version 1.0.0 made.
 
 
 def encode(accepted: AcceptedCommand) -> bytes:
-    time_ms, actor, events, spent, clock = accepted
+    time_ms, actor, events, spent, clock, house = accepted
     entry = stored.Entry(
         format=FORMAT,
         time_ms=time_ms,
@@ -64,6 +70,7 @@ def encode(accepted: AcceptedCommand) -> bytes:
         events=map(_write_event, events),
         reserve_spent_ms=spent,
         clock=stored.Clock(**clock._asdict()) if clock else None,
+        house=stored.HouseSeat(**house._asdict()) if house else None,
     )
     return entry.SerializeToString(deterministic=True)
 
@@ -73,14 +80,16 @@ def decode(body: bytes) -> AcceptedCommand:
         entry = stored.Entry.FromString(body)
         if entry.format > FORMAT:
             raise Unreadable("was written by a newer version")
-        clock = None
+        clock = house = None
         if entry.HasField("clock"):
             kept = entry.clock
             clock = Clock(kept.move_seconds, kept.reserve_seconds, kept.private_play)
+            if entry.HasField("house"):
+                house = HouseSeat(entry.house.seat, entry.house.level)
         events = tuple(map(_read_event, entry.events))
     except (DecodeError, KeyError, TypeError, ValueError):
         raise Unreadable("is not an entry that this version knows") from None
-    return AcceptedCommand(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock)
+    return AcceptedCommand(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock, house)
 
 
 def _write_event(event: Event) -> stored.Event:

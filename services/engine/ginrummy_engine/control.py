@@ -1,15 +1,19 @@
-"""EngineControlService: what the matchmaker may ask, on the strength of the shared secret."""
+"""EngineControlService: what the server's other parts may ask, with the shared secret."""
 
 import asyncio
+import re
 
 from ginrummy.v1 import engine_control_pb2 as api
 from ginrummy_engine.clocks import Clock
+from ginrummy_engine.codec import HouseSeat
+from ginrummy_engine.encoder import encode_update, field
 from ginrummy_engine.games import Games
-from ginrummy_engine.positions import checked_game_id
-from ginrummy_engine.timeouts import MATCHMAKER_CALLS_KEY, MATCHMAKER_GAP_MS
+from ginrummy_engine.house_turns import HouseTurns
+from ginrummy_engine.positions import Position, checked_game_id
+from ginrummy_engine.timeouts import MATCHMAKER_GAP_MS, matchmaker_calls
 from ginrummy_rules.play.game import result_of
 from ginrummy_service.calls import Call
-from ginrummy_service.limits import check_clock
+from ginrummy_service.limits import check_clock, page_size
 from ginrummy_service.refusals import Refusal, invalid, unauthenticated
 from ginrummy_service.signing import Signer
 from ginrummy_service.store.contract import Damaged
@@ -17,11 +21,13 @@ from ginrummy_wire.rules import read_rules
 from ginrummy_wire.scores import write_ending, write_hand_score
 
 MOST_RESULTS = 500
+MOST_TURNS = 100
 
 
 class ControlServicer:
-    def __init__(self, games: Games, signer: Signer) -> None:
-        self._games, self._signer = games, signer
+    def __init__(self, games: Games, turns: HouseTurns, signer: Signer) -> None:
+        self._games, self._turns, self._signer = games, turns, signer
+        self._matchmaker = matchmaker_calls(games.store)
         self._last_noted = 0
 
     async def create_game(
@@ -33,7 +39,8 @@ class ControlServicer:
             request.clock.move_seconds, request.clock.reserve_seconds, request.private_play
         )
         game_id, rules = checked_game_id(request.game_id), read_rules(request.rules)
-        await self._games.create(game_id, request.number or 1, rules, clock)
+        house = _house_seat(request.house) if request.HasField("house") else None
+        await self._games.create(game_id, request.number or 1, rules, clock, house)
         return api.CreateGameResponse()
 
     async def get_results(
@@ -43,9 +50,11 @@ class ControlServicer:
         if len(request.game_ids) > MOST_RESULTS:
             raise invalid("BAD_PAGE", f"Ask about at most {MOST_RESULTS} games at a time.")
         game_ids, response = list(map(checked_game_id, request.game_ids)), api.GetResultsResponse()
-        await asyncio.gather(
-            self._note_matchmaker(), *(self._add_result(each, response) for each in game_ids)
-        )
+        houses = dict(zip(game_ids, map(_house_seat, request.houses), strict=False))
+        results = [self._add_result(i, houses.get(i), request.sweeping, response) for i in game_ids]
+        await asyncio.gather(self._note_matchmaker(), *results)
+        if request.sweeping:
+            response.noticed_game_ids.extend(await self._games.notices.take())
         return response
 
     async def halt_game(self, request: api.HaltGameRequest, call: Call) -> api.HaltGameResponse:
@@ -55,26 +64,61 @@ class ControlServicer:
         await self._games.halt(checked_game_id(request.game_id), request.seat or None)
         return api.HaltGameResponse()
 
-    async def _add_result(self, game_id: str, response: api.GetResultsResponse) -> None:
+    async def take_house_turns(self, request: api.TakeHouseTurnsRequest, call: Call) -> bytes:
+        self._authorise(call)
+        games, response = self._games, b""
+
+        def can_play(position: Position) -> bool:
+            assert position.house
+            return position.house.level in request.levels and call.knows(position.game.table.rules)
+
+        for position in await self._turns.take(page_size(request.most, 1, MOST_TURNS), can_play):
+            assert position.house
+            (seat, level), now = position.house, games.store.now()
+            token = self._signer.seat_token(position.game_id, seat, now)
+            update = encode_update(position, seat, now, games.heartbeat.outages(now), False)
+            turn = api.HouseTurn(level=level, seat_token=token).SerializeToString()
+            response += field(
+                api.TakeHouseTurnsResponse, "turns", turn + field(api.HouseTurn, "update", update)
+            )
+        return response
+
+    async def _add_result(
+        self,
+        game_id: str,
+        house: HouseSeat | None,
+        sweeping: bool,
+        response: api.GetResultsResponse,
+    ) -> None:
+        games, was_in_use = self._games, self._games.cached(game_id) is not None
         try:
-            hands, ending = result_of((await self._games.latest(game_id)).game.table)
+            position = await games.latest(game_id)
         except Damaged:
             response.damaged_game_ids.append(game_id)
+            return
         except Refusal:
-            pass  # Not created yet, which its absence says.
-        else:
-            response.results.add(
-                game_id=game_id, hands=map(write_hand_score, hands), ending=write_ending(ending)
-            )
+            return  # Not created yet, which its absence says.
+        if sweeping and not was_in_use:
+            games.loader.cache.forget(position)
+        hands, ending = result_of(position.game.table)
+        result = response.results.add(
+            game_id=game_id, hands=map(write_hand_score, hands), ending=write_ending(ending)
+        )
+        if house:
+            result.house_was_unlisted = await games.house_seats.confirm(position, house)
 
     async def _note_matchmaker(self) -> None:
         now = self._games.store.now()
-        if now - self._last_noted > MATCHMAKER_GAP_MS // 10:
+        if abs(now - self._last_noted) >= MATCHMAKER_GAP_MS // 5:
             self._last_noted = now
-            await self._games.store.keep_alive(MATCHMAKER_CALLS_KEY, MATCHMAKER_GAP_MS)
+            await self._matchmaker.note()
 
     def _authorise(self, call: Call) -> None:
         if self._signer.claim_of(call.token) != "control":
-            raise unauthenticated(
-                "BAD_TOKEN", "Only a matchmaker with the shared secret may call this."
-            )
+            raise unauthenticated("BAD_TOKEN", "Only a part with the shared secret may call this.")
+
+
+def _house_seat(message: api.HouseSeat) -> HouseSeat:
+    if message.seat > 2 or not re.fullmatch(r"[a-z0-9-]{0,40}", message.level):
+        raise invalid("BAD_REQUEST", "A house bot has seat 1 or 2, and the name of a level.")
+    return HouseSeat(message.seat, message.level)

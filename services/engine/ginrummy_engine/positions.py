@@ -1,11 +1,10 @@
 """A game at one version of its stream, and the keys that a game has in the store."""
 
 import zlib
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ginrummy_engine.clocks import ClockState
-from ginrummy_engine.codec import AcceptedCommand, Unreadable, decode
+from ginrummy_engine.codec import AcceptedCommand, HouseSeat, Unreadable, decode
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Created
 from ginrummy_rules.play.game import Game, evolve
@@ -34,6 +33,10 @@ def due_index(tag: str) -> str:
     return f"{tag}due"
 
 
+def house_index(tag: str) -> str:
+    return f"{tag}house"
+
+
 class Position(NamedTuple):
     stream: str
     tip: Tip
@@ -41,6 +44,8 @@ class Position(NamedTuple):
     accepted: AcceptedCommand
     game: Game
     clock_state: ClockState
+    house: HouseSeat | None  # None until it is known, in a game that version 1.0.0 made.
+    turn_began: tuple[int, int]  # The time and the version at which the turn last changed hands.
 
     def __repr__(self) -> str:
         # Kept short so that no log or traceback can show a hidden card.
@@ -53,39 +58,55 @@ class Position(NamedTuple):
             raise TooNew(stream, tip.version, "does not start a game")
         game = Game.opened(created)
         clock_state = ClockState.starting(accepted.clock, accepted.time_ms, game.table)
-        return Position(stream, tip, None, accepted, game, clock_state)
+        began = accepted.time_ms, tip.version
+        return Position(stream, tip, None, accepted, game, clock_state, accepted.house, began)
 
     def after(self, tip: Tip, accepted: AcceptedCommand) -> "Position":
-        time_ms, actor, events, spent, _ = accepted
+        time_ms, actor, events, spent, _, _ = accepted
         game = self.game
         for event in events:
             game = evolve(game, event)
         clock_state = self.clock_state.after(time_ms, actor, spent, self.game.table, game.table)
-        return Position(self.stream, tip, self.tip, accepted, game, clock_state)
+        began = (
+            self.turn_began if game.table.turn == self.game.table.turn else (time_ms, tip.version)
+        )
+        return Position(self.stream, tip, self.tip, accepted, game, clock_state, self.house, began)
 
-    def listings(self) -> tuple[Listing, ...]:
+    @property
+    def game_id(self) -> str:
+        return self.stream.partition(":")[2]
+
+    def listings(self) -> list[Listing]:
+        return [each for each in (self.due_listing(), self.house_listing()) if each]
+
+    def due_listing(self) -> Listing | None:
         """The game's place in the index of deadlines: second, allowance, id."""
         _, _, waits_from, allowance = self.clock_state
         if allowance is None:
-            return ()
+            return None
         second, seconds = (waits_from + allowance) // 1000, allowance // 1000
         if seconds >= 4 * _COARSE_SECONDS:
             second -= second % _COARSE_SECONDS
             seconds -= seconds % _COARSE_SECONDS
         tag, game_id = self.stream.split("game:", 1)
-        return (Listing(due_index(tag), f"{second:011} {seconds} {game_id}"),)
+        return Listing(due_index(tag), f"{second:011} {seconds} {game_id}")
+
+    def house_listing(self) -> Listing | None:
+        """Its place among the games that wait for a house bot: when the turn began, and the id."""
+        seat, table = self.house.seat if self.house else 0, self.game.table
+        must_join = seat and table.phase == "joining" and not table.setting.joined.of(seat)
+        if not (must_join or table.turn == seat):
+            return None
+        (tag, game_id), (time_ms, version) = self.stream.split("game:", 1), self.turn_began
+        return Listing(house_index(tag), f"{time_ms:014} {version} {game_id}")
 
 
-def positions(stream: str, entries: Iterable[Entry], start: Position | None) -> Iterator[Position]:
-    """The game after each of these entries, which follow `start`."""
-    position = start
-    for tip, body in entries:
-        try:
-            accepted = decode(body)
-        except Unreadable as why:
-            raise TooNew(stream, tip.version, str(why)) from None
-        if position is None:
-            position = Position.first(stream, tip, accepted)
-        else:
-            position = position.after(tip, accepted)
-        yield position
+def position_after(stream: str, position: Position | None, entry: Entry) -> Position:
+    """The game after one more entry, or with None after its first."""
+    try:
+        accepted = decode(entry.body)
+    except Unreadable as why:
+        raise TooNew(stream, entry.tip.version, str(why)) from None
+    if position is None:
+        return Position.first(stream, entry.tip, accepted)
+    return position.after(entry.tip, accepted)

@@ -4,15 +4,15 @@ import asyncio
 import contextlib
 
 from ginrummy.v1 import engine_pb2 as api
-from ginrummy.v1 import view_pb2
-from ginrummy_engine.encoder import encode_response
+from ginrummy_engine.encoder import field
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import Position, checked_game_id
+from ginrummy_engine.reading import Reading
 from ginrummy_engine.subscription import Subscription
-from ginrummy_engine.updates import Viewer, write_events, write_update
+from ginrummy_engine.updates import Viewer, write_events
 from ginrummy_rules import RulesError
 from ginrummy_rules.seats import Seat
-from ginrummy_service.calls import Call
+from ginrummy_service.calls import Call, reads_history
 from ginrummy_service.limits import page_size
 from ginrummy_service.refusals import (
     Refusal,
@@ -25,7 +25,8 @@ from ginrummy_service.signing import Signer
 from ginrummy_wire.api_level import API_LEVEL
 from ginrummy_wire.moves import read_move
 
-START_SECONDS = 30  # Until then a stream has no holder to be counted against.
+START_SECONDS = 30
+PAGE_BYTES = 3_500_000  # Under the 4 MB that a gRPC client accepts by default.
 
 _VIEWERS: dict[int, Viewer] = {
     api.PERSPECTIVE_SEAT_1: 1,
@@ -40,13 +41,16 @@ class EngineServicer:
         self._games, self._signer = games, signer
 
     async def play(self, call: Call) -> None:
-        first = None
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(START_SECONDS):
-                first = await call.read(api.PlayRequest)
-        if first is None or not first.HasField("start"):
-            raise invalid("BAD_REQUEST", "A Play stream must begin with `start`.")
-        game_id, seat = await self._admit(first.start.game_id, call)
+        with call.counted_stream():
+            first = None
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(START_SECONDS):
+                    first = await call.read(api.PlayRequest)
+            if first is None or not first.HasField("start"):
+                raise invalid("BAD_REQUEST", "A Play stream must begin with `start`.")
+            await self._play(await self._admit(first.start.game_id, call), first.start, call)
+
+    async def _play(self, reading: Reading, start: api.PlayRequest.Start, call: Call) -> None:
         # Updates and refusals come from two tasks, and gRPC allows one write at a time.
         writing = asyncio.Lock()
 
@@ -56,24 +60,23 @@ class EngineServicer:
 
         async def take_moves() -> None:
             while (request := await call.read(api.PlayRequest)) is not None:
-                if refusal := await self._try_move(game_id, seat, request, call):
+                if refusal := await self._try_move(reading.game_id, reading.seat, request, call):
                     await write(api.PlayResponse(refusal=refusal).SerializeToString())
 
-        with call.stream_of(f"{game_id}/{seat}" if seat else None):
-            await call.open()  # Either task may end the call in the middle of the other's write.
-            subscription = Subscription(self._games, game_id, seat, api.PlayResponse, write)
-            updates = asyncio.create_task(subscription.follow(_after_version(first.start)))
-            moves = asyncio.create_task(take_moves())
-            try:
-                # A client that has sent its last move still gets the updates.
-                done, _ = await asyncio.wait([updates, moves], return_when="FIRST_COMPLETED")
-                for task in done:
-                    task.result()
-                await updates
-            finally:
-                for task in (updates, moves):
-                    if not task.cancel() and not task.cancelled():
-                        task.exception()  # Collected, so that asyncio does not log it.
+        await call.open()  # Either task may end the call in the middle of the other's write.
+        subscription = Subscription(reading, api.PlayResponse, write)
+        updates = asyncio.create_task(subscription.follow(_after_version(start)))
+        moves = asyncio.create_task(take_moves())
+        try:
+            # A client that has sent its last move still gets the updates.
+            done, _ = await asyncio.wait([updates, moves], return_when="FIRST_COMPLETED")
+            for task in done:
+                task.result()
+            await updates
+        finally:
+            for task in (updates, moves):
+                if not task.cancel() and not task.cancelled():
+                    task.exception()  # Collected, so that asyncio does not log it.
 
     async def _try_move(
         self, game_id: str, seat: Seat | None, request: api.PlayRequest, call: Call
@@ -98,68 +101,60 @@ class EngineServicer:
             call.charge()
         return None
 
-    async def submit_move(
-        self, request: api.SubmitMoveRequest, call: Call
-    ) -> api.SubmitMoveResponse:
-        game_id, seat = await self._admit(request.game_id, call)
-        seat, move = _seated(seat), read_move(request.move)
+    async def submit_move(self, request: api.SubmitMoveRequest, call: Call) -> bytes:
+        reading = await self._admit(request.game_id, call)
+        game_id, seat, move = reading.game_id, _seated(reading.seat), read_move(request.move)
         position = await self._games.submit(game_id, seat, request.expected_version, move)
-        latest = self._games.cached(game_id) or position
-        as_of = self._as_of(position, latest)
-        encoded = encode_response(api.SubmitMoveResponse, position, seat, *as_of)
-        return api.SubmitMoveResponse.FromString(encoded)
+        update = reading.encoded(position, seat, self._games.cached(game_id) or position)
+        return field(api.SubmitMoveResponse, "update", update)
 
-    async def get_update(self, request: api.GetUpdateRequest, call: Call) -> api.GetUpdateResponse:
-        game_id, seat = await self._admit(request.game_id, call)
-        latest = await self._games.latest(game_id)
-        viewer = _viewer(request.perspective, seat, latest)
-        position = await self._games.at(game_id, request.version) if request.version else latest
-        return api.GetUpdateResponse(update=self._update(position, viewer, latest))
+    async def get_update(self, request: api.GetUpdateRequest, call: Call) -> bytes:
+        reading = await self._admit(request.game_id, call)
+        latest = await reading.latest()
+        viewer = _viewer(request.perspective, reading.seat, latest)
+        position = await reading.at(latest, request.version or latest.tip.version)
+        return field(api.GetUpdateResponse, "update", reading.encoded(position, viewer, latest))
 
-    async def list_updates(
-        self, request: api.ListUpdatesRequest, call: Call
-    ) -> api.ListUpdatesResponse:
-        game_id, seat = await self._admit(request.game_id, call)
+    @reads_history
+    async def list_updates(self, request: api.ListUpdatesRequest, call: Call) -> bytes:
+        reading = await self._admit(request.game_id, call)
         size = page_size(request.page_size, usual=100, most=500)
-        latest = await self._games.latest(game_id)
-        viewer = _viewer(request.perspective, seat, latest)
-        end = min(request.after_version + size, latest.tip.version)
-        updates = []
-        async with self._games.replay(game_id) as history:
-            async for position in history:
-                if position.tip.version > end:
+        latest = await reading.latest()
+        viewer = _viewer(request.perspective, reading.seat, latest)
+
+        def render(position: Position) -> bytes:
+            if not request.events_only:
+                return reading.encoded(position, viewer, latest)
+            return write_events(position, viewer, position.tip != latest.tip).SerializeToString()
+
+        page = bytearray(
+            api.ListUpdatesResponse(latest_version=latest.tip.version).SerializeToString()
+        )
+        after, last = request.after_version, min(request.after_version + size, latest.tip.version)
+        updates = self._games.loader.between(latest, after, last, call.history, render)
+        async with contextlib.aclosing(updates):
+            async for update in updates:
+                page += field(api.ListUpdatesResponse, "updates", update)
+                if len(page) > PAGE_BYTES:
                     break
-                if position.tip.version > request.after_version:
-                    updates.append(
-                        write_events(position, viewer, position.tip != latest.tip)
-                        if request.events_only
-                        else self._update(position, viewer, latest)
-                    )
-        return api.ListUpdatesResponse(updates=updates, latest_version=latest.tip.version)
+        return bytes(page)
 
     async def watch_game(self, request: api.WatchGameRequest, call: Call) -> None:
-        game_id, seat = await self._admit(request.game_id, call)
-        with call.stream_of(f"{game_id}/{seat}" if seat else None):
-            watching = Subscription(self._games, game_id, seat, api.WatchGameResponse, call.write)
+        with call.counted_stream():
+            reading = await self._admit(request.game_id, call)
+            watching = Subscription(reading, api.WatchGameResponse, call.write)
             await watching.follow(_after_version(request))
 
-    async def _admit(self, game_id: str, call: Call) -> tuple[str, Seat | None]:
+    async def _admit(self, game_id: str, call: Call) -> Reading:
         """The game, and the caller's seat in it. The seat comes from the token and nowhere else."""
         game_id, token = checked_game_id(game_id), call.token
         now = self._games.store.now()
         seat = self._signer.seat_in(game_id, token, now) if token else None
+        reading = Reading(self._games, game_id, seat, call)
         if call.api_level < API_LEVEL:
-            position = self._games.cached(game_id) or await self._games.latest(game_id)
+            position = self._games.cached(game_id) or await reading.latest()
             call.require_knows(position.game.table.rules)
-        return game_id, seat
-
-    def _update(self, position: Position, viewer: Viewer, latest: Position) -> view_pb2.Update:
-        return write_update(position, viewer, *self._as_of(position, latest))
-
-    def _as_of(self, position: Position, latest: Position) -> tuple[int, int, bool]:
-        """The time, when the engine came up, and whether the position is superseded."""
-        now = self._games.store.now()
-        return now, self._games.heartbeat.up_since(now), position.tip.version < latest.tip.version
+        return reading
 
 
 def _after_version(request: api.PlayRequest.Start | api.WatchGameRequest) -> int | None:

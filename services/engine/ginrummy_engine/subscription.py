@@ -1,83 +1,84 @@
 """Sending a game's updates in order. A subscriber keeps only its place, so a slow one is cheap."""
 
-from collections.abc import Awaitable, Callable, Iterable
-from itertools import chain, pairwise
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
 
 from ginrummy.v1 import engine_pb2
-from ginrummy_engine.encoder import encode_response
-from ginrummy_engine.games import Games
+from ginrummy_engine.encoder import field
+from ginrummy_engine.loader import rewound
 from ginrummy_engine.positions import Position, stream_of
+from ginrummy_engine.reading import Reading
 from ginrummy_engine.updates import write_clocks
-from ginrummy_rules.seats import Seat
-from ginrummy_service.refusals import shutting_down, try_again
-from ginrummy_service.store.contract import Conflict
+from ginrummy_service.refusals import shutting_down
 from ginrummy_service.store.notifier import Wake
 
 
 class Subscription:
     def __init__(
         self,
-        games: Games,
-        game_id: str,
-        seat: Seat | None,
+        reading: Reading,
         response: type[engine_pb2.PlayResponse | engine_pb2.WatchGameResponse],
         write: Callable[[bytes], Awaitable[None]],
     ) -> None:
-        self._games, self._game_id, self._seat = games, game_id, seat
+        self._reading, self._games = reading, reading.games
         self._response, self._write = response, write
         self._sent: Position | None = None
 
     async def follow(self, after_version: int | None) -> None:
         """Sends each update after a version, or from the latest, until the game's last."""
-        games, game_id = self._games, self._game_id
-        with games.store.listen(stream_of(game_id)) as listener:
-            if after_version is None:
-                await self._send(await games.latest(game_id))
-            else:
-                if after_version:
-                    self._sent = await games.at(game_id, after_version)
-                else:
-                    await games.latest(game_id)
-                if not await self._catch_up() and not self._is_done():
-                    await self._send_heartbeat()
-            while not self._is_done():
+        reading = self._reading
+        with self._games.store.listen(stream_of(reading.game_id)) as listener:
+            await self._begin(after_version)
+            while not (self._sent and self._sent.game.is_over):
                 wake = await listener.wait()
                 if wake is Wake.CLOSING:
                     raise shutting_down()
-                cached = games.cached(game_id) if wake is Wake.OWN else None
-                if cached and self._sent and cached.before == self._sent.tip:
-                    await self._send(cached)
-                elif not await self._catch_up() and wake is Wake.IDLE:
+                cached = self._games.cached(reading.game_id) if wake is Wake.OWN else None
+                is_next = cached and self._sent and cached.before == self._sent.tip
+                if await self._catch_up(cached if cached and is_next else await reading.latest()):
+                    listener.busy = True
+                elif wake is Wake.IDLE:
                     await self._send_heartbeat()
 
-    def _is_done(self) -> bool:
-        return self._sent is not None and self._sent.game.is_over
+    async def _begin(self, after_version: int | None) -> None:
+        latest = await self._reading.latest()
+        if self._reading.seat:
+            await self._games.house_seats.completed(latest)  # It may be waiting for a house bot.
+        if after_version is None:
+            await self._send(*self._rendered(latest, latest))
+            return
+        if after_version:
+            self._sent = await self._reading.at(latest, after_version)
+        if not await self._catch_up(latest) and not latest.game.is_over:
+            await self._send_heartbeat()
 
-    async def _catch_up(self) -> bool:
-        """Sends whatever the store has that is new, and says whether there was any."""
-        before = self._sent
-        try:
-            newer: Iterable[Position] = await self._games.since(self._game_id, before)
-        except Conflict:
-            raise try_again(
-                "REWOUND", "The store lost the latest moves in a failover; start from the latest."
-            ) from None
-        for position, following in pairwise(chain(newer, [None])):
-            assert position
-            if following is None:
-                self._games.remember(self._game_id, position)
-            await self._send(position, superseded=following is not None)
-        return self._sent is not before
+    async def _catch_up(self, latest: Position) -> bool:
+        """Sends whatever is new, and says whether there was any."""
+        sent = self._sent
+        if sent and latest.before == sent.tip:
+            await self._send(*self._rendered(latest, latest))
+        elif sent and latest.tip.version <= sent.tip.version:
+            if latest.tip != sent.tip:
+                raise rewound()
+            return False
+        else:
+            newer = self._reading.since(latest, sent, lambda each: self._rendered(each, latest))
+            async with aclosing(newer):
+                async for position, response in newer:
+                    await self._send(position, response)
+        return True
 
-    def _send(self, position: Position, superseded: bool = False) -> Awaitable[None]:
-        self._sent, now = position, self._games.store.now()
-        up_since = self._games.heartbeat.up_since(now)
-        encoded = encode_response(self._response, position, self._seat, now, up_since, superseded)
-        return self._write(encoded)
+    def _rendered(self, position: Position, latest: Position) -> tuple[Position, bytes]:
+        update = self._reading.encoded(position, self._reading.seat, latest)
+        return position, field(self._response, "update", update)
+
+    def _send(self, position: Position, response: bytes) -> Awaitable[None]:
+        self._sent = position
+        return self._write(response)
 
     async def _send_heartbeat(self) -> None:
         assert self._sent
-        now = self._games.store.now()
-        clocks = write_clocks(self._sent.clock_state, now, self._games.heartbeat.up_since(now))
+        now, state = self._games.store.now(), self._sent.clock_state
+        clocks = write_clocks(state, now, state.deadline(self._games.heartbeat.outages(now)))
         heartbeat = engine_pb2.Heartbeat(version=self._sent.tip.version, clocks=clocks)
         await self._write(self._response(heartbeat=heartbeat).SerializeToString())

@@ -3,10 +3,8 @@
 import asyncio
 from collections.abc import AsyncGenerator
 
-from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.players.presence import RENEW_SECONDS, Presence
 from ginrummy_matchmaker.repository import Repository, inbox_channel, index
-from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_service.refusals import shutting_down
 from ginrummy_service.store.notifier import Wake
 
@@ -22,11 +20,12 @@ class Inbox:
         with self._repository.store.listen(inbox_channel(self._player_id)) as listener:
             while True:
                 yield
+                listener.busy = True
                 if await listener.wait_up_to(RENEW_SECONDS) is Wake.CLOSING:
                     raise shutting_down()
 
-    async def changes(self) -> tuple[list[Ticket], list[Match]]:
-        """What has opened, closed or moved to its next game since the last look."""
+    async def changes(self) -> tuple[list[str], list[str]]:
+        """The tickets and matches that have opened, closed or moved on since the last look."""
         own, challenges, matches = await asyncio.gather(
             *map(self._listed, ("tickets", "challenges", "playing"))
         )
@@ -35,12 +34,7 @@ class Inbox:
         ticket_ids = self._tickets ^ (own | challenges)
         match_ids = {member.split()[0] for member in self._matches ^ matches}
         self._tickets, self._matches = own | challenges, matches
-        return (
-            sorted(
-                await self._repository.load_readable(Ticket, ticket_ids), key=lambda t: t.time_ms
-            ),
-            sorted(await self._repository.load_readable(Match, match_ids), key=lambda m: m.time_ms),
-        )
+        return sorted(ticket_ids), sorted(match_ids)
 
     async def _listed(self, name: str) -> set[str]:
         pages = self._repository.store.every_member(index(name, self._player_id))

@@ -7,10 +7,12 @@ from ginrummy_matchmaker.inbox import Inbox
 from ginrummy_matchmaker.matches.engine_client import EngineClient
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.matches.match_runner import MatchRunner
+from ginrummy_matchmaker.matches.sweeper import MatchSweeper
 from ginrummy_matchmaker.players.accounts import Account, Accounts, Invitation
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
-from ginrummy_matchmaker.repository import Repository, Stream
+from ginrummy_matchmaker.repository import TAG, Repository, Stream
+from ginrummy_matchmaker.tickets.capacity import Capacity
 from ginrummy_matchmaker.tickets.lobby import Lobby
 from ginrummy_matchmaker.tickets.queue import Queue
 from ginrummy_matchmaker.tickets.ticket import Ticket
@@ -44,16 +46,15 @@ class Matchmaker:
     ) -> None:
         self.store, self.signer, self.policy = store, signer, policy
         self.repository = Repository(store)
-        self.heartbeat = Heartbeat(store, "matchmaker", policy.private)
+        self.heartbeat = Heartbeat(store, "matchmaker", policy.private, [TAG])
         self.presence = Presence(store, self.heartbeat)
         self.accounts = Accounts(self.repository, signer, policy.invite_only, policy.private)
-        self.lobby = Lobby(
-            self.repository, self.presence, policy.limits, policy.private, new_match_id
-        )
-        self.queue = Queue(self.repository, self.lobby, self.presence)
-        self.match_runner = MatchRunner(
-            self.repository, EngineClient(engines, signer.control_token())
-        )
+        capacity = Capacity(store, policy.limits)
+        self.lobby = Lobby(self.repository, self.presence, capacity, policy.private, new_match_id)
+        self.queue = Queue(self.repository, self.lobby, self.presence, capacity)
+        engine_client = EngineClient(engines, signer.control_token())
+        self.match_runner = MatchRunner(self.repository, engine_client)
+        self.sweeper = MatchSweeper(self.repository, engine_client, self.match_runner)
 
     def inbox(self, account: Account) -> Inbox:
         return Inbox(self.repository, self.presence, account.id)
@@ -64,10 +65,11 @@ class Matchmaker:
     async def ban(self, name: str) -> list[Match]:
         """Bans a player, closes their tickets and forfeits their matches. Safe to repeat."""
         account = await self.accounts.ban(name, True)
-        tickets, _ = await self.inbox(account).changes()
-        for ticket in tickets:
+        ticket_ids, _ = await self.inbox(account).changes()
+        for ticket in await self.repository.load_readable(Ticket, ticket_ids):
             mine = ticket.offer.owner.id == account.id
             await self.lobby.close(ticket, "cancelled" if mine else "declined")
         # Looked at afresh, since a ticket may have been matched just before it was closed.
-        _, matches = await self.inbox(account).changes()
+        _, match_ids = await self.inbox(account).changes()
+        matches = await self.repository.load_readable(Match, match_ids)
         return [await self.match_runner.halt(match, match.seat_of(account.id)) for match in matches]

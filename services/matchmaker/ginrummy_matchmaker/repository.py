@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
@@ -14,6 +14,7 @@ from ginrummy_service.store.contract import (
     Append,
     Damaged,
     Listing,
+    Room,
     Store,
     Tip,
     TooNew,
@@ -21,6 +22,7 @@ from ginrummy_service.store.contract import (
 )
 
 FORMAT = 1
+AT_ONCE = 8  # So many streams are read in about a millisecond.
 
 # Pairing and settling span players, so all the matchmaker's keys share one tag.
 TAG = "{club}"
@@ -87,8 +89,9 @@ class Repository:
         if kind.LATEST_IS_ALL:
             last = await self.store.last(state.name)
             return state.reading(*last) if last else state
-        for tip, body in await self.store.read(state.name):
-            state = state.reading(tip, body)
+        async for piece in self.store.pieces(state.name):
+            for tip, body in piece:
+                state = state.reading(tip, body)
         return state
 
     async def load_unless_lost(self, kind: type[S], stream_id: str) -> S | None:
@@ -100,7 +103,7 @@ class Repository:
         except Damaged:
             return None
 
-    async def load_readable(self, kind: type[S], ids: Iterable[str]) -> list[S]:
+    async def load_readable(self, kind: type[S], ids: Sequence[str]) -> list[S]:
         """Several streams, less any that is damaged, so that one does not spoil a whole list."""
 
         async def readable(stream_id: str) -> S | None:
@@ -109,7 +112,10 @@ class Repository:
             except Damaged:
                 return None
 
-        return [each for each in await asyncio.gather(*map(readable, ids)) if each and each.exists]
+        found: list[S | None] = []
+        for start in range(0, len(ids), AT_ONCE):
+            found += await asyncio.gather(*map(readable, ids[start : start + AT_ONCE]))
+        return [each for each in found if each and each.exists]
 
     def transaction(self, actor: str = "") -> "Transaction":
         return Transaction(self.store, actor)
@@ -121,6 +127,7 @@ class Transaction:
     def __init__(self, store: Store, actor: str) -> None:
         self._store, self._actor = store, actor
         self.time_ms = store.now()
+        self.needs: list[Room] = []  # The indexes that must not be full.
         self._appends: list[Append] = []
         self._before: dict[str, Stream] = {}
         self._after: dict[str, Stream] = {}
@@ -135,8 +142,9 @@ class Transaction:
         return after
 
     async def commit(self) -> None:
-        """Raises Conflict if any of the streams has moved on."""
+        """Raises Conflict if any of the streams has moved on, or an index has filled."""
         old = {each for state in self._before.values() for each in state.listings()}
         new = {each for state in self._after.values() for each in state.listings()}
         wakes = {channel for state in self._after.values() for channel in state.wakes()}
-        await self._store.write(Write(self._appends, new - old, old - new, wakes, counted=True))
+        write = Write(self._appends, new - old, old - new, wakes, counted=True, needs=self.needs)
+        await self._store.write(write)

@@ -9,7 +9,7 @@ from ginrummy_bots.loading import bot_named
 from ginrummy_cli.text.matches import deal_check_sentence
 from ginrummy_client import DealCheck
 from ginrummy_client.commitments import save_join, saved_join
-from ginrummy_client.runner import answer
+from ginrummy_client.playing import answer
 from ginrummy_client.verification import check_deals
 from ginrummy_engine import encoder, games, updates
 from ginrummy_matchmaker.matches import match_runner

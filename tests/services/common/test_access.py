@@ -24,6 +24,7 @@ def table(game, ticket):
         "CreateGame": ({"game_id": "mine"}, WHO, WHO),
         "GetResults": ({"game_ids": [game.id]}, WHO, WHO),
         "HaltGame": ({"game_id": game.id}, WHO, WHO),
+        "TakeHouseTurns": ({"levels": ["easy"]}, WHO, WHO),
         "Register": ({"name": "north"}, "ALREADY_EXISTS", "ALREADY_EXISTS"),
         "GetAccount": ({}, WHO, OK),
         "GetCatalogue": ({}, OK, OK),

@@ -8,6 +8,7 @@ from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_rules import Join, Resign, preset
 from ginrummy_rules.seats import other
 from ginrummy_service.heartbeat import heartbeat_key
+from ginrummy_service.uptime import Uptime
 from tests.support.bare_game import BareGame
 from tests.support.club import Club
 from tests.support.entries import append
@@ -30,12 +31,8 @@ def wait(club, monkeypatch):
         games = club.hosts[0].games
         now = games.store.now
         monkeypatch.setattr(games.store, "now", lambda: now() + seconds * 1000)
-        monkeypatch.setattr(games.heartbeat, "up_since", lambda _: 0)
-
-        async def always(_):
-            return 1
-
-        monkeypatch.setattr(games.store, "alive_since", always)
+        monkeypatch.setattr(games.heartbeat, "outages", lambda _: ())
+        monkeypatch.setattr(Uptime, "outages", lambda *_: ())  # The matchmaker's.
         await TimeoutSweeper(games).sweep()
 
     return wait
@@ -70,7 +67,7 @@ async def test_a_timeout_decided_before_a_move_does_not_hit_the_position_after_i
     games = club.hosts[0].games
     stale = await games.latest(game.id)
     moved = await game.play(1)
-    await games.time_out(game.id, stale)
+    await games.time_out(stale)
     assert (await game.update()).version == moved.version
 
 
@@ -121,13 +118,12 @@ async def test_untimed_play_is_forfeited_after_14_days_on_a_shared_server(
 
 async def test_private_play_on_a_served_store_does_not_run_the_servers_clocks(club, wait):
     game = await BareGame.made(club, TIMED)
-    shared = club.hosts[0]
     private = await club.host(private=True, runs_periodic_tasks=False)
     club.hosts.reverse()
     await wait(DAY)
     assert (await sheet(game)).status == "unfinished"
     await private.games.heartbeat.beat()
-    assert await shared.store.alive_since(heartbeat_key("engine", private=True))
+    assert await private.store.alive_since(heartbeat_key("engine", private=True))
     club.hosts.reverse()
     await wait(DAY)
     assert (await sheet(game)).status == "forfeited"
@@ -138,7 +134,7 @@ async def test_a_deadline_that_is_listed_early_forfeits_nobody_early(club, wait)
     await wait((await game.update()).clocks.left_ms // 1000 - 30)
     games = club.hosts[0].games
     position = await games.latest(game.id)
-    deadline = position.clock_state.deadline(up_since=0)
+    deadline = position.clock_state.deadline(outages=())
     (listing,) = position.listings()
     assert deadline - 16_000 < int(listing.member.split()[0]) * 1000 <= deadline
     games.store.now = lambda: deadline - 1

@@ -4,19 +4,34 @@ import random
 
 import pytest
 
-from ginrummy.v1 import engine_pb2 as api
+from ginrummy.v1 import view_pb2
 from ginrummy_engine.clocks import Clock
 from ginrummy_engine.codec import AcceptedCommand
-from ginrummy_engine.encoder import encode_response
+from ginrummy_engine.encoder import encode_update
 from ginrummy_engine.positions import Position
-from ginrummy_engine.updates import write_update
-from ginrummy_rules import Join, Resign
+from ginrummy_engine.updates import write_clocks, write_events
+from ginrummy_rules import Join, Resign, choices
 from ginrummy_rules.play.commands import Play
 from ginrummy_rules.play.decide import create, decide
 from ginrummy_service.store.contract import START
+from ginrummy_service.uptime import Outage
+from ginrummy_wire.moves import write_choice
+from ginrummy_wire.views import write_open_cards, write_view
 from tests.support.positions import casual_move, random_rules
 
-RESPONSES = [api.PlayResponse, api.WatchGameResponse, api.SubmitMoveResponse]
+
+def plain_update(position, viewer, now, outages, superseded):
+    update = write_events(position, viewer, superseded)
+    view = position.game.view(None if viewer == "open" else viewer)
+    update.view.CopyFrom(write_view(view))
+    if viewer == "open":
+        update.view.open_cards.CopyFrom(write_open_cards(position.game))
+    update.choices.extend(map(write_choice, choices(view)))
+    if superseded:
+        now, outages = position.accepted.time_ms, ()
+    clock = position.clock_state
+    update.clocks.CopyFrom(write_clocks(clock, now, clock.deadline(outages)))
+    return update
 
 
 def random_positions(chance):
@@ -42,10 +57,8 @@ def random_positions(chance):
 def test_every_viewer_gets_the_plain_update_at_every_version(seed):
     chance = random.Random(seed)
     for position in random_positions(chance):
-        for seat in (1, 2, None):
-            response = chance.choice(RESPONSES)
+        for viewer in (1, 2, None, "open"):
             now = position.accepted.time_ms + chance.randrange(10_000)
-            as_of = (now, chance.randrange(now + 1), chance.random() < 0.2)
-            encoded = encode_response(response, position, seat, *as_of)
-            plain = response(update=write_update(position, seat, *as_of))
-            assert response.FromString(encoded) == plain
+            as_of = (now, [Outage(0, chance.randrange(now + 1))], chance.random() < 0.2)
+            encoded = encode_update(position, viewer, *as_of)
+            assert view_pb2.Update.FromString(encoded) == plain_update(position, viewer, *as_of)

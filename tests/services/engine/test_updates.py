@@ -1,7 +1,5 @@
 """Updates are ordered and whole, and show each viewer only what they may see."""
 
-import asyncio
-from contextlib import AsyncExitStack
 from functools import reduce
 
 import grpc
@@ -10,7 +8,6 @@ import pytest
 from ginrummy.v1 import cards_pb2
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy_client import Terms
-from ginrummy_engine.games import REPLAYS_AT_ONCE
 from ginrummy_rules import Draw, Resign, choices, preset
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.play.projection import project
@@ -134,18 +131,6 @@ async def test_an_idle_stream_has_heartbeats(club, monkeypatch):
     stream = await game.stream(None)
     version = (await next_update(stream)).version
     assert [(await stream.read()).heartbeat.version for _ in range(2)] == [version] * 2
-
-
-async def test_a_live_move_does_not_wait_for_replays(club):
-    game = await BareGame.made(club, LONG)
-    games = club.hosts[0].games
-    async with AsyncExitStack() as stack:
-        for _ in range(REPLAYS_AT_ONCE):
-            await stack.enter_async_context(games.replay(game.id))
-        listing = asyncio.ensure_future(game.updates())
-        await game.play(2)
-        assert not listing.done()
-    assert len(await listing) >= 3
 
 
 async def test_a_stream_that_never_starts_is_ended(club, monkeypatch):

@@ -12,7 +12,7 @@ from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.narration import score_lines
 from ginrummy_cli.text.rulebook import explanation_lines
 from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Sitting, Update
-from ginrummy_client.runner import answer
+from ginrummy_client.playing import answer
 from ginrummy_rules import Resign, RulesError
 from ginrummy_rules.cards import spell
 from ginrummy_rules.play.legality import check_turn

@@ -14,6 +14,8 @@ from typing import Literal, NamedTuple, Self
 from ginrummy_service.store.notifier import Listener, Notifier, Wake
 
 DIGEST_BYTES = 8
+# Indexes under this tag hold what the servers note for themselves. No stream accounts for them.
+NOTES = "{notes}"
 _PAGE = 500
 
 
@@ -23,6 +25,16 @@ class StoreError(Exception):
 
 class Unavailable(StoreError):
     """The store did not answer, or cannot write now. A write may or may not have landed."""
+
+
+class Corrupt(StoreError):
+    """The store's own structure is damaged, which may or may not have cost an entry."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"The file {name} is damaged. `ginrummy admin backup NEW` copies all that is left of "
+            "it, and NEW can take its place."
+        )
 
 
 class Damaged(StoreError):
@@ -36,7 +48,7 @@ class TooNew(Damaged):
 
 
 class Conflict(Exception):
-    """A stream's tip is not the expected one. Nothing was written."""
+    """A stream's tip is not the expected one, or an index is full. Nothing was written."""
 
 
 class Tip(NamedTuple):
@@ -76,12 +88,20 @@ class Listing(NamedTuple):
     member: str
 
 
+class Room(NamedTuple):
+    """The condition that an index has fewer members than a limit."""
+
+    index_name: str
+    limit: int
+
+
 class Write(NamedTuple):
     appends: Sequence[Append] = ()
     puts: Collection[Listing] = ()
     removes: Collection[Listing] = ()  # Applied before the puts.
     wakes: Collection[str] = ()
     counted: bool = False  # Whether `mark` can place this write.
+    needs: Collection[Room] = ()
 
 
 # An entry as stored, not yet checked: its version, its digest and body together, and its mark.
@@ -100,6 +120,11 @@ class Store(ABC):
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    @property
+    def damage(self) -> Corrupt | None:
+        """What opening it for reading found wrong with the store as a whole."""
+        return None
 
     def now(self) -> int:
         """The store's time in milliseconds, which every replica agrees on."""
@@ -127,12 +152,14 @@ class Store(ABC):
             raise Conflict
         self.notifier.notify(write.wakes, Wake.OWN)
 
-    async def read(self, stream: str, after: Tip = START, mark: int | None = None) -> list[Entry]:
-        """The entries after a tip, checked. Raises Conflict if the stream has no such tip.
+    async def read(
+        self, stream: str, after: Tip = START, mark: int | None = None, limit: int = _PAGE
+    ) -> list[Entry]:
+        """Up to `limit` entries after a tip, checked. Raises Conflict if there is no such tip.
 
         With a `mark`, counted writes made since it are left out.
         """
-        rows = await self._rows(stream, max(after.version, 1))
+        rows = await self._rows(stream, max(after.version, 1), limit + bool(after.version))
         if after.version:
             if not rows or _claimed_tip(rows[0]) != after:
                 raise Conflict
@@ -148,6 +175,15 @@ class Store(ABC):
             entries.append(Entry(tip, body))
         return entries
 
+    async def pieces(self, stream: str, mark: int | None = None) -> AsyncIterator[list[Entry]]:
+        """A whole stream, a bounded piece at a time."""
+        after = START
+        while piece := await self.read(stream, after, mark):
+            yield piece
+            if len(piece) < _PAGE:
+                return
+            after = piece[-1].tip
+
     async def last(self, stream: str) -> Entry | None:
         """A stream's latest entry, checked against the one before, whatever the stream's length."""
         rows = await self._last_rows(stream, 2)
@@ -160,27 +196,46 @@ class Store(ABC):
             raise Damaged(stream, version)
         return Entry(tip, value[DIGEST_BYTES:])
 
-    async def every_member(self, index: str, before: str = "") -> AsyncIterator[list[str]]:
-        """A whole index, or its start, a page at a time."""
-        after = ""
+    async def every_member(
+        self, index: str, after: str = "", before: str = ""
+    ) -> AsyncIterator[list[str]]:
+        """A whole index, or the part between two bounds, a page at a time."""
         while page := await self.members(index, after=after, before=before, limit=_PAGE):
             yield page
             if len(page) < _PAGE:
                 return
             after = page[-1]
 
-    @abstractmethod
     async def members(
         self, index: str, *, limit: int, after: str = "", before: str = "", reverse: bool = False
     ) -> list[str]:
         """Members strictly between two bounds, each of which may be empty for none."""
+        return (await self.members_of_each([index], limit, after, before, reverse))[0]
+
+    @abstractmethod
+    async def members_of_each(
+        self,
+        indexes: Sequence[str],
+        limit: int,
+        after: str = "",
+        before: str = "",
+        reverse: bool = False,
+    ) -> list[list[str]]:
+        """`members` for several indexes, in one exchange with the store."""
 
     @abstractmethod
     async def count(self, index: str) -> int: ...
 
     @abstractmethod
     async def keep_alive(self, name: str, lasts_ms: int) -> int:
-        """Keeps a name alive for a while, and gives the time since when it has been, unbroken."""
+        """Keeps a name alive for a while, and gives the time since when it has been, unbroken.
+
+        A time in the future is void, since the clock must have been set back.
+        """
+
+    @abstractmethod
+    async def claim(self, names: Sequence[str], lasts_ms: int) -> list[bool]:
+        """Makes each name alive for a while unless it is already, and says which were not."""
 
     @abstractmethod
     async def alive_since(self, name: str) -> int | None:
@@ -194,11 +249,11 @@ class Store(ABC):
     def names(self, kind: Literal["stream", "index"]) -> AsyncIterator[str]:
         """Every stream or index, in no order."""
 
-    async def probe(self) -> None:  # noqa: B027
-        """Raises Unavailable if a part of the store that no heartbeat reaches takes no writes."""
+    async def probe(self, tags: Collection[str] = ()) -> None:  # noqa: B027
+        """Raises Unavailable if one of these tags, or a node of the store, takes no writes."""
 
     async def warnings(self) -> list[str]:
-        """Settings under which an acknowledged write could be lost."""
+        """Settings under which a write could be lost, or be heard of late."""
         return []
 
     @abstractmethod
@@ -213,7 +268,7 @@ class Store(ABC):
         """Done once every write started so far has landed or failed."""
 
     @abstractmethod
-    async def _rows(self, stream: str, first: int) -> list[Row]: ...
+    async def _rows(self, stream: str, first: int, count: int) -> list[Row]: ...
 
     @abstractmethod
     async def _last_rows(self, stream: str, count: int) -> list[Row]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Self
 
-# A listener that hears nothing for a whole tick is woken anyway, since a notification can be lost.
+# A listener that is not busy for a whole tick is woken anyway, since a notification can be lost.
 TICK_SECONDS = 7.0
 
 
@@ -14,7 +14,7 @@ class Wake(IntEnum):
 
     OWN = 1  # Only this process has written, so its caches are current.
     OTHER = 2  # Someone else may have written.
-    IDLE = 3  # Nothing was heard for a while.
+    IDLE = 3  # Its owner has had nothing to send for a while.
     CLOSING = 4  # The process is shutting down.
 
 
@@ -25,7 +25,7 @@ class Listener:
         self._notifier, self._channel = notifier, channel
         self._wake: Wake | None = None
         self._waiter: asyncio.Future[None] | None = None
-        self.busy = True
+        self.busy = True  # Its owner sets this on sending something, to be spared the next tick.
 
     def __enter__(self) -> Self:
         self._notifier.add(self._channel, self)
@@ -45,7 +45,6 @@ class Listener:
             self._waiter = self._notifier.loop.create_future()
             await self._waiter
         wake, self._wake = self._wake, None
-        self.busy = wake is not Wake.IDLE
         return wake
 
     async def wait_up_to(self, seconds: float) -> Wake:

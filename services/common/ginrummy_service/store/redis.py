@@ -1,24 +1,24 @@
 """The store on Redis streams."""
 
 import asyncio
-import re
+import contextlib
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection, Sequence
 from typing import Any, Literal
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import NoPermissionError, RedisError, ResponseError
 
 from ginrummy_service.store.contract import Row, Store, StoreError, Write
 from ginrummy_service.store.redis_connection import (
-    FAULTS,
     KEEP_ALIVE,
     TIMEOUT_SECONDS,
     WRITE,
     RedisConnection,
 )
 from ginrummy_service.store.redis_pubsub import PubSub
+from ginrummy_service.store.redis_topology import FAULTS, Cluster
+from ginrummy_service.store.redis_url import SENTINEL_FORM, RedisUrl
 
 _SAFE_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
@@ -33,74 +33,70 @@ class RedisStore(Store):
         self._pubsub = PubSub(redis, self.notifier, self._channels)
 
     @classmethod
-    async def open(cls, url: str) -> "RedisStore":
-        """Opens a Redis URL. Its `prefix` parameter keeps several clubs apart in one Redis."""
+    async def open(cls, location: str) -> "RedisStore":
         try:
-            parts = urlsplit(url)
-            query = dict(parse_qsl(parts.query))
-            prefix = query.pop("prefix", "ginrummy")
-            name = f"{parts.hostname or 'localhost'}:{parts.port or 6379}"
-            if "@" in parts.query + parts.fragment or not re.fullmatch(r"/?\d*/?", parts.path):
-                raise ValueError
-            redis = RedisConnection(parts._replace(query=urlencode(query)).geturl(), name)
+            url = RedisUrl.parse(location)
+            redis = RedisConnection(url)
         except (ValueError, TypeError, RedisError):
-            # The URL may hold a password, so it is never quoted.
+            usual_form = "redis://[USER:PASSWORD@]HOST:PORT[/DB]"
+            form = SENTINEL_FORM if "+sentinel:" in location.lower() else usual_form
             raise StoreError(
-                "The Redis URL is malformed; write redis://[USER:PASSWORD@]HOST:PORT[/DB],"
+                f"The Redis URL is malformed; write {form},"
                 " with any special characters in the password percent-encoded."
             ) from None
-        if not re.fullmatch(r"[\w.-]{1,64}", prefix, re.ASCII):
-            raise StoreError("The Redis prefix must be 1 to 64 letters, digits, dots or hyphens.")
         try:
-            await _check_version(redis, name)
-            seconds, microseconds = await redis.send("TIME")
-            await redis.detect_cluster()
-        except StoreError:
+            microseconds = await redis.start()
+        except BaseException:
             await redis.close()
             raise
-        store = cls(redis, name, prefix)
-        store._set_clock(int(seconds) * 1000 + int(microseconds) / 1000)
+        store = cls(redis, url.name, url.prefix)
+        store._set_clock(microseconds / 1000)
         return store
 
     def _commit(self, write: Write) -> "asyncio.Future[bool]":
-        appends, puts, removes, wakes, counted = write
+        appends, puts, removes, wakes, counted, needs = write
         keys: list[str] = []
-        arguments: list[str | bytes | int] = [len(appends), len(removes), len(puts)]
+        arguments: list[Any] = [len(appends), len(removes), len(puts), len(needs)]
         for stream, expected, (tip, body) in appends:
             keys.append(self._streams + stream)
             arguments += (tip.version, expected.digest, tip.digest + body)
-        for index, member in (*removes, *puts):
+        for index, member_or_limit in (*removes, *puts, *needs):
             keys.append(self._indexes + index)
-            arguments.append(member)
+            arguments.append(member_or_limit)
         if counted:
             keys.append(self._counters + appends[0].stream.partition("}")[0] + "}")
         # Listeners here are notified directly. A cluster cannot count subscribers on other nodes.
-        subscribed = () if self._redis.is_cluster else self._pubsub.confirmed
+        subscribed = () if isinstance(self._redis.topology, Cluster) else self._pubsub.confirmed
         for channel in wakes:
             arguments += (self._channels + channel, int(channel in subscribed))
         return self._redis.send("EVALSHA", WRITE.sha, len(keys), *keys, *arguments)
 
     def _writes_done(self) -> "asyncio.Future[Any]":
-        # Commands are answered in order, and a busy link may never fall idle.
-        behind = self._redis.send("EXISTS", self._counters)
-        return asyncio.gather(behind, return_exceptions=True)
+        return self._redis.all_answered()
 
-    async def _rows(self, stream: str, first: int) -> list[Row]:
-        return _as_rows(await self._redis.send("XRANGE", self._streams + stream, first, "+"))
+    async def _rows(self, stream: str, first: int, count: int) -> list[Row]:
+        key = self._streams + stream
+        return _as_rows(await self._redis.send("XRANGE", key, first, "+", "COUNT", count))
 
     async def _last_rows(self, stream: str, count: int) -> list[Row]:
         key = self._streams + stream
         return _as_rows(await self._redis.send("XREVRANGE", key, "+", "-", "COUNT", count))
 
-    async def members(
-        self, index: str, *, limit: int, after: str = "", before: str = "", reverse: bool = False
-    ) -> list[str]:
+    async def members_of_each(
+        self,
+        indexes: Sequence[str],
+        limit: int,
+        after: str = "",
+        before: str = "",
+        reverse: bool = False,
+    ) -> list[list[str]]:
         low, high = f"({after}" if after else "-", f"({before}" if before else "+"
         bounds = (high, low, "BYLEX", "REV") if reverse else (low, high, "BYLEX")
-        members = await self._redis.send(
-            "ZRANGE", self._indexes + index, *bounds, "LIMIT", 0, limit
-        )
-        return [member.decode() for member in members]
+        replies = [
+            self._redis.send("ZRANGE", self._indexes + index, *bounds, "LIMIT", 0, limit)
+            for index in indexes
+        ]
+        return [[member.decode() for member in each] for each in await asyncio.gather(*replies)]
 
     async def count(self, index: str) -> int:
         return int(await self._redis.send("ZCARD", self._indexes + index))
@@ -116,13 +112,31 @@ class RedisStore(Store):
             self._set_clock(earliest if ours < earliest else latest)
         return int(since)
 
-    async def probe(self) -> None:
-        keys = await self._redis.key_on_each_node(self._heartbeats + "node")
-        await asyncio.gather(*(self._redis.send("SET", key, "", "PX", 1000) for key in keys))
+    async def claim(self, names: Sequence[str], lasts_ms: int) -> list[bool]:
+        replies = [
+            self._redis.send("SET", self._heartbeats + name, self.now(), "NX", "PX", lasts_ms)
+            for name in names
+        ]
+        return list(map(bool, await asyncio.gather(*replies)))
+
+    async def probe(self, tags: Collection[str] = ()) -> None:
+        cluster, send = self._redis.topology, self._redis.send
+        if not isinstance(cluster, Cluster):
+            return
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                keys = await cluster.key_on_each_node(self._heartbeats + "node")
+        except FAULTS as error:
+            raise self._redis.unavailable(error) from None
+        await asyncio.gather(
+            *(send("SET", key, "", "PX", 1000) for key in keys),
+            # A slot that is moving refuses several keys together, as it does most writes.
+            *(send("EXISTS", *(self._heartbeats + tag + n for n in "12")) for tag in tags),
+        )
 
     async def alive_since(self, name: str) -> int | None:
         since = await self._redis.send("GET", self._heartbeats + name)
-        return int(since) if since else None
+        return min(int(since), self.now()) if since else None
 
     async def mark(self, tag: str) -> int:
         return int(await self._redis.send("GET", self._counters + tag) or 0)
@@ -143,17 +157,27 @@ class RedisStore(Store):
         found = []
         async for node in self._primaries():
             for setting, safe in _SAFE_SETTINGS.items():
-                reply = await self._ask(node, "CONFIG", "GET", setting, refusal=[])
-                actual = reply[1].decode() if reply else "unknown"
+                actual = "unknown"
+                with contextlib.suppress(ResponseError, IndexError):
+                    reply = await self._ask(node, "CONFIG", "GET", setting, raising=ResponseError)
+                    actual = reply[1].decode()
                 if actual != safe:
                     found.append(
                         f"Redis has {setting} {actual}; unless it is {safe}, moves can be lost."
                     )
+            try:
+                await self._ask(node, "PUBLISH", self._channels, "", raising=NoPermissionError)
+                await self._ask(node, "SUBSCRIBE", self._channels, raising=NoPermissionError)
+            except NoPermissionError:
+                found.append(
+                    "This Redis user may not use channels, so other replicas hear of a move up "
+                    f"to 15 seconds late; add &{self._channels}* +@pubsub to its ACL."
+                )
         return list(dict.fromkeys(found))
 
     async def _primaries(self) -> AsyncIterator[AbstractConnection]:
         try:
-            async for connection in self._redis.spare_connections():
+            for connection in await self._redis.topology.spare_connections():
                 try:
                     yield connection
                 finally:
@@ -161,25 +185,19 @@ class RedisStore(Store):
         except FAULTS as error:
             raise self._redis.unavailable(error) from None
 
-    async def _ask(self, node: AbstractConnection, *command: Any, refusal: Any = None) -> Any:
+    async def _ask(self, node: AbstractConnection, *command: Any, raising: Any = ()) -> Any:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 await node.send_command(*command)
                 return await node.read_response()
+        except raising:
+            raise
         except FAULTS as error:
-            if refusal is not None and isinstance(error, ResponseError):
-                return refusal
             raise self._redis.unavailable(error) from None
 
     async def close(self) -> None:
         await self._pubsub.close()
         await self._redis.close()
-
-
-async def _check_version(redis: RedisConnection, name: str) -> None:
-    version = re.search(rb"redis_version:(\d+)", await redis.send("INFO", "server"))
-    if version and int(version[1]) < 7:
-        raise StoreError(f"Redis at {name} is version {int(version[1])}; 7.0 or later is needed.")
 
 
 def _as_rows(reply: list[Any]) -> list[Row]:

@@ -1,39 +1,32 @@
-"""Sending commands to one Redis or to a cluster. Those that arrive together share a pipeline."""
+"""Sending commands to Redis. Those that arrive together share a pipeline."""
 
 import asyncio
-import contextlib
 import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-import hiredis
-from redis.asyncio import ConnectionPool, RedisCluster
-from redis.asyncio.connection import AbstractConnection
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, RedisClusterException, RedisError, ResponseError
+from redis.exceptions import NoScriptError
 
-from ginrummy_service.store.contract import Unavailable
+from ginrummy_service.store.contract import StoreError, Unavailable
+from ginrummy_service.store.redis_topology import (
+    REDIRECTIONS,
+    Cluster,
+    Command,
+    OneAddress,
+    UnderSentinel,
+)
+from ginrummy_service.store.redis_url import SENTINEL_FORM, RedisUrl
 
-Command = Any  # A tuple of a command's words.
-
-FAULTS = (RedisError, RedisClusterException, OSError)
 TIMEOUT_SECONDS = 5
-# A cluster's client would reshape these replies, which a single Redis gives as they are.
-_READ_RAW = ("XRANGE", "XREVRANGE", "ZRANGE", "INFO", "TIME")
 
-
-def _options() -> dict[str, Any]:
-    # No retries: a resent write would meet itself as a conflict. The client retries instead.
-    return {
-        "protocol": 2,
-        "retry": Retry(NoBackoff(), 0),
-        "socket_timeout": None,
-        "socket_connect_timeout": TIMEOUT_SECONDS,
-        "socket_keepalive": True,
-    }
+# What only OpenSSL's strict checks object to. Python makes those from version 3.13 on.
+_STRICT_TLS = re.compile(r"(?i)key usage|not marked critical|(authority|subject) key identifier")
+_STRICT_TLS_ADVICE = (
+    "Python checks certificates strictly. Make the authority again with `-addext "
+    "keyUsage=critical,keyCertSign`, or add ssl_exclude_verify_flags=VERIFY_X509_STRICT to the URL"
+)
 
 
 class Script(NamedTuple):
@@ -51,29 +44,30 @@ _SCRIPTS: dict[object, bytes] = {script.sha: script.text for script in (WRITE, K
 
 
 class RedisConnection:
-    def __init__(self, url: str, name: str) -> None:
-        self._url, self._name = url, name
-        self._pool = ConnectionPool.from_url(url, **_options())
-        self._connection: AbstractConnection = self._pool.make_connection()
-        self._cluster: RedisCluster | None = None
+    def __init__(self, url: RedisUrl) -> None:
+        self._url = url
+        self.topology = (
+            UnderSentinel(url.plain, url.sentinels) if url.sentinels else OneAddress(url.plain)
+        )
         self._loop = asyncio.get_running_loop()
         self._queue: list[tuple[Command, asyncio.Future[Any]]] = []
         self._sender: asyncio.Task[None] | None = None
+        self._redirected: set[asyncio.Task[None]] = set()
 
-    @property
-    def is_cluster(self) -> bool:
-        return self._cluster is not None
-
-    async def detect_cluster(self) -> None:
-        if b"cluster_enabled:1" in await self.send("INFO", "cluster"):
-            await self._connection.disconnect()
-            # It must give up on a silent node before we do, or it never looks for a new primary.
-            sooner = dict.fromkeys(
-                ("socket_timeout", "socket_connect_timeout"), TIMEOUT_SECONDS / 2
-            )
-            self._cluster = RedisCluster.from_url(self._url, **_options() | sooner)
-            for command in _READ_RAW:
-                self._cluster.response_callbacks.pop(command, None)
+    async def start(self) -> int:
+        """Finds out how this Redis is run, and gives its time in microseconds."""
+        # HELLO, because managed Redis often forbids INFO.
+        words = await self.send("HELLO", 2)
+        hello, name = dict(zip(words[::2], words[1::2], strict=True)), self._url.name
+        if hello[b"mode"] == b"sentinel":
+            raise StoreError(f"{name} is a sentinel; write {SENTINEL_FORM}.")
+        if (version := int(hello[b"version"].partition(b".")[0])) < 7:
+            raise StoreError(f"Redis at {name} is version {version}; 7.0 or later is needed.")
+        seconds, microseconds = await self.send("TIME")
+        if hello[b"mode"] == b"cluster":
+            await self.topology.close()
+            self.topology = Cluster(self._url.plain)
+        return int(seconds) * 10**6 + int(microseconds)
 
     def send(self, *command: str | bytes | int) -> "asyncio.Future[Any]":
         reply = self._loop.create_future()
@@ -82,103 +76,75 @@ class RedisConnection:
             self._sender = self._loop.create_task(self._send_queue())
         return reply
 
+    def all_answered(self) -> "asyncio.Future[Any]":
+        """Done once every command sent so far has been answered, or has failed."""
+
+        async def wait() -> None:
+            # Commands are answered in order, and a busy connection may never fall idle.
+            await asyncio.gather(self.send("EXISTS", self._url.prefix), return_exceptions=True)
+            await asyncio.gather(*self._redirected, return_exceptions=True)
+
+        return self._loop.create_task(wait())
+
     async def _send_queue(self) -> None:
         try:
             while batch := self._queue:
                 self._queue = []
                 results = await self._results([command for command, _ in batch])
-                for (_, reply), result in zip(batch, results, strict=True):
-                    if reply.cancelled():
-                        continue
-                    if isinstance(result, Exception):
-                        reply.set_exception(self.unavailable(result))
+                for (command, reply), result in zip(batch, results, strict=True):
+                    if isinstance(result, REDIRECTIONS) and not reply.cancelled():
+                        task = self._loop.create_task(self._redirect(command, reply))
+                        self._redirected.add(task)
+                        task.add_done_callback(self._redirected.discard)
                     else:
-                        reply.set_result(result)
+                        self._answer(reply, result)
         finally:
             self._sender = None
 
     async def _results(self, commands: list[Command]) -> Sequence[Any]:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
-                results = await self._exchange(commands)
+                results = await self.topology.exchange(commands)
                 # Redis forgets scripts when it restarts. Such a command did not run, so resend it.
                 if lost := [i for i, each in enumerate(results) if isinstance(each, NoScriptError)]:
-                    again = [("EVAL", _SCRIPTS[commands[i][1]], *commands[i][2:]) for i in lost]
-                    for i, result in zip(lost, await self._exchange(again), strict=True):
+                    again = [_with_its_script(commands[i]) for i in lost]
+                    for i, result in zip(lost, await self.topology.exchange(again), strict=True):
                         results[i] = result
                 return results
         except Exception as error:
             # Replies may still be on their way, and must not reach the next batch.
-            with contextlib.suppress(*FAULTS):
-                await self._connection.disconnect(nowait=True)
+            await self.topology.disconnect()
             return [error] * len(commands)
 
-    async def _exchange(self, commands: list[Command]) -> list[Any]:
-        if self._cluster:
-            pipeline = self._cluster.pipeline()
-            for command in commands:
-                pipeline.execute_command(*command)
-            return await pipeline.execute(raise_on_error=False)
-        connection = self._connection
-        await connection.send_packed_command(b"".join(map(hiredis.pack_command, commands)), False)
-        results: list[Any] = []
-        for _ in commands:
-            try:
-                results.append(await connection.read_response())
-            except ResponseError as error:
-                results.append(error)
-        return results
+    async def _redirect(self, command: Command, reply: "asyncio.Future[Any]") -> None:
+        assert isinstance(self.topology, Cluster)
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                self._answer(reply, await self.topology.redirect(_with_its_script(command)))
+        except Exception as error:
+            self._answer(reply, error)
+
+    def _answer(self, reply: "asyncio.Future[Any]", result: Any) -> None:
+        if reply.cancelled():
+            return
+        if isinstance(result, Exception):
+            reply.set_exception(self.unavailable(result))
+        else:
+            reply.set_result(result)
 
     def unavailable(self, error: Exception) -> Unavailable:
         cause = "it did not answer in time" if isinstance(error, TimeoutError) else str(error)
         # Redis and its client may quote a command's arguments, and those hold cards.
         cause = re.split(r", with args|\W*EVAL", cause)[0].rstrip(". ")
-        return Unavailable(f"Cannot use Redis at {self._name}: {cause}.")
-
-    async def key_on_each_node(self, stem: str) -> list[str]:
-        """For a cluster, one key that each primary holds. For a single Redis, none."""
-        if self._cluster is None:
-            return []
-        keys: dict[str, str] = {}
-        try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
-                await _find_nodes(self._cluster)
-            primaries = len(self._cluster.get_primaries())
-            for number in range(100 * primaries):
-                if node := self._cluster.get_node_from_key(key := f"{stem}{number}"):
-                    keys.setdefault(node.name, key)
-                if len(keys) == primaries:
-                    break
-        except FAULTS as error:
-            raise self.unavailable(error) from None
-        return list(keys.values())
-
-    async def spare_connections(self) -> AsyncIterator[AbstractConnection]:
-        """An unopened connection to each primary, for commands that belong to no key."""
-        if self._cluster is None:
-            yield self._pool.make_connection()
-            return
-        await _find_nodes(self._cluster)
-        for node in self._cluster.get_primaries():
-            options = {**self._pool.connection_kwargs, "host": node.host, "port": node.port}
-            yield self._pool.connection_class(**options)
+        if _STRICT_TLS.search(cause):
+            cause = f"{cause}. {_STRICT_TLS_ADVICE}"
+        return Unavailable(f"Cannot use Redis at {self._url.name}: {cause}.")
 
     async def close(self) -> None:
-        if self._sender:
-            await self._sender
-        with contextlib.suppress(*FAULTS):
-            await self._connection.disconnect(nowait=True)
-            if self._cluster:
-                await self._cluster.aclose()
+        while busy := [*self._redirected, *filter(None, [self._sender])]:
+            await asyncio.wait(busy)
+        await self.topology.close()
 
 
-async def _find_nodes(cluster: RedisCluster) -> None:
-    # redis-py writes under `wait_for`, which in Python 3.11 can swallow a cancellation.
-    task = asyncio.current_task()
-    assert task
-    cancellations = task.cancelling()
-    try:
-        await cluster.initialize()
-    finally:
-        if task.cancelling() > cancellations:
-            raise asyncio.CancelledError
+def _with_its_script(command: Command) -> Command:
+    return ("EVAL", _SCRIPTS[command[1]], *command[2:]) if command[0] == "EVALSHA" else command

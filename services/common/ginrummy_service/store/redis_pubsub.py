@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 import random
+import time
 
 from redis.asyncio.connection import AbstractConnection
 
 from ginrummy_service.store.notifier import Notifier, Wake
-from ginrummy_service.store.redis_connection import FAULTS, RedisConnection
+from ginrummy_service.store.redis_connection import RedisConnection
+from ginrummy_service.store.redis_topology import FAULTS
 
 _RECONNECT_SECONDS = 0.25
 _PING_SECONDS = 3.0
@@ -29,14 +31,19 @@ class PubSub:
         self._has_changes.set()
 
     async def _stay_subscribed(self) -> None:
+        pause = _RECONNECT_SECONDS
         # A task group that fails just as it is cancelled forgets that it was.
         while not self._closing:
+            started = time.monotonic()
             with contextlib.suppress(*FAULTS, ExceptionGroup):
+                self._redis.topology.primary_changed.clear()
                 # A cluster passes each message to all its nodes, so any of them will do.
-                connections = [each async for each in self._redis.spare_connections()]
-                await self._listen_on(random.choice(connections))
+                await self._listen_on(random.choice(await self._redis.topology.spare_connections()))
             self.confirmed.clear()
-            await asyncio.sleep(_RECONNECT_SECONDS)
+            # A connection that is refused at once, as by an ACL, is tried less and less often.
+            is_refused = time.monotonic() - started < _RECONNECT_SECONDS
+            pause = min(2 * pause, _PING_SECONDS / 2) if is_refused else _RECONNECT_SECONDS
+            await asyncio.sleep(pause)
 
     async def _listen_on(self, connection: AbstractConnection) -> None:
         try:
@@ -48,6 +55,7 @@ class PubSub:
                 tasks.create_task(self._send_changes(connection))
                 tasks.create_task(self._receive(connection))
                 tasks.create_task(self._notice_silence(connection))
+                tasks.create_task(self._notice_failover())
         finally:
             await connection.disconnect(nowait=True)
 
@@ -69,6 +77,11 @@ class PubSub:
             await connection.send_command("PING", check_health=False)
             await asyncio.sleep(_PING_SECONDS)
         raise TimeoutError
+
+    async def _notice_failover(self) -> None:
+        """The new primary would not count a subscriber who stayed on the old one."""
+        await self._redis.topology.primary_changed.wait()
+        raise ConnectionResetError
 
     async def _receive(self, connection: AbstractConnection) -> None:
         while True:

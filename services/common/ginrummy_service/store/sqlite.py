@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -12,29 +12,22 @@ from typing import Any, Literal, TypeVar
 from ginrummy_service.store.contract import (
     DIGEST_BYTES,
     START,
+    Corrupt,
+    Damaged,
     Row,
     Store,
-    StoreError,
     Unavailable,
     Write,
 )
 from ginrummy_service.store.notifier import Wake
+from ginrummy_service.store.sqlite_file import SqliteFile, is_corruption
 
 T = TypeVar("T")
 
-_APPLICATION_ID = int.from_bytes(b"ginr")
-_SCHEMA_VERSION = 1
-_SCHEMA = [
-    "CREATE TABLE entries (mark INTEGER PRIMARY KEY, stream TEXT NOT NULL,"
-    " version INTEGER NOT NULL, value BLOB NOT NULL, UNIQUE (stream, version))",
-    "CREATE TABLE listings (name TEXT, member TEXT, PRIMARY KEY (name, member)) WITHOUT ROWID",
-    "CREATE TABLE pulses (name TEXT PRIMARY KEY, since INTEGER, until INTEGER) WITHOUT ROWID",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {_SCHEMA_VERSION}",
-]
-_LOCK_WAIT_SECONDS = 5
 _POLL_SECONDS = 0.05
 _ROWS = "SELECT version, CAST(value AS BLOB), mark FROM entries WHERE stream = ?"
+_LAST_MARK = "SELECT coalesce(max(mark), 0) FROM entries"
+_COUNT = "SELECT count(*) FROM listings WHERE name = ?"
 
 
 class SqliteStore(Store):
@@ -43,84 +36,34 @@ class SqliteStore(Store):
         self.name = str(path)
         # One thread owns the connection, so a slow disk never stalls the event loop.
         self._thread = ThreadPoolExecutor(1, "sqlite")
-        self._db: sqlite3.Connection
+        self._file: SqliteFile
+        self._watcher: asyncio.Task[None]
 
     @classmethod
-    async def open(cls, path: Path) -> "SqliteStore":
+    async def open(cls, path: Path, read_only: bool = False) -> "SqliteStore":
         store = cls(path)
-        await store._run(store._connect)
+        store._file = await store._run(SqliteFile, path, read_only)
         store._watcher = asyncio.create_task(store._watch_other_processes())
         return store
 
-    _watcher: "asyncio.Task[None]"
+    @property
+    def damage(self) -> Corrupt | None:
+        return Corrupt(self.name) if self._file.is_damaged else None
 
     def now(self) -> int:
         # The wall clock, since the monotonic one stops while a laptop sleeps.
         return int(time.time() * 1000)
-
-    def _connect(self) -> None:
-        path = Path(self.name)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if not path.exists():
-                path.touch(mode=0o600)  # It holds the hidden cards of live games.
-        except OSError as error:
-            raise StoreError(f"Cannot open the store {path}: {error.strerror}.") from None
-        self._db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
-        try:
-            self._prepare()
-        except BaseException:
-            self._db.close()
-            raise
-
-    def _prepare(self) -> None:
-        if not self._one("SELECT count(*) FROM sqlite_master"):
-            with self._transaction():
-                if not self._one("SELECT count(*) FROM sqlite_master"):
-                    for statement in _SCHEMA:
-                        self._db.execute(statement)
-        if self._one("PRAGMA application_id") != _APPLICATION_ID:
-            raise StoreError(f"{self.name} is not a ginrummy store.")
-        if self._one("PRAGMA user_version") > _SCHEMA_VERSION:
-            raise StoreError(f"{self.name} was written by a newer ginrummy; upgrade to open it.")
-        # Changing the journal does not wait for a lock as other statements do.
-        give_up = time.monotonic() + _LOCK_WAIT_SECONDS
-        while True:
-            try:
-                self._db.execute("PRAGMA journal_mode = WAL")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
-                    raise
-                time.sleep(_POLL_SECONDS)
-        self._db.execute("PRAGMA synchronous = FULL")
-        self._db.execute("PRAGMA fullfsync = ON")  # Without it macOS does not flush the drive.
 
     def _run(self, work: Callable[..., T], *arguments: Any) -> "asyncio.Future[T]":
         def guarded() -> T:
             try:
                 return work(*arguments)
             except sqlite3.Error as error:
+                if is_corruption(error):
+                    raise Corrupt(self.name) from None
                 raise Unavailable(f"Cannot use the store {self.name}: {error}.") from None
 
         return self.notifier.loop.run_in_executor(self._thread, guarded)
-
-    def _all(self, query: str, *arguments: object) -> list[Any]:
-        return self._db.execute(query, arguments).fetchall()
-
-    def _one(self, query: str, *arguments: object) -> Any:
-        rows = self._all(query, *arguments)
-        return rows[0][0] if rows else None
-
-    @contextlib.contextmanager
-    def _transaction(self) -> Iterator[None]:
-        self._db.execute("BEGIN IMMEDIATE")
-        try:
-            yield
-            self._db.execute("COMMIT")
-        finally:
-            if self._db.in_transaction:
-                self._db.execute("ROLLBACK")
 
     def _commit(self, write: Write) -> "asyncio.Future[bool]":
         return self._run(self._apply, write)
@@ -129,75 +72,109 @@ class SqliteStore(Store):
         return self._run(object)
 
     def _apply(self, write: Write) -> bool:
-        with self._transaction():
+        with self._file.transaction():
             tips: dict[str, tuple[int, bytes]] = {}
             for stream, expected, entry in write.appends:
                 if (tips.get(stream) or self._tip(stream)) != expected:
                     return False
                 tips[stream] = entry.tip
-            self._db.executemany(
+            if any(self._file.one(_COUNT, index) >= limit for index, limit in write.needs):
+                return False
+            self._file.execute_many(
                 "INSERT INTO entries (stream, version, value) VALUES (?, ?, ?)",
                 [
                     (stream, tip.version, tip.digest + body)
                     for stream, _, (tip, body) in write.appends
                 ],
             )
-            self._db.executemany("DELETE FROM listings WHERE name=? AND member=?", write.removes)
-            self._db.executemany("INSERT OR IGNORE INTO listings VALUES (?, ?)", write.puts)
+            self._file.execute_many("DELETE FROM listings WHERE name=? AND member=?", write.removes)
+            self._file.execute_many("INSERT OR IGNORE INTO listings VALUES (?, ?)", write.puts)
             return True
 
     def _tip(self, stream: str) -> tuple[int, bytes]:
-        rows = self._all(f"{_ROWS} ORDER BY version DESC LIMIT 1", stream)
+        rows = self._file.all(f"{_ROWS} ORDER BY version DESC LIMIT 1", stream)
         return (rows[0][0], rows[0][1][:DIGEST_BYTES]) if rows else START
 
-    async def _rows(self, stream: str, first: int) -> list[Row]:
-        query = f"{_ROWS} AND version >= ? ORDER BY version"
-        return await self._run(self._all, query, stream, first)
+    async def _rows(self, stream: str, first: int, count: int) -> list[Row]:
+        query = f"{_ROWS} AND version >= ? ORDER BY version LIMIT ?"
+        return await self._rows_of(stream, first, query, first, count)
 
     async def _last_rows(self, stream: str, count: int) -> list[Row]:
-        query = f"{_ROWS} ORDER BY version DESC LIMIT ?"
-        return await self._run(self._all, query, stream, count)
+        return await self._rows_of(stream, 1, f"{_ROWS} ORDER BY version DESC LIMIT ?", count)
 
-    async def members(
-        self, index: str, *, limit: int, after: str = "", before: str = "", reverse: bool = False
-    ) -> list[str]:
+    async def _rows_of(self, stream: str, first: int, query: str, *arguments: int) -> list[Row]:
+        try:
+            return await self._run(self._file.all, query, stream, *arguments)
+        except Corrupt:
+            raise Damaged(
+                stream, first, "or a later one is on a damaged page of the file"
+            ) from None
+
+    async def members_of_each(
+        self,
+        indexes: Sequence[str],
+        limit: int,
+        after: str = "",
+        before: str = "",
+        reverse: bool = False,
+    ) -> list[list[str]]:
         query = (
             "SELECT member FROM listings WHERE name = ? AND member > ? AND member < ?"
             f" ORDER BY member {'DESC' if reverse else 'ASC'} LIMIT ?"
         )
-        rows = await self._run(self._all, query, index, after, before or "\x7f", limit)
-        return [member for (member,) in rows]
+
+        def members(index: str) -> list[str]:
+            return [
+                each for (each,) in self._file.all(query, index, after, before or "\x7f", limit)
+            ]
+
+        return await self._run(list, map(members, indexes))
 
     async def count(self, index: str) -> int:
-        query = "SELECT count(*) FROM listings WHERE name = ?"
-        return int(await self._run(self._one, query, index))
+        return int(await self._run(self._file.one, _COUNT, index))
 
     async def keep_alive(self, name: str, lasts_ms: int) -> int:
         def beat() -> int:
-            with self._transaction():
-                now = self.now()
-                self._db.execute("DELETE FROM pulses WHERE until <= ?", (now,))
+            with self._file.transaction():
+                now = self._drop_lapsed()
                 upsert = "INSERT INTO pulses VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE"
-                self._db.execute(
+                self._file.execute(
                     f"{upsert} SET until = excluded.until", (name, now, now + lasts_ms)
                 )
-                return int(self._one("SELECT since FROM pulses WHERE name = ?", name))
+                return int(self._file.one("SELECT since FROM pulses WHERE name = ?", name))
 
         return await self._run(beat)
 
+    async def claim(self, names: Sequence[str], lasts_ms: int) -> list[bool]:
+        def insert() -> list[bool]:
+            with self._file.transaction():
+                now, query = self._drop_lapsed(), "INSERT OR IGNORE INTO pulses VALUES (?, ?, ?)"
+                rows = [(name, now, now + lasts_ms) for name in names]
+                return [self._file.execute(query, row).rowcount == 1 for row in rows]
+
+        return await self._run(insert)
+
+    def _drop_lapsed(self) -> int:
+        """Gives the time now."""
+        now = self.now()
+        self._file.execute("DELETE FROM pulses WHERE until <= ?1 OR since > ?1", (now,))
+        return now
+
     async def alive_since(self, name: str) -> int | None:
-        query = "SELECT since FROM pulses WHERE name = ? AND until > ?"
-        since: int | None = await self._run(self._one, query, name, self.now())
+        query = "SELECT since FROM pulses WHERE name = ?1 AND since <= ?2 AND until > ?2"
+        since: int | None = await self._run(self._file.one, query, name, self.now())
         return since
 
     async def mark(self, tag: str) -> int:
-        return int(await self._run(self._one, "SELECT coalesce(max(mark), 0) FROM entries"))
+        if self._file.is_damaged:
+            return 2**63  # The last entry may be unreadable.
+        return int(await self._run(self._file.one, _LAST_MARK))
 
     async def names(self, kind: Literal["stream", "index"]) -> AsyncIterator[str]:
         column, table = ("stream", "entries") if kind == "stream" else ("name", "listings")
         query = f"SELECT DISTINCT {column} FROM {table} WHERE {column} > ? ORDER BY 1 LIMIT 500"
         after = ""
-        while rows := await self._run(self._all, query, after):
+        while rows := await self._run(self._file.all, query, after):
             for (after,) in rows:
                 yield after
 
@@ -206,13 +183,21 @@ class SqliteStore(Store):
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             if self.notifier.channels:
-                with contextlib.suppress(Unavailable):
-                    version = await self._run(self._one, "PRAGMA data_version")
-                    if version != seen:
-                        seen = version
+                with contextlib.suppress(Unavailable, Corrupt):
+                    before, seen = seen, await self._run(self._changes)
+                    # Another process's heartbeat alone is no news.
+                    if before is None or (before[0] != seen[0] and before[1] != seen[1]):
                         self.notifier.notify(self.notifier.channels, Wake.OTHER)
+
+    def _changes(self) -> tuple[int, int]:
+        """A number that changes when anyone appends, and one for when another process writes."""
+        self._file.execute("BEGIN")  # So that both are of one instant.
+        try:
+            return self._file.one(_LAST_MARK), self._file.one("PRAGMA data_version")
+        finally:
+            self._file.execute("ROLLBACK")
 
     async def close(self) -> None:
         self._watcher.cancel()
-        await self._run(self._db.close)
+        await self._run(self._file.close)
         self._thread.shutdown()

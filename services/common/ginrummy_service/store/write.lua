@@ -1,11 +1,14 @@
 #!lua
 -- The store's one write. A script that fails is not rolled back, so every check comes first.
--- KEYS: a stream for each append, an index for each remove and put, and the counter if counted.
--- ARGV: the numbers of appends, removes and puts; then for each append its version, the digest
--- before it, and its value; a member for each remove and put; then each channel to wake, with
--- the number of its subscribers that already know.
+-- KEYS: a stream for each append, an index for each remove, put and need for room, and the counter
+-- if counted.
+-- ARGV: the numbers of appends, removes, puts and needs; then for each append its version, the
+-- digest before it, and its value; a member for each remove and put; a limit for each need; then
+-- each channel to wake, with the number of its subscribers that already know.
 local appends, removes, puts = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
 local listed = appends + removes + puts
+local named = listed + tonumber(ARGV[4])
+local skip = 4 + 2 * appends -- From an index's place in KEYS to its argument's.
 
 local tips = {}
 for i = 1, appends do
@@ -14,28 +17,32 @@ for i = 1, appends do
     local last = redis.call('XREVRANGE', KEYS[i], '+', '-', 'COUNT', '1')[1]
     tip = last and last[1] .. string.sub(last[2][2], 1, 8) or '0-0'
   end
-  local version = ARGV[3 * i + 1]
-  if tip ~= (version - 1) .. '-0' .. ARGV[3 * i + 2] then
+  local version = ARGV[3 * i + 2]
+  if tip ~= (version - 1) .. '-0' .. ARGV[3 * i + 3] then
     return 0
   end
-  tips[KEYS[i]] = version .. '-0' .. string.sub(ARGV[3 * i + 3], 1, 8)
+  tips[KEYS[i]] = version .. '-0' .. string.sub(ARGV[3 * i + 4], 1, 8)
 end
 for i = appends + 1, listed do
   if KEYS[i] ~= KEYS[i - 1] then
     redis.call('ZCARD', KEYS[i]) -- Fails now, not halfway, if the key holds something else.
   end
 end
+for i = listed + 1, named do
+  if redis.call('ZCARD', KEYS[i]) >= tonumber(ARGV[skip + i]) then
+    return 0
+  end
+end
 
-local mark = KEYS[listed + 1] and redis.call('INCR', KEYS[listed + 1])
+local mark = KEYS[named + 1] and redis.call('INCR', KEYS[named + 1])
 for i = 1, appends do
-  local id, value = ARGV[3 * i + 1] .. '-0', ARGV[3 * i + 3]
+  local id, value = ARGV[3 * i + 2] .. '-0', ARGV[3 * i + 4]
   if mark then
     redis.call('XADD', KEYS[i], id, 'v', value, 'm', mark)
   else
     redis.call('XADD', KEYS[i], id, 'v', value)
   end
 end
-local skip = 3 + 2 * appends
 for i = appends + 1, listed do
   if i <= appends + removes then
     redis.call('ZREM', KEYS[i], ARGV[skip + i])
@@ -43,9 +50,10 @@ for i = appends + 1, listed do
     redis.call('ZADD', KEYS[i], '0', ARGV[skip + i])
   end
 end
-for i = skip + listed + 1, #ARGV, 2 do
-  if ARGV[i + 1] == '0' or redis.call('PUBSUB', 'NUMSUB', ARGV[i])[2] > 1 then
-    redis.call('PUBLISH', ARGV[i], '')
+-- The write has landed, so a notification that an ACL forbids must not make it look failed.
+for i = skip + named + 1, #ARGV, 2 do
+  if ARGV[i + 1] == '0' or redis.pcall('PUBSUB', 'NUMSUB', ARGV[i])[2] ~= 1 then
+    redis.pcall('PUBLISH', ARGV[i], '')
   end
 end
 return 1

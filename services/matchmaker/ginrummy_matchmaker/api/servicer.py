@@ -1,10 +1,10 @@
 """MatchmakerService: translates calls, and decides nothing."""
 
 from contextlib import aclosing
-from typing import TypeVar
 
 from ginrummy.v1 import club_pb2
 from ginrummy.v1 import matchmaker_pb2 as api
+from ginrummy_matchmaker.api.lists import Lister
 from ginrummy_matchmaker.api.messages import (
     head_to_head_message,
     match_message,
@@ -22,13 +22,11 @@ from ginrummy_matchmaker.terms import resolved_terms, rules_of
 from ginrummy_matchmaker.tickets.ticket import QUEUE, Ticket
 from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.scoring.settlement import GameResult
-from ginrummy_service.calls import Call
+from ginrummy_service.calls import Call, reads_history
 from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import invalid, over_limit
 from ginrummy_wire.api_level import API_LEVEL
 from ginrummy_wire.rules import write_rules
-
-_Listed = TypeVar("_Listed", Ticket, Match)
 
 
 class MatchmakerServicer:
@@ -68,6 +66,7 @@ class MatchmakerServicer:
             ],
             house_bots=[player_message(bot.player) for bot in HOUSE_BOTS.values()],
             api_level=API_LEVEL,
+            engine_addresses=self._matchmaker.policy.advertised,
         )
 
     async def create_ticket(
@@ -101,7 +100,7 @@ class MatchmakerServicer:
 
     async def watch_ticket(self, request: api.WatchTicketRequest, call: Call) -> None:
         player = await self._player_for(request.ticket_id, call)
-        with call.stream_of(player.id):
+        with call.counted_stream():
             async with aclosing(self._matchmaker.inbox(player).wakeups()) as wakeups:
                 async for _ in wakeups:
                     ticket = await self._matchmaker.lobby.own(
@@ -133,28 +132,28 @@ class MatchmakerServicer:
         ticket = await self._matchmaker.lobby.decline(player, request.ticket_id)
         return api.DeclineTicketResponse(ticket=ticket_message(ticket))
 
+    @reads_history
     async def list_tickets(
         self, request: api.ListTicketsRequest, call: Call
     ) -> api.ListTicketsResponse:
         await self._visitor(call)
         ids, token = await page_of(self._matchmaker.store, QUEUE, request, id_at=-1)
-        tickets = _known_to(call, await self._repository.load_readable(Ticket, ids))
-        return api.ListTicketsResponse(tickets=map(ticket_message, tickets), next_page_token=token)
+        tickets = await self._lister(call).messages(Ticket, ids, ticket_message)
+        return api.ListTicketsResponse(tickets=tickets, next_page_token=token)
 
     async def watch_inbox(self, _: api.WatchInboxRequest, call: Call) -> None:
         player = await self._player(call)
-        inbox = self._matchmaker.inbox(player)
-        with call.stream_of(player.id):
+        inbox, lister = self._matchmaker.inbox(player), Lister(self._repository, call, call.live)
+        with call.counted_stream():
             async with aclosing(inbox.wakeups()) as wakeups:
                 async for _wakeup in wakeups:
                     await self._player(call)  # A ban or a new token ends the stream.
-                    tickets, matches = await inbox.changes()
-                    await call.send(
-                        api.WatchInboxResponse(
-                            tickets=map(ticket_message, _known_to(call, tickets)),
-                            matches=map(match_message, _known_to(call, matches)),
-                        )
-                    )
+                    ticket_ids, match_ids = await inbox.changes()
+                    tickets = await lister.messages(Ticket, ticket_ids, ticket_message)
+                    matches = await lister.messages(Match, match_ids, match_message)
+                    tickets.sort(key=_creation_time)
+                    matches.sort(key=_creation_time)
+                    await call.send(api.WatchInboxResponse(tickets=tickets, matches=matches))
 
     async def get_match(self, request: api.GetMatchRequest, call: Call) -> api.GetMatchResponse:
         matchmaker, visitor = self._matchmaker, await self._visitor(call)
@@ -174,6 +173,7 @@ class MatchmakerServicer:
         )
         return api.GetMatchResponse(match=match_message(match, playing), assignment=assignment)
 
+    @reads_history
     async def list_matches(
         self, request: api.ListMatchesRequest, call: Call
     ) -> api.ListMatchesResponse:
@@ -181,9 +181,10 @@ class MatchmakerServicer:
         ids, token = await page_of(
             self._matchmaker.store, history, request, id_at=1, newest_first=True
         )
-        matches = _known_to(call, await self._repository.load_readable(Match, ids))
-        return api.ListMatchesResponse(matches=map(match_message, matches), next_page_token=token)
+        matches = await self._lister(call).messages(Match, ids, match_message)
+        return api.ListMatchesResponse(matches=matches, next_page_token=token)
 
+    @reads_history
     async def list_live_matches(
         self, request: api.ListLiveMatchesRequest, call: Call
     ) -> api.ListLiveMatchesResponse:
@@ -191,11 +192,10 @@ class MatchmakerServicer:
         ids, token = await page_of(
             self._matchmaker.store, LIVE, request, id_at=1, newest_first=True
         )
-        matches = _known_to(call, await self._repository.load_readable(Match, ids))
-        return api.ListLiveMatchesResponse(
-            matches=map(match_message, matches), next_page_token=token
-        )
+        matches = await self._lister(call).messages(Match, ids, match_message)
+        return api.ListLiveMatchesResponse(matches=matches, next_page_token=token)
 
+    @reads_history
     async def get_profile(
         self, request: api.GetProfileRequest, call: Call
     ) -> api.GetProfileResponse:
@@ -207,23 +207,28 @@ class MatchmakerServicer:
             profile=profile_message(
                 account.player, await self._repository.load(Standing, account.id)
             ),
-            head_to_head=map(
-                head_to_head_message, await self._repository.load_readable(Rivalry, ids)
-            ),
+            head_to_head=await self._lister(call).messages(Rivalry, ids, head_to_head_message),
             next_page_token=token,
         )
 
+    @reads_history
     async def list_leaders(
         self, request: api.ListLeadersRequest, call: Call
     ) -> api.ListLeadersResponse:
         await self._visitor(call)
         ids, token = await page_of(self._matchmaker.store, LEADERS, request, id_at=1)
-        standings = await self._repository.load_readable(Standing, ids)
-        leaders = [profile_message(each.totals.player, each) for each in standings]
+        leaders = await self._lister(call).messages(
+            Standing, ids, lambda each: profile_message(each.totals.player, each)
+        )
         return api.ListLeadersResponse(leaders=leaders, next_page_token=token)
 
+    def _lister(self, call: Call) -> Lister:
+        return Lister(self._repository, call, call.history)
+
     async def _player(self, call: Call) -> Account:
-        return await self._matchmaker.accounts.authenticate(call.token)
+        account = await self._matchmaker.accounts.authenticate(call.token)
+        call.identify(account.id)
+        return account
 
     async def _visitor(self, call: Call) -> Account | None:
         """The caller of a public call. A token is not needed, but a wrong one is refused."""
@@ -255,5 +260,5 @@ class MatchmakerServicer:
         return player_message(await self._matchmaker.lobby.rated(account))
 
 
-def _known_to(call: Call, items: list[_Listed]) -> list[_Listed]:
-    return [each for each in items if call.knows(each.rules)]
+def _creation_time(message: club_pb2.Ticket | club_pb2.Match) -> int:
+    return message.create_time.ToMilliseconds()

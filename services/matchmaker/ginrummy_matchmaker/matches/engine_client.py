@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import grpc
 from google.protobuf.message import Message
@@ -11,7 +11,7 @@ from ginrummy.v1 import engine_control_pb2 as api
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.terms import public_terms
 from ginrummy_rules.scoring.settlement import GameResult
-from ginrummy_rules.seats import Seat
+from ginrummy_rules.seats import SEATS, Seat
 from ginrummy_service.refusals import Refusal, try_again
 from ginrummy_wire.enums import UNKNOWN
 from ginrummy_wire.replicas import Replicas, is_transient, reason_of
@@ -20,6 +20,12 @@ from ginrummy_wire.scores import read_ending, read_hand_score
 log = logging.getLogger("ginrummy")
 
 _METHODS = api.DESCRIPTOR.services_by_name["EngineControlService"].methods_by_name
+
+
+class Results(NamedTuple):
+    by_game: dict[str, GameResult | None]  # Those that exist; None for one that cannot be read.
+    woke_house: bool  # Asking brought to light a turn that was waiting for a house bot.
+    noticed: Sequence[str]  # Other games that the engine says need a look.
 
 
 class EngineClient:
@@ -35,18 +41,22 @@ class EngineClient:
             rules=terms.rules,
             clock=terms.clock,
             private_play=match.made.private_play,
+            house=_house_seat(match),
         )
         await self._call("CreateGame", request)
 
-    async def results(self, game_ids: Sequence[str]) -> dict[str, GameResult | None]:
-        """How each game that exists stands; None for one that cannot be read."""
-        response = await self._call("GetResults", api.GetResultsRequest(game_ids=game_ids))
+    async def results(self, matches: Sequence[Match], sweeping: bool = False) -> Results:
+        """How each match's current game stands."""
+        game_ids, houses = [each.game_ids[-1] for each in matches], map(_house_seat, matches)
+        request = api.GetResultsRequest(game_ids=game_ids, houses=houses, sweeping=sweeping)
+        response = await self._call("GetResults", request)
         results: dict[str, GameResult | None] = dict.fromkeys(response.damaged_game_ids)
         for each in response.results:
             hands, ending = tuple(map(read_hand_score, each.hands)), read_ending(each.ending)
             words = [hand.end for hand in hands] + [ending and ending.cause]
             results[each.game_id] = None if UNKNOWN in words else GameResult(hands, ending)
-        return results
+        woke_house = any(each.house_was_unlisted for each in response.results)
+        return Results(results, woke_house, response.noticed_game_ids)
 
     async def halt(self, game_id: str, seat: Seat | None) -> None:
         await self._call("HaltGame", api.HaltGameRequest(game_id=game_id, seat=seat or 0))
@@ -83,3 +93,10 @@ class EngineClient:
         if warning != self._last_warning:
             log.warning("%s", warning)
         self._last_warning = warning
+
+
+def _house_seat(match: Match) -> api.HouseSeat:
+    for seat, player in zip(SEATS, match.made.players, strict=True):
+        if player.kind == "house_bot":
+            return api.HouseSeat(seat=seat, level=player.name)
+    return api.HouseSeat()

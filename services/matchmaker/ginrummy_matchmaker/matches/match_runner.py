@@ -4,14 +4,13 @@ What is pending follows from a match's state, so any replica can do it, at any t
 """
 
 import asyncio
-import contextlib
 
 from grpc import StatusCode
 
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import checked_id
 from ginrummy_matchmaker.matches.engine_client import EngineClient
-from ginrummy_matchmaker.matches.match import LIVE, Match, settling
+from ginrummy_matchmaker.matches.match import Match, settling
 from ginrummy_matchmaker.players.standings import Rivalry, Standing, new_ratings
 from ginrummy_matchmaker.repository import Repository, Transaction
 from ginrummy_rules import Sheet
@@ -21,15 +20,12 @@ from ginrummy_rules.scoring.settlement import GameResult, settle_game, settle_ma
 from ginrummy_rules.seats import SEATS, Seat, other
 from ginrummy_service import metrics
 from ginrummy_service.refusals import Refusal, not_found
-from ginrummy_service.store.contract import Conflict, Damaged
-
-SWEEP_SIZE = 100
+from ginrummy_service.store.contract import Conflict
 
 
 class MatchRunner:
     def __init__(self, repository: Repository, engines: EngineClient) -> None:
         self._repository, self._engines = repository, engines
-        self._swept_to = ""
 
     async def load(self, match_id: str) -> Match:
         match = await self._repository.load(Match, checked_id(match_id, "a match id"))
@@ -41,7 +37,7 @@ class MatchRunner:
         """The match with all that was pending done, and its game in progress."""
         while not match.is_over:
             game_id = match.game_ids[-1]
-            results = await self._engines.results([game_id])
+            results = (await self._engines.results([match])).by_game
             if game_id not in results:
                 await self._engines.create_game(match)
                 return match, GameResult((), None)
@@ -56,26 +52,6 @@ class MatchRunner:
                 return match, result
             match = await self._settle(match, result)
         return match, None
-
-    async def sweep(self) -> None:
-        """Advances the next few live matches, for those whose players have both gone."""
-        members = await self._repository.store.members(LIVE, after=self._swept_to, limit=SWEEP_SIZE)
-        self._swept_to = members[-1] if len(members) == SWEEP_SIZE else ""
-        games = {f"{match}-{number}": match for _, match, number in map(str.split, members)}
-        results = await self._engines.results(list(games)) if games else {}
-        for game_id, match_id in games.items():
-            result = results.get(game_id)
-            if game_id not in results or (result and result.ending):
-                await self._advance_or_leave(match_id)
-
-    async def _advance_or_leave(self, match_id: str) -> None:
-        """One match that this replica or its engine cannot read must not hold up the others."""
-        try:
-            with contextlib.suppress(Damaged):
-                await self.advance(await self._repository.load(Match, match_id))
-        except Refusal as refusal:
-            if refusal.reason not in ("DAMAGED", "BAD_RULES"):
-                raise
 
     async def halt(self, match: Match, forfeiter: Seat | None) -> Match:
         """For the host: ends a match by a seat's forfeit, or with None aborts it."""

@@ -20,7 +20,7 @@ class Presence:
     def had_time_to_return(self) -> bool:
         """False just after an outage, when everyone looks absent."""
         now = self._store.now()
-        return now - self._heartbeat.up_since(now) >= PRESENCE_MS
+        return now - self._heartbeat.outages(now)[-1].ended >= PRESENCE_MS
 
 
 def _name(player_id: str) -> str:

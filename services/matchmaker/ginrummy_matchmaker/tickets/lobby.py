@@ -12,11 +12,11 @@ from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.players.accounts import Account
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.players.standings import Standing
-from ginrummy_matchmaker.repository import Repository, Transaction, index
+from ginrummy_matchmaker.repository import Repository, Transaction
+from ginrummy_matchmaker.tickets.capacity import Capacity
 from ginrummy_matchmaker.tickets.ticket import Ticket, closing
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.seats import other
-from ginrummy_service.limits import Limits
 from ginrummy_service.refusals import Refusal, forbidden, invalid, not_found, not_now, over_limit
 from ginrummy_service.store.contract import Conflict
 
@@ -38,12 +38,12 @@ class Lobby:
         self,
         repository: Repository,
         presence: Presence,
-        limits: Limits,
+        capacity: Capacity,
         private: bool,
         new_match_id: Callable[[], str],
     ) -> None:
         self._repository, self._presence = repository, presence
-        self._limits, self._private, self._new_match_id = limits, private, new_match_id
+        self._capacity, self._private, self._new_match_id = capacity, private, new_match_id
 
     async def load(self, ticket_id: str, viewer: Account | None) -> Ticket:
         ticket = await self._repository.load(Ticket, checked_id(ticket_id, "a ticket id or a code"))
@@ -104,8 +104,11 @@ class Lobby:
                 ticket = await self.close(ticket, "expired")
             if not ticket.is_open:
                 raise _closed(ticket)
-            await self._check_room(player.id, "playing", self._limits.matches, "matches")
             transaction = self._repository.transaction(player.id)
+            transaction.needs += [
+                await self._capacity.for_own_match(player.id),
+                await self._capacity.for_match_of(ticket.offer.owner),
+            ]
             ticket = self.seat(transaction, ticket, await self.rated(player))
             with contextlib.suppress(Conflict):
                 await transaction.commit()
@@ -175,11 +178,15 @@ class Lobby:
             raise not_now("OWN_TICKET", "You cannot challenge yourself.")
         if rival and rival.banned:
             raise not_now("OPPONENT_BANNED", f"The host has banned {quoted(rival.player.name)}.")
-        await self._check_room(owner.id, "tickets", self._limits.tickets, "tickets")
-        await self._check_room(owner.id, "playing", self._limits.matches, "matches")
+        transaction = self._repository.transaction(owner.id)
+        transaction.needs += [
+            await self._capacity.for_own_ticket(owner.id),
+            await self._capacity.for_own_match(owner.id),
+        ]
+        if rival and not rival.is_house:
+            transaction.needs.append(await self._capacity.for_challenge(owner.id, rival.player))
         if kind == "queue":
             await self._presence.renew(owner.id)
-        transaction = self._repository.transaction(owner.id)
         opened = stored.TicketOpened(
             kind=kind,
             owner=await self.rated(owner),
@@ -205,12 +212,6 @@ class Lobby:
     async def rated(self, account: Account) -> stored.Player:
         """An account's player, with their rating now."""
         return (await self._repository.load(Standing, account.id)).rated(account.player)
-
-    async def _check_room(self, player_id: str, listed_in: str, limit: int, what: str) -> None:
-        if await self._repository.store.count(index(listed_in, player_id)) >= limit:
-            raise over_limit(
-                f"TOO_MANY_{what.upper()}", f"You have {limit} {what} open; end one of them first."
-            )
 
 
 def _closed(ticket: Ticket) -> Refusal:

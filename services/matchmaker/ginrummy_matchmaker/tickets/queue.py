@@ -5,6 +5,7 @@ import contextlib
 
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.repository import Repository
+from ginrummy_matchmaker.tickets.capacity import Capacity
 from ginrummy_matchmaker.tickets.lobby import Lobby
 from ginrummy_matchmaker.tickets.pairing import Waiting, pairs_among
 from ginrummy_matchmaker.tickets.ticket import EXPIRING, QUEUE, Ticket, closing, pool_index
@@ -14,9 +15,11 @@ _OWNERS_A_SWEEP = 200
 
 
 class Queue:
-    def __init__(self, repository: Repository, lobby: Lobby, presence: Presence) -> None:
+    def __init__(
+        self, repository: Repository, lobby: Lobby, presence: Presence, capacity: Capacity
+    ) -> None:
         self._repository, self._lobby, self._presence = repository, lobby, presence
-        self._checked_to = ""
+        self._capacity, self._checked_to = capacity, ""
 
     async def pair(self, ticket: Ticket) -> Ticket:
         """Seeks a partner for a ticket just stored. Of two stored at once, one sees the other."""
@@ -41,6 +44,7 @@ class Queue:
         if first is None or second is None:
             return {waiting for waiting, ticket in ((older, first), (newer, second)) if not ticket}
         transaction = self._repository.transaction()
+        transaction.needs += [self._capacity.match_room(each.owner_id) for each in (older, newer)]
         closed = self._lobby.seat(transaction, first, second.offer.owner).closure
         assert closed
         transaction.add(second, closing("matched", closed.match_id, older.owner_id))
@@ -50,11 +54,12 @@ class Queue:
         return set()
 
     async def _available(self, waiting: Waiting) -> Ticket | None:
-        tickets, here = await asyncio.gather(
+        tickets, here, is_full = await asyncio.gather(
             self._repository.load_readable(Ticket, [waiting.ticket_id]),
             self._presence.is_here(waiting.owner_id),
+            self._capacity.is_full(self._capacity.match_room(waiting.owner_id)),
         )
-        return tickets[0] if here and tickets and tickets[0].is_open else None
+        return tickets[0] if here and not is_full and tickets and tickets[0].is_open else None
 
     async def _expire_overdue(self) -> None:
         store = self._repository.store

@@ -92,7 +92,7 @@ async def test_options_are_explained_and_a_clash_or_a_bad_number_changes_nothing
         await north.click("knock_limit")
         await north.does("1 1 enter", "must be 0 to 10")
         await north.does("backspace enter", r"knock_limit +1 +\(simple: 9\)")
-    assert Preferences.load().rules == preset("simple", knock_limit=1)
+    assert Preferences.load()[0].rules == preset("simple", knock_limit=1)
 
 
 async def test_paging_through_a_menu_works_even_in_a_tiny_window(club):
@@ -106,7 +106,7 @@ async def test_paging_through_a_menu_works_even_in_a_tiny_window(club):
 def test_damaged_preferences_are_passed_over():
     Preferences(order="suit").save()
     path = home() / "screens.json"
-    assert Preferences.load().order == "suit"
+    assert Preferences.load()[0].order == "suit"
     for damage in (path.read_text().replace('"hand_size": 10', '"hand_size": 11'), "[", ""):
         path.write_text(damage)
-        assert Preferences.load() == Preferences()
+        assert Preferences.load()[0] == Preferences()

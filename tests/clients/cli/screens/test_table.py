@@ -119,7 +119,7 @@ async def test_hints_orders_the_cards_seen_help_and_the_sheet(table):
         await north.does("question_mark", "The aim. Gin rummy is for two players")
         assert "Your turn against south" in north.text
         await north.does("escape b", "Hand points +0 +0")
-        assert north.app.preferences == type(north.app.preferences).load()
+        assert north.app.preferences == type(north.app.preferences).load()[0]
 
 
 async def test_fourteen_cards_fit_at_every_size(table):

@@ -34,7 +34,7 @@ def read_all(store):
 
 async def test_an_outage_of_any_one_node_is_an_outage(cluster, store):
     """Otherwise the clocks would run in the games that it holds."""
-    heartbeat = Heartbeat(store, "engine")
+    heartbeat = Heartbeat(store, "engine", False, [])
     for node in cluster.nodes[:3]:
         assert node.ask("KEYS", "*game*")
         node.ask("CONFIG", "SET", "maxmemory", 1)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ginrummy_service.store import open_store, sqlite
+from ginrummy_service.store import open_store, sqlite_file
 from ginrummy_service.store.contract import Listing, StoreError, Unavailable
 from tests.support.entries import append, bodies
 from tests.support.processes import Process
@@ -61,12 +61,12 @@ async def test_the_file_is_private_and_fully_synced(path, opened):
     store = await opened(path)
     await append(store, A, b"hidden")
     assert {each.stat().st_mode & 0o777 for each in path.parent.iterdir()} == {0o600}
-    assert await store._run(store._one, "PRAGMA synchronous") == 2
-    assert await store._run(store._one, "PRAGMA journal_mode") == "wal"
+    assert await store._run(store._file.one, "PRAGMA synchronous") == 2
+    assert await store._run(store._file.one, "PRAGMA journal_mode") == "wal"
 
 
 async def test_a_locked_file_refuses_writes_until_it_is_free(path, opened, monkeypatch):
-    monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(sqlite_file, "LOCK_WAIT_SECONDS", 0.05)
     store = await opened(path)
     tip = await append(store, A, b"1")
     with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as other:
@@ -79,7 +79,7 @@ async def test_a_locked_file_refuses_writes_until_it_is_free(path, opened, monke
 
 
 async def test_a_lock_that_is_soon_let_go_is_waited_for(path, opened, monkeypatch):
-    monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 90)
+    monkeypatch.setattr(sqlite_file, "LOCK_WAIT_SECONDS", 90)
     store = await opened(path)
     with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
@@ -93,11 +93,11 @@ async def test_a_full_disk_takes_none_of_a_write(path, opened):
     store = await opened(path)
     tip = await append(store, A, b"1")
     more = {"after": tip, "puts": [Listing("{t}due", "a")]}
-    await store._run(store._one, "PRAGMA max_page_count = 1")  # SQLite's own full disk.
+    await store._run(store._file.one, "PRAGMA max_page_count = 1")  # SQLite's own full disk.
     with pytest.raises(Unavailable, match="disk is full"):
         await append(store, A, b"fits", b"x" * 100_000, **more)
     assert (await bodies(store, A), await store.count("{t}due")) == ([b"1"], 0)
-    await store._run(store._one, "PRAGMA max_page_count = 1000")
+    await store._run(store._file.one, "PRAGMA max_page_count = 1000")
     assert (await append(store, A, b"fits", b"x" * 100_000, **more)).version == 3
 
 
@@ -105,7 +105,10 @@ async def test_a_full_disk_takes_none_of_a_write(path, opened):
     ("script", "cause"),
     [
         ("CREATE TABLE recipes (name)", "is not a ginrummy store"),
-        (";".join([*sqlite._SCHEMA, "PRAGMA user_version = 99"]), "written by a newer ginrummy"),
+        (
+            ";".join([*sqlite_file._SCHEMA, "PRAGMA user_version = 99"]),
+            "written by a newer ginrummy",
+        ),
         (None, "file is not a database"),
     ],
     ids=["another program's", "newer", "text"],

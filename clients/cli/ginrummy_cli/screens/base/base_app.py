@@ -1,9 +1,6 @@
 """The app around the screens: its colours, its preferences, and how it ends."""
 
-import asyncio
-import contextlib
 import os
-import signal
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,7 +16,12 @@ from ginrummy_cli.screens.base.preferences import Preferences, wants_ascii
 from ginrummy_cli.screens.drawing.canvas import Clicked
 from ginrummy_cli.screens.drawing.hands import ORDERS
 from ginrummy_cli.screens.drawing.theme import COLOURLESS, DARK, LIGHT, AsciiOnly
+from ginrummy_cli.signals import on_stop
 from ginrummy_cli.text.escaping import as_text
+
+# With the kitty keyboard protocol, a key comes as the letter that the layout gives it. These are
+# the C key in the Latin, Cyrillic, Greek, Hebrew, Arabic, Persian, Thai and Korean layouts.
+_CTRL_C = ",".join(f"ctrl+{letter}" for letter in "c\u0441\u03c8\u05d1\u0624\u0632\u0e41\u314a")
 
 
 @runtime_checkable
@@ -31,7 +33,7 @@ class BaseApp(App[None]):
     TITLE = "ginrummy"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(_CTRL_C, "quit", priority=True)]
     CSS = """
     .title, .keys { height: 1; }
     .body { height: 1fr; }
@@ -45,7 +47,7 @@ class BaseApp(App[None]):
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self._first = first
         self._last_purpose = ""
-        self.preferences = Preferences.load()
+        self.preferences, self._preferences_fault = Preferences.load()
         encoding = getattr(sys.__stderr__, "encoding", None) or "utf-8"
         if wants_ascii() or not encoding.lower().startswith("utf"):
             self._ascii.append(AsciiOnly(encoding))
@@ -55,16 +57,15 @@ class BaseApp(App[None]):
 
     async def run_until_exit(self) -> None:
         """Runs until the user leaves."""
-        loop = asyncio.get_running_loop()
-        with contextlib.suppress(NotImplementedError):  # Windows has no such signals.
-            loop.add_signal_handler(signal.SIGTERM, self.exit)
-            loop.add_signal_handler(signal.SIGHUP, self.exit)
+        on_stop(lambda _: self.exit())
         await self.run_async()
         if self._exception:
             raise self._exception
 
     def on_mount(self) -> None:
         self.push_screen(self._first())
+        if self._preferences_fault:
+            self.tell(self._preferences_fault, is_fault=True)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]

@@ -8,7 +8,7 @@ from ginrummy_cli.errors import WrongUsage
 from ginrummy_cli.screens.drawing.hands import ORDERS, Order
 from ginrummy_client import ClientError
 from ginrummy_client.home import home, read_json_file, write_json_file
-from ginrummy_rules import Malformed, Rules
+from ginrummy_rules import Rules
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.options import stated_options
 
@@ -23,16 +23,22 @@ class Preferences:
     rules: Rules = field(default_factory=Rules)
 
     @staticmethod
-    def load() -> "Preferences":
-        """A damaged file costs only the preferences, so it is passed over."""
-        with contextlib.suppress(ClientError, Malformed):
+    def load() -> "tuple[Preferences, str | None]":
+        """A damaged file costs only the preferences, so it gives the usual ones and a sentence."""
+        try:
             content = read_json_file(
-                home() / "screens.json", theme=str, order=str, seen=bool, rules=dict
+                home() / "screens.json",
+                theme=str,
+                order=ORDERS.__contains__,
+                seen=bool,
+                rules=lambda options: isinstance(options, dict) and Rules().changed(options),
             )
-            if content and content["order"] in ORDERS:
-                rules = Rules().changed(content["rules"])
-                return Preferences(content["theme"], content["order"], content["seen"], rules)
-        return Preferences()
+        except ClientError as error:
+            return Preferences(), f"The screens have their usual settings. {error}"
+        if not content:
+            return Preferences(), None
+        rules = Rules().changed(content["rules"])
+        return Preferences(content["theme"], content["order"], content["seen"], rules), None
 
     def save(self) -> None:
         with contextlib.suppress(ClientError):

@@ -1,0 +1,101 @@
+"""Sharing the event loop: long work is done in short turns, and callers take theirs in rotation."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import ExitStack, asynccontextmanager
+from typing import NamedTuple, TypeVar
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+TURN_SECONDS = 0.001  # Work that can stop at any point stops after this long.
+_TURNS_AT_ONCE = 4  # They overlap only in waiting for the store.
+_FETCH_SECONDS = 0.0005  # About what asking the store costs this process.
+
+
+class Caller(NamedTuple):
+    key: str  # Whose token it has, or else its address.
+    connection: str = ""  # Tells apart those who share a key, as a club behind one address does.
+
+
+class Semaphores:
+    """A semaphore for each key, which exists only while it is wanted."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._semaphores: dict[object, asyncio.Semaphore] = {}
+        self._users: Counter[object] = Counter()
+
+    async def acquire(self, key: object) -> None:
+        if key not in self._semaphores:
+            self._semaphores[key] = asyncio.Semaphore(self._size)
+        self._users[key] += 1
+        try:
+            await self._semaphores[key].acquire()
+        except BaseException:
+            self._leave(key)
+            raise
+
+    def release(self, key: object) -> None:
+        self._semaphores[key].release()
+        self._leave(key)
+
+    @asynccontextmanager
+    async def holding(self, key: object) -> AsyncIterator[None]:
+        await self.acquire(key)
+        try:
+            yield
+        finally:
+            self.release(key)
+
+    def _leave(self, key: object) -> None:
+        self._users[key] -= 1
+        if not self._users[key]:
+            del self._users[key], self._semaphores[key]
+
+
+class Lane:
+    """Turns that together take at most a share of the loop's time, and one caller's at most half.
+
+    Each queue is first come, first served, and a caller has one place in the last of them. So
+    however much it asks for, it holds up another caller by one turn at a time.
+    """
+
+    def __init__(self, share: float) -> None:
+        self._share, self._free_at = share, 0.0
+        self._connections, self._keys = Semaphores(1), Semaphores(1)
+        self._places = Semaphores(_TURNS_AT_ONCE)
+
+    async def turn(
+        self, caller: Caller, fetch: Callable[[], Awaitable[A]], work: Callable[[A], B]
+    ) -> B:
+        queues = (self._connections, caller), (self._keys, caller.key), (self._places, None)
+        with ExitStack() as held:
+            for queue, key in queues:
+                await queue.acquire(key)
+                held.callback(queue.release, key)
+            fetched = await fetch()
+            started = time.monotonic()
+            result = work(fetched)
+            # The next turn waits, and not this one's answer.
+            asyncio.get_running_loop().call_later(self._rest(started), held.pop_all().close)
+            return result
+
+    def _rest(self, started: float) -> float:
+        now = time.monotonic()
+        busy = now - started + _FETCH_SECONDS
+        self._free_at = max(self._free_at, started) + busy / self._share
+        return max(self._free_at - now, busy)
+
+
+class Reader(NamedTuple):
+    """A caller, and the lane in which its work is done."""
+
+    lane: Lane
+    caller: Caller
+
+    def turn(self, fetch: Callable[[], Awaitable[A]], work: Callable[[A], B]) -> Awaitable[B]:
+        """Waits for a turn, fetches a piece from the store, and works on it."""
+        return self.lane.turn(self.caller, fetch, work)

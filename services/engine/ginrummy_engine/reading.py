@@ -1,0 +1,44 @@
+"""One call's reading of one game: who it is for, in which lane, and with what clocks."""
+
+from collections.abc import AsyncGenerator, Callable
+from typing import TypeVar
+
+from ginrummy_engine.encoder import encode_update
+from ginrummy_engine.games import Games
+from ginrummy_engine.positions import Position
+from ginrummy_engine.updates import Viewer
+from ginrummy_rules.seats import Seat
+from ginrummy_service.calls import Call
+from ginrummy_service.lanes import Reader
+
+T = TypeVar("T")
+
+RESUME_VERSIONS = 500  # A seat that is further behind than this is reading history.
+
+
+class Reading:
+    def __init__(self, games: Games, game_id: str, seat: Seat | None, call: Call) -> None:
+        self.games, self.game_id, self.seat, self.call = games, game_id, seat, call
+
+    async def latest(self) -> Position:
+        return await self.games.loader.latest(self.game_id, self._reader(behind=0))
+
+    async def at(self, latest: Position, version: int) -> Position:
+        reader = self._reader(latest.tip.version - version)
+        return await self.games.loader.at(latest, version, reader)
+
+    def since(
+        self, latest: Position, sent: Position | None, render: Callable[[Position], T]
+    ) -> AsyncGenerator[T]:
+        """Each position after one that was sent, as far as the latest."""
+        reader = self._reader(latest.tip.version - (sent.tip.version if sent else 0))
+        return self.games.loader.between(latest, sent or 0, latest.tip.version, reader, render)
+
+    def encoded(self, position: Position, viewer: Viewer, latest: Position) -> bytes:
+        now, superseded = self.games.store.now(), position.tip.version < latest.tip.version
+        return encode_update(position, viewer, now, self.games.heartbeat.outages(now), superseded)
+
+    def _reader(self, behind: int) -> Reader:
+        if self.seat and behind <= RESUME_VERSIONS:
+            return self.games.loader.live(self.call.caller.key)
+        return self.call.history
