@@ -35,7 +35,7 @@ services:
         echo "redis://:$$(cat /secrets/password)@redis:6379" > /secrets/store
 
   redis:
-    image: redis:7.4.2-alpine
+    image: redis:8.8.4-alpine
     user: redis
     restart: unless-stopped
     command:
@@ -86,6 +86,20 @@ services:
     depends_on:
       matchmaker: {condition: service_healthy}
 
+  # Not started by `up`: docker compose run --rm admin backup /backups/NAME
+  admin:
+    <<: *ginrummy
+    restart: "no"
+    profiles: [admin]
+    entrypoint: [ginrummy, admin]
+    command: [--help]
+    environment: *secrets
+    volumes: ["secrets:/secrets:ro", "backups:/backups"]
+    working_dir: /backups
+    depends_on:
+      redis: {condition: service_healthy}
+
 volumes:
+  backups:
   games:
   secrets:

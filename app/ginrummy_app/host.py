@@ -48,6 +48,7 @@ class Host:
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self.signer = settings, Signer(settings.secret)
+        self.usage = Usage(settings.limits, self.signer)
         self._services: dict[ServiceDescriptor, object] = {}
         self._heartbeats: list[Heartbeat] = []
         self._periodic: list[Callable[[], Awaitable[object]]] = []
@@ -74,8 +75,7 @@ class Host:
         self.store = await stack.enter_async_context(await open_store(settings.store))
         if settings.identity:
             await check_handshake(settings.identity)
-        usage = Usage(settings.limits, self.signer)
-        servers = [Server(settings.listen, usage, settings.identity, settings.share_port)]
+        servers = [Server(settings.listen, self.usage, settings.identity, settings.share_port)]
         self.address = servers[0].address
         if len(settings.parts) > 1 and not settings.private:
             # The parts reach each other on a second, loopback port, with no TLS and no limits.

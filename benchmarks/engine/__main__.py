@@ -5,9 +5,14 @@ from pathlib import Path
 import uvloop
 
 from benchmarks import deadwood
+from benchmarks.engine.abandoned import abandoned
 from benchmarks.engine.harness import Harness
+from benchmarks.engine.house_crowd import house_crowd
 from benchmarks.engine.many_games import many_games
 from benchmarks.engine.moves import cpu, round_trip
+from benchmarks.engine.pauses import pauses
+from benchmarks.engine.readers import readers
+from benchmarks.engine.replays import replays
 from benchmarks.engine.storage import storage
 from tests.support.processes import ROOT
 
@@ -22,6 +27,11 @@ PARTS = {
     "trip": round_trip,
     "games": many_games,
     "storage": storage,
+    "readers": readers,
+    "abandoned": abandoned,
+    "house": house_crowd,
+    "replays": replays,
+    "pauses": pauses,
 }
 
 

@@ -1,6 +1,7 @@
 """The servers under test, on loopback, and tables of two streams to load them with."""
 
 import asyncio
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -52,6 +53,7 @@ async def _update(stream: Stream, request: bytes) -> None:
 class Harness(AsyncExitStack):
     async def start(self, folder: Path) -> None:
         self.folder = folder
+        os.environ["GINRUMMY_HOME"] = str(folder / "home")
         self.redis = self.enter_context(RedisServer(folder / "redis", *DURABLE))
         self.store = await self.enter_async_context(await open_store(self.redis.url))
 
@@ -65,6 +67,12 @@ class Harness(AsyncExitStack):
         engine = host.serve("engine", "--limit", "calls_a_second=1000000")
         engine.store = await self.enter_async_context(await open_store(url))
         return engine
+
+    def server(self, store: str, name: str = "server") -> Any:
+        """All the parts in one process, with the usual limits on all but registering."""
+        host = User(self.folder / name, [GINRUMMY], GINRUMMY_STORE=store)
+        self.callback(host.leave)
+        return host.serve("--limit", "registrations_an_hour=1000000")
 
     def floor(self) -> Any:
         address = f"127.0.0.1:{free_port()}"
@@ -110,3 +118,7 @@ class Harness(AsyncExitStack):
             await stream.read()
             streams.append(stream)
         return Table(script, streams)
+
+
+def megabytes(server: Process) -> float:
+    return float(psutil.Process(server.popen.pid).memory_info().rss / 1e6)

@@ -19,8 +19,10 @@ class Stream:
         self._messages: deque[bytes | None] = deque()
         self._waiter: asyncio.Future[None] | None = None
 
-    def write(self, message: bytes) -> None:
-        self._connection.send(_DATA, 0, self._number, len(message).to_bytes(5) + message)
+    def write(self, message: bytes, last: bool = False) -> None:
+        self._connection.send(
+            _DATA, _END_STREAM * last, self._number, len(message).to_bytes(5) + message
+        )
 
     async def read(self) -> bytes:
         while not self._messages:

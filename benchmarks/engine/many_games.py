@@ -8,9 +8,7 @@ from contextlib import AsyncExitStack
 from statistics import median
 from typing import NamedTuple
 
-import psutil
-
-from benchmarks.engine.harness import Harness, Table
+from benchmarks.engine.harness import Harness, Table, megabytes
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import p99, ratio
 
@@ -65,7 +63,7 @@ async def _run(harness: Harness, name: str, games: int) -> Run:
         before = harness.cpu_seconds(engine)
         await playing
         spent = harness.cpu_seconds(engine) - before
-        memory = psutil.Process(engine.popen.pid).memory_info().rss
+        memory = megabytes(engine)
         gc.enable()
         engine.kill()
-    return Run(1000 * p99(latencies), memory / 1e6, 1e6 * spent / len(latencies))
+    return Run(1000 * p99(latencies), memory, 1e6 * spent / len(latencies))

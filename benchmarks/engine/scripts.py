@@ -16,6 +16,7 @@ from ginrummy_rules.play.commands import Play
 from ginrummy_rules.play.decide import create, decide
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.seats import Seat
+from ginrummy_rules.view import Bot
 from ginrummy_service.store.contract import START, Append, Store, Write
 from ginrummy_wire.moves import write_move
 
@@ -30,8 +31,10 @@ class Script(NamedTuple):
     moves: list[tuple[Seat, bytes]]  # Each as a Play stream carries it, from the first deal on.
 
     @staticmethod
-    def of(game_id: str, most_moves: int = 10**6, rules: Rules | None = None) -> "Script":
-        secret, bot = hashlib.sha256(game_id.encode()).digest(), bot_named("medium")
+    def of(
+        game_id: str, most_moves: int = 10**6, rules: Rules | None = None, bot: Bot | None = None
+    ) -> "Script":
+        secret, bot = hashlib.sha256(game_id.encode()).digest(), bot or bot_named("medium")
         now = int(time.time() * 1000)
         created = create(game_id, rules or preset("house"), secret)
         game, commands, moves = (

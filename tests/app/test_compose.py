@@ -33,7 +33,7 @@ def test_images_are_pinned_nobody_is_root_and_redis_is_not_published():
 
 def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
     ports = {port: free_port() for port in ("6379", "7470", "7471", "7472")}
-    for volume in ("secrets", "data"):
+    for volume in ("secrets", "data", "backups"):
         (tmp_path / volume).mkdir()
 
     def local(text):
@@ -41,16 +41,17 @@ def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
         text = re.sub(r"\$\{\w+:-([^}]*)\}", r"\1", text).replace("$$", "$")
         text = re.sub(r"\b(redis|engine|matchmaker|0\.0\.0\.0):(?=\d)", "127.0.0.1:", text)
         text = re.sub(r"\b(6379|747[012])\b", lambda port: str(ports[port[1]]), text)
-        return re.sub(r"/(secrets|data)\b", rf"{tmp_path}/\1", text)
+        return re.sub(r"/(secrets|data|backups)\b", rf"{tmp_path}/\1", text)
 
     path = os.pathsep.join([str(Path(each).parent) for each in (GINRUMMY, redis_program())])
     started = []
 
-    def start(name):
+    def start(name, *words):
         service = SERVICES[name]
         variables = {key: local(text) for key, text in service.get("environment", {}).items()}
         env = environment(tmp_path / "data", PATH=f"{path}:{os.environ['PATH']}", **variables)
-        command = [*map(local, service["command"]), *["--bind", "127.0.0.1"] * (name == "redis")]
+        words = [*service.get("entrypoint", ()), *(words or service["command"])]
+        command = [*map(local, words), *["--bind", "127.0.0.1"] * (name == "redis")]
         started.append(Process(command, tmp_path, name, env).start())
         if "healthcheck" not in service:
             assert started[-1].wait() == 0
@@ -68,6 +69,9 @@ def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
         (result,) = users("me").lines(*SHORT_MATCH, "--server", f"127.0.0.1:{ports['7470']}")
         assert result["status"] == "finished"
         assert not any("can be lost" in process.stderr for process in started)
+        start("admin", "backup", "/backups/friday")
+        assert users("me").lines("admin", "check", "--store", tmp_path / "backups/friday")
+        assert "backups:/backups" in SERVICES["admin"]["volumes"]
     finally:
         for process in started:
             process.kill()

@@ -1,12 +1,22 @@
-"""Two engines, two matchmakers and the house bots on synced Redis, with a relay on every hop."""
+"""Two each of the engine, the matchmaker and the house bots, with a relay on every hop."""
 
 import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from tests.support.processes import GINRUMMY, SECRET, Process, environment, free_port, wait_until
-from tests.support.redis_servers import DURABLE, RedisServer
+from tests.support.redis_failover import RedisPair, RedisUnderSentinel
+from tests.support.redis_servers import DURABLE, RedisCluster, RedisServer
 from tests.support.relay import Relay
+
+# How Redis is run. Under the last two the services find its nodes themselves, with no relay.
+SETUPS = {
+    "single": RedisServer,
+    "one_address": RedisPair,
+    "sentinel": RedisUnderSentinel,
+    "cluster": RedisCluster,
+}
 
 
 @dataclass
@@ -34,10 +44,10 @@ class Part:
 
 
 class Deployment(AsyncExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, setup):
         super().__init__()
-        self._folder = folder
-        self.redis = RedisServer(folder / "redis", *DURABLE)
+        self._folder, self._setup = folder, setup
+        self.redis = SETUPS[setup](folder / "redis", *DURABLE)
         self.parts = {"redis": [Part(self.redis)], "engine": [], "matchmaker": [], "bots": []}
 
     async def start(self):
@@ -48,12 +58,19 @@ class Deployment(AsyncExitStack):
             # Each prefers a different engine, so the seats of one game often use both.
             engines = ",".join(self.addresses("engine")[::step])
             await self._add_service("matchmaker", "--engine", engines, "--advertise", engines)
-        bots = self._process("bots", "--server", ",".join(self.addresses("matchmaker")))
-        self.parts["bots"].append(Part(bots))
+        for step in (1, -1):
+            matchmakers = ",".join(self.addresses("matchmaker")[::step])
+            self.parts["bots"].append(Part(self._process("bots", "--server", matchmakers)))
         await asyncio.gather(*(part.start() for part in self._served()))
 
     def addresses(self, role):
         return [part.front.address for part in self.parts[role]]
+
+    def lead_to_primary(self):
+        """Moves the one address. Connections that are open stay where they are."""
+        for part in self._served():
+            if part.back:
+                part.back.to = self.redis.primary.port
 
     def output(self):
         return "".join(part.process.stdout + part.process.stderr for part in self._served())
@@ -64,8 +81,11 @@ class Deployment(AsyncExitStack):
     async def _add_service(self, role, *words):
         port = free_port()
         front = await self.enter_async_context(Relay(port))
-        back = await self.enter_async_context(Relay(self.redis.port))
-        where = ("--listen", f"127.0.0.1:{port}", "--store", f"redis://{back.address}")
+        back, url = None, self.redis.url
+        if self._setup in ("single", "one_address"):
+            back = await self.enter_async_context(Relay(urlsplit(url).port))
+            url = f"redis://{back.address}"
+        where = ("--listen", f"127.0.0.1:{port}", "--store", url)
         self.parts[role].append(Part(self._process(role, *where, *words), front, back))
 
     def _process(self, role, *words):

@@ -132,6 +132,16 @@ def no_time_lost(history, logs):
             yield f"{game_id} was lost on time."
 
 
+def not_stalled(history, logs):
+    """A call that queued behind a flood would be overtaken by all 500 of the flood's calls."""
+    for flood in history.floods:
+        for step, count in flood.overtaken_by.items():
+            if count > 250:
+                yield f"During a flood, {step} waited for {count} of its calls."
+        if not flood.outcomes.get("RESOURCE_EXHAUSTED"):
+            yield "A flood was never refused, so its calls all stood in a queue."
+
+
 def sound(history, logs):
     """Not a guarantee of its own: `admin check` finds nothing, and no server was surprised."""
     yield from logs.audit
@@ -140,7 +150,17 @@ def sound(history, logs):
         yield "A server printed a traceback."
 
 
-CHECKERS = (durable, applied_once, ordered, paired_once, settled_once, hidden, no_time_lost, sound)
+CHECKERS = (
+    durable,
+    applied_once,
+    ordered,
+    paired_once,
+    settled_once,
+    hidden,
+    no_time_lost,
+    not_stalled,
+    sound,
+)
 
 
 def breaches(history, logs):

@@ -32,12 +32,21 @@ class ClientLog:
     sheet: Sheet | None = None
 
 
+class Flood(NamedTuple):
+    outcomes: dict[str, int]  # The flooder's calls, by status code.
+    overtaken_by: dict[str, int]  # For each thing that a player did, the flood's answers meanwhile.
+
+
 @dataclass
 class History:
     client_logs: list[ClientLog] = field(default_factory=list)
     tickets: dict[str, str | None] = field(default_factory=dict)  # Each one's match, if any.
     records: dict[str, tuple[int, int]] = field(default_factory=dict)  # Wins and losses, by name.
     secrets: list[str] = field(default_factory=list)
+    floods: list[Flood] = field(default_factory=list)
+
+    def latest_game(self):
+        return next(log.updates[-1] for log in self.client_logs[::-1] if log.updates).view.game_id
 
 
 @dataclass

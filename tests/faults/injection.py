@@ -5,10 +5,13 @@ import signal
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
+from ginrummy_engine.positions import stream_of
+from ginrummy_matchmaker.repository import TAG
+from tests.faults.flood import play_through_flood
 from tests.support.club import eventually
 
 _SERVICES = ("engine", "matchmaker")
-KINDS = [
+_ON_ONE_REDIS = [
     *((kind, role) for kind in ("kill", "pause") for role in (*_SERVICES, "bots", "redis")),
     *(
         (kind, role)
@@ -16,25 +19,32 @@ KINDS = [
         for role in _SERVICES
     ),
     ("flush_scripts", "redis"),
+    ("flood", "engine"),
 ]
+KINDS = {
+    "single": _ON_ONE_REDIS,
+    "one_address": [("failover", "redis"), ("kill", "engine")],
+    "sentinel": [("sentinel_failover", "redis"), ("kill", "engine")],
+    "cluster": [("move_club_slot", "redis"), ("move_game_slot", "redis"), ("kill", "engine")],
+}
 
 
 class Fault(NamedTuple):
     kind: str
     role: str
     replica: int
-    seconds: float  # Of a pause.
+    seconds: float  # Of a pause, or for which a slot stays half moved.
 
 
-def plan(rng, count, pauses):
+def plan(rng, setup, count, pauses):
     """Every kind once in a shuffled order, and so on until there are enough."""
     kinds = []
     while len(kinds) < count:
-        kinds += rng.sample(KINDS, len(KINDS))
+        kinds += rng.sample(KINDS[setup], len(KINDS[setup]))
     return [Fault(*kind, rng.randrange(2), rng.choice(pauses)) for kind in kinds[:count]]
 
 
-async def strike(deployment, fault, tasks):
+async def strike(deployment, history, fault, tasks):
     """Returns once the fault has struck. It mends in `tasks`, so that faults overlap."""
     replicas = deployment.parts[fault.role]
     part = replicas[fault.replica % len(replicas)]
@@ -60,6 +70,18 @@ async def strike(deployment, fault, tasks):
         case "flush_scripts":
             async with part.harmed:
                 await asyncio.to_thread(deployment.redis.ask, "SCRIPT", "FLUSH")
+        case "flood":
+            async with part.harmed:
+                history.floods.append(await play_through_flood(part.front.address, history))
+        case "failover" | "sentinel_failover":
+            await asyncio.to_thread(deployment.redis.fail_over)
+            deployment.lead_to_primary()
+        case "move_club_slot" | "move_game_slot":
+            key = TAG if fault.kind == "move_club_slot" else stream_of(history.latest_game())
+            async with part.harmed:
+                finish = await asyncio.to_thread(deployment.redis.begin_moving, key)
+                await asyncio.sleep(fault.seconds)
+                await asyncio.to_thread(finish)
 
 
 @asynccontextmanager

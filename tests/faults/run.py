@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -22,15 +23,17 @@ from tests.support.club import eventually
 # Seconds: a hiccup, then past the heartbeat's gap, Redis's timeout, and the clients' keepalive.
 PAUSES = (0.3, 3, 6, 18)
 MOVES_BETWEEN_FAULTS = 10
+MATCHES = {"single": 1000, "one_address": 150, "sentinel": 150, "cluster": 150}
+ROUNDS = 12  # Of every kind of fault.
 
 
 class Run:
     """Play goes on until there have been enough matches and every fault has struck."""
 
-    def __init__(self, folder, seed, matches, faults, tables, pauses=PAUSES, tell=lambda _: None):
-        self._deployment, self._seed, self._tell = Deployment(folder), seed, tell
+    def __init__(self, folder, setup, seed, matches, faults, tables, pauses=PAUSES, tell=id):
+        self._deployment, self._seed, self._tell = Deployment(folder, setup), seed, tell
         self._matches, self._tables = matches, tables
-        self._plan = plan(Random(seed), faults, pauses)
+        self._plan = plan(Random(seed), setup, faults, pauses)
         self._begun, self._struck = 0, []
 
     async def report(self):
@@ -48,6 +51,7 @@ class Run:
             await players.note_records()
             logs = await read_logs(deployment.redis.url, deployment.output())
         client_logs = players.history.client_logs
+        overtaken = [n for flood in players.history.floods for n in flood.overtaken_by.values()]
         return {
             "seed": self._seed,
             "seconds": round(seconds),
@@ -59,6 +63,7 @@ class Run:
             "moves_sent_twice": sum(bool(s.answers) for each in client_logs for s in each.sent),
             "faults": len(self._struck),
             "faults_by_kind": Counter(fault.kind for fault in self._struck),
+            "most_overtaken_in_a_flood": max(overtaken, default=None),
             "breaches": breaches(players.history, logs),
         }
 
@@ -77,7 +82,7 @@ class Run:
                 return players.moves >= moves and self._begun >= matches
 
             await eventually(is_due, PATIENCE_SECONDS)
-            await strike(self._deployment, fault, tasks)
+            await strike(self._deployment, players.history, fault, tasks)
             self._struck.append(fault)
             self._tell(f"match {self._begun}, fault {len(self._struck)}: {fault.kind} {fault.role}")
 
@@ -85,16 +90,22 @@ class Run:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--matches", type=int, default=1000)
-    parser.add_argument("--faults", type=int, default=12 * len(KINDS))
+    parser.add_argument("--redis", choices=list(KINDS), help="how it is run; default: each in turn")
+    parser.add_argument("--matches", type=int)
+    parser.add_argument("--faults", type=int)
     parser.add_argument("--tables", type=int, default=16, help="matches at a time")
+    asked, is_breached = parser.parse_args(), False
     folder = Path(tempfile.mkdtemp(prefix="ginrummy-faults-"))
     os.environ["GINRUMMY_HOME"] = str(folder / "home")
-    print(f"The servers' logs and Redis's data stay in {folder}.", file=sys.stderr)
-    run = Run(folder, **vars(parser.parse_args()), tell=lambda line: print(line, file=sys.stderr))
-    report = run_fast(run.report())
-    print(json.dumps(report, indent=2))
-    return any(report["breaches"].values())
+    tell = partial(print, file=sys.stderr)
+    tell(f"The servers' logs and Redis's data stay in {folder}.")
+    for setup in [asked.redis] if asked.redis else KINDS:
+        sizes = asked.matches or MATCHES[setup], asked.faults or ROUNDS * len(KINDS[setup])
+        run = Run(folder / setup, setup, asked.seed, *sizes, asked.tables, tell=tell)
+        report = {"redis": setup} | run_fast(run.report())
+        print(json.dumps(report, indent=2), flush=True)
+        is_breached |= any(report["breaches"].values())
+    return is_breached
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import pytest
 from ginrummy_rules import Resign
 from ginrummy_rules.scoring.ending import Ending
 from tests.faults import guarantees
-from tests.faults.history import ClientLog, read_logs
+from tests.faults.history import ClientLog, Flood, read_logs
 from tests.faults.players import Players
 from tests.support.club import Club
 from tests.support.redis_servers import with_prefix
@@ -227,6 +227,16 @@ def a_player_is_timed_out(case):
     setting = game.table.setting._replace(ending=Ending("timeout", 1))
     game = game._replace(table=game.table._replace(setting=setting))
     case.positions[-1] = case.positions[-1]._replace(game=game)
+
+
+@breaks(guarantees.not_stalled)
+def a_resume_waits_behind_a_flood(case):
+    case.history.floods.append(Flood({"OK": 900, "RESOURCE_EXHAUSTED": 1}, {"a resume": 500}))
+
+
+@breaks(guarantees.not_stalled)
+def a_flood_meets_no_limit(case):
+    case.history.floods.append(Flood({"OK": 900}, {"a resume": 0}))
 
 
 @breaks(guarantees.sound)

@@ -11,11 +11,14 @@ from ginrummy_client import Clock, Terms
 from ginrummy_engine.clocks import READING_MS
 from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_rules import Join
+from ginrummy_service import heartbeat
 from ginrummy_service.heartbeat import GAP_MS
 from ginrummy_service.store.sqlite import SqliteStore
 from tests.support.bare_game import BareGame
 from tests.support.club import Club, eventually
 from tests.support.redis_servers import DURABLE, RedisServer
+
+DAY_MS = 24 * 3600 * 1000
 
 
 class TimedGame:
@@ -47,7 +50,7 @@ async def timed(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("restarted", [True, False], ids=["restarted", "paused"])
-async def test_after_an_engines_outage_a_player_has_a_whole_allowance_and_no_more(timed, restarted):
+async def test_after_an_outage_a_short_clock_has_its_whole_allowance_and_no_more(timed, restarted):
     game = await BareGame.made(timed.club, Terms(clock=Clock(2, 3)))
     await timed.run_for(4)
     assert (await game.update()).clocks.left_ms == 1000
@@ -60,6 +63,43 @@ async def test_after_an_engines_outage_a_player_has_a_whole_allowance_and_no_mor
     assert (await game.update(via=timed.club.raw(timed.host))).clocks.left_ms == 1000
     await timed.run_for(1)
     assert (await game.update()).view.ending.cause == score_pb2.CAUSE_TIMEOUT
+
+
+@pytest.mark.parametrize(("used", "left"), [(10, 90), (70, 60)])
+async def test_after_an_outage_a_player_has_what_they_had_or_else_a_minute(timed, used, left):
+    game = await BareGame.made(timed.club, Terms(clock=Clock(40, 60)))
+    await timed.run_for(used)
+    timed.now += 3_600_000
+    await timed.start_server()
+    assert (await game.update(via=timed.club.raw(timed.host))).clocks.left_ms == left * 1000
+    await timed.run_for(left - 1)
+    assert not (await game.update()).last
+    await timed.run_for(1)
+    assert (await game.update()).view.ending.cause == score_pb2.CAUSE_TIMEOUT
+
+
+async def test_weekly_restarts_do_not_put_off_the_14_idle_days(timed, monkeypatch):
+    monkeypatch.setattr(heartbeat, "GAP_MS", 2 * DAY_MS)  # So that a beat a day shows it to be up.
+    await timed.start_server()
+    game = await BareGame.made(timed.club, Terms(clock=Clock()))
+    for day in range(1, 15):
+        assert not (await game.update()).last
+        timed.now += DAY_MS - 1000
+        await timed.run_for(1)
+        if day % 5 == 0:
+            timed.now += 3 * DAY_MS
+            await timed.start_server()
+    assert (await game.update()).view.ending.cause == score_pb2.CAUSE_TIMEOUT
+
+
+async def test_a_clock_that_is_set_back_gives_a_new_game_no_more_time(timed):
+    await timed.run_for(3)
+    timed.now -= 3_600_000
+    await timed.run_for(1)
+    game = await BareGame.made(timed.club, Terms(clock=Clock(5)))
+    assert (await game.update()).clocks.left_ms == 5000
+    await timed.run_for(5)
+    assert (await game.update()).last
 
 
 @pytest.mark.parametrize(("outage_ms", "charged_ms"), [(GAP_MS, 0), (GAP_MS - 1, GAP_MS - 1001)])

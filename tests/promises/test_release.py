@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from ginrummy_client import Client
 from ginrummy_service.heartbeat import heartbeat_key
 from ginrummy_service.store import open_store
-from tests.support.club import eventually
+from tests.support.club import SHORT, Club, eventually, played
 from tests.support.processes import RELEASE, ROOT
 
 pytestmark = pytest.mark.outside
@@ -119,8 +120,10 @@ def test_a_club_that_is_upgraded_keeps_its_members_and_plays_on(
     restored = ("--store", tmp_path / "restored.db")
     new_host.run("admin", "restore", tmp_path / "club.backup", *restored)
     # The release reads today's entries too, so a host can upgrade one replica at a time.
-    for host, store in ((new_host, restored), (new_host, ()), (old_host, ())):
-        (checked,) = host.lines("admin", "check", *store)
+    old_check = old_host.lines("admin", "check", status=1)[0]  # It does not know today's indexes.
+    assert (old_check["matches"], old_check["faults"]) == (2, [])
+    for store in (restored, ()):
+        (checked,) = new_host.lines("admin", "check", *store)
         assert (checked["matches"], checked["faults"], checked["wrong_listings"]) == (2, [], 0)
 
 
@@ -130,3 +133,32 @@ async def test_the_heartbeats_of_a_released_server_are_seen(released_users, redi
     async with await open_store(redis_url) as store:
         for service in ("engine", "matchmaker"):
             await eventually(partial(store.alive_since, heartbeat_key(service)), seconds=20)
+
+
+async def test_the_house_picks_up_the_matches_in_which_the_release_left_it_to_move(
+    users, released_users, redis_url
+):
+    old_host = released_users("host", GINRUMMY_STORE=redis_url)
+    engine = old_host.serve("engine")
+    matchmaker = old_host.serve("matchmaker", "--engine", engine.address)  # And no bots.
+    async with Client(matchmaker.address) as me:
+        await me.register("me")
+        matches = [await me.match((await me.challenge("easy", SHORT)).match_id) for _ in range(30)]
+    old_host.leave()
+    async with Club(redis_url) as club:
+        games = (await club.host()).games
+
+        async def all_are_joined():
+            positions = [await games.latest(match.game_ids[0]) for match in matches]
+            return all(each.game.table.setting.joined.of(2) for each in positions)
+
+        await eventually(all_are_joined)
+        assert (await played(matches[0].id, await club.client(token=me.token))).is_over
+
+
+def test_the_released_house_bots_play_on_todays_services(users, released_users, redis_url):
+    host = users("host", GINRUMMY_STORE=redis_url)
+    matchmaker = host.serve("matchmaker", "--engine", host.serve("engine").address)
+    released_users("bots").serve("bots", "--server", matchmaker.address)
+    me = users("me", GINRUMMY_SERVER=matchmaker.address)
+    assert me.lines("play", "--autoplay", "easy", *TWO_GAMES)[0]["status"] == "finished"

@@ -12,7 +12,7 @@ import redis
 
 from tests.support.processes import ROOT, Process, free_port, wait_until
 
-IMAGE = "redis:7.4.2-alpine"
+IMAGE = "redis:8.8.4-alpine"
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 
 
@@ -23,7 +23,7 @@ def redis_program():
 
 
 class Container:
-    """Stands in for a Process. It shares the host's network, which a cluster needs."""
+    """Stands in for a Process. It needs host networking, which Docker Desktop has off at first."""
 
     def __init__(self, options, folder):
         self._options, self._folder, self._container = options, str(folder), None
@@ -34,9 +34,11 @@ class Container:
 
             container = DockerContainer(IMAGE, network_mode="host", user=str(os.getuid()))
             container.with_command(["redis-server", *self._options])
-            self._container = container.with_volume_mapping(
-                self._folder, self._folder, "rw"
-            ).start()
+            # Its data, and any certificates.
+            files = {str(Path(each).parent) for each in self._options if Path(each).is_file()}
+            for folder in {self._folder, *files}:
+                container.with_volume_mapping(folder, folder, "rw")
+            self._container = container.start()
         except Exception as error:
             raise RuntimeError(
                 "There is neither Redis nor Docker; `make test` gets one."
@@ -52,12 +54,13 @@ class Container:
 
 
 class RedisServer:
-    def __init__(self, folder, *options, port=None):
+    def __init__(self, folder, *options, port=None, first=()):
         self.port = port or free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         Path(folder).mkdir(parents=True, exist_ok=True)
-        usual = ("--bind", "127.0.0.1", "--port", self.port, "--dir", folder, "--save", "")
-        options = list(map(str, (*usual, *options)))
+        usual = ("--bind", "127.0.0.1", "--port", self.port, "--dir", folder)
+        usual += ("--save", "") * (not first)
+        options = list(map(str, (*first, *usual, *options)))
         program = redis_program()
         self._runner = (
             Process([program, *options], folder, "redis") if program else Container(options, folder)
@@ -130,6 +133,31 @@ class RedisCluster:
         node.ask("CLUSTER", "REPLICATE", primary_id)
         wait_until(lambda: b"connected" in node.ask("ROLE"), "the replica to catch up")
         return node
+
+    def begin_moving(self, key):
+        """Moves half the keys of a key's slot to another node. Gives a function that finishes."""
+        slot = self.nodes[0].ask("CLUSTER", "KEYSLOT", key)
+        ranges = self.nodes[0].ask("CLUSTER", "SLOTS")
+        port = next(owner[1] for low, high, owner, *_ in ranges if low <= slot <= high)
+        place = [node.port for node in self.nodes].index(port)
+        source, target = self.nodes[place], self.nodes[(place + 1) % 3]
+        target.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", source.ask("CLUSTER", "MYID"))
+        source.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", target.ask("CLUSTER", "MYID"))
+
+        def move(count):
+            if keys := source.ask("CLUSTER", "GETKEYSINSLOT", slot, count):
+                source.ask("MIGRATE", "127.0.0.1", target.port, "", 0, 60_000, "KEYS", *keys)
+            return keys
+
+        def finish():
+            while move(500):
+                pass
+            others = [node for node in self.nodes if node not in (target, source)]
+            for node in (target, source, *others):
+                node.ask("CLUSTER", "SETSLOT", slot, "NODE", target.ask("CLUSTER", "MYID"))
+
+        move(source.ask("CLUSTER", "COUNTKEYSINSLOT", slot) // 2)
+        return finish
 
     def _start_node(self):
         bus_port, tls_port = free_port(), free_port() if self._tls else 0

@@ -8,7 +8,7 @@ from tests.support.processes import free_port
 
 class Relay:
     def __init__(self, port):
-        self.port, self._to = free_port(), port
+        self.port, self.to = free_port(), port
         self.address = f"127.0.0.1:{self.port}"
         self.deaf = False  # While set, replies vanish.
         self.after_write = None  # Called when Redis has made a write, before anyone hears of it.
@@ -74,7 +74,7 @@ class _Caller(_End):
     async def _dial(self):
         try:
             _, self.peer = await asyncio.get_running_loop().create_connection(
-                lambda: _Server(self.relay, self), "127.0.0.1", self.relay._to
+                lambda: _Server(self.relay, self), "127.0.0.1", self.relay.to
             )
         except OSError:
             self.transport.abort()

@@ -151,6 +151,7 @@ def _guarded(
                 return None  # The caller went away in the middle of a write.
             refusal = refusal_for(error)
             code = refusal.code.name
+            error.__traceback__ = None  # It holds this frame, which would hold it in a cycle.
             if refusal.code is grpc.StatusCode.RESOURCE_EXHAUSTED:
                 await usage.delay_refusal(call.caller)
             context.set_code(refusal.code)

@@ -90,7 +90,7 @@ class EngineServicer:
         except (Refusal, RulesError) as error:
             # New moves are paced by the game itself; only refused and repeated ones could flood.
             call.charge()
-            refusal = refusal_for(error)
+            refusal = refusal_for(error.with_traceback(None))  # Or this frame is in a cycle.
             return api.Refusal(
                 expected_version=submit.expected_version,
                 code=refusal.code.value[0],

@@ -1,6 +1,7 @@
 """Past a stated limit there is a quick refusal that names it."""
 
 import asyncio
+from collections import Counter
 
 import grpc
 import pytest
@@ -10,8 +11,9 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from ginrummy_client import Refused
 from ginrummy_service.limits import MESSAGE_BYTES, Limits
 from ginrummy_wire.transport import open_channel
+from tests.support.bare_game import BareGame
 from tests.support.calls import METHODS, request_for
-from tests.support.club import eventually, refusal
+from tests.support.club import SHORT, eventually, played, refusal
 
 SPENT = "RESOURCE_EXHAUSTED"
 
@@ -44,6 +46,69 @@ async def test_tickets_matches_and_registrations(club):
         assert caught.value.reason == reason
     await ann.cancel(first.id)
     assert (await ann.invite()).status == "open"
+
+
+async def outcomes(*asking):
+    """Of calls made at once, how many succeeded, and how many were refused for each reason."""
+    answers = await asyncio.gather(*asking, return_exceptions=True)
+    return Counter(each.reason if isinstance(each, Refused) else "OK" for each in answers)
+
+
+async def test_the_match_limit_holds_for_an_invites_owner_even_in_a_race(club):
+    await club.host(limits=Limits(matches=3))
+    ann, *others = [await club.player(f"player{number}") for number in range(9)]
+    invites = [await ann.invite() for _ in others]
+    accepting = [each.accept(invite) for each, invite in zip(others, invites, strict=True)]
+    assert await outcomes(*accepting) == {"OK": 3, "TOO_MANY_MATCHES": 5}
+    assert len((await anext(ann.inbox())).matches) == 3
+
+
+async def test_the_ticket_limit_holds_in_a_race(club):
+    await club.host(limits=Limits(tickets=2))
+    ann = await club.player("ann")
+    assert await outcomes(*(ann.invite() for _ in range(8))) == {"OK": 2, "TOO_MANY_TICKETS": 6}
+
+
+async def test_a_queue_ticket_waits_while_its_owner_is_at_the_match_limit(club):
+    await club.host(limits=Limits(matches=1))
+    ann, bob = await club.player("ann"), await club.player("bob")
+    ticket = await ann.queue(SHORT)
+    match_id = (await ann.challenge("easy", SHORT)).match_id
+    assert (await bob.queue(SHORT)).status == "open"
+    await played(match_id, ann)
+    assert (await ann.wait_for(ticket)).status == "matched"
+
+
+async def test_challenges_to_one_player_are_limited_and_one_sender_has_only_half(club):
+    await club.host(limits=Limits(challenges=4))
+    star, pest, *fans = [await club.player(f"player{number}") for number in range(7)]
+    first, _ = await pest.challenge("player0"), await pest.challenge("player0")
+    with pytest.raises(Refused, match="limit of 2 challenges open to 'player0'"):
+        await pest.challenge("player0")
+    asking = [fan.challenge("player0") for fan in fans]
+    assert await outcomes(*asking) == {"OK": 2, "TOO_MANY_CHALLENGES": 3}
+    await star.decline(first)
+    assert (await pest.challenge("player0")).status == "open"
+
+
+async def test_a_player_is_counted_apart_from_their_address(club):
+    host = await club.host(limits=Limits(calls_a_second=5))
+    ann, call = await club.player("ann"), club.raw()
+    await ann.account()
+    for token in ("", "made up"):
+        while host.usage._rate.try_take(host.usage.key_of(token, "ipv4:127.0.0.1")):
+            pass
+    assert (await call("GetAccount", request_for("GetAccount"), ann.token)).player.name == "ann"
+
+
+async def test_streams_without_a_token_have_a_limit_in_all(club):
+    await club.host(limits=Limits(visitor_streams=1))
+    game = await BareGame.made(club)
+    watching = await game.stream(None)
+    await watching.read()
+    second = game.call("WatchGame", request_for("WatchGame", game_id=game.id))
+    assert await refusal(second.read()) == (SPENT, "TOO_MANY_STREAMS")
+    assert (await (await game.stream(1)).read()).HasField("update")
 
 
 async def test_streams_are_counted_for_each_player_and_given_back(club):

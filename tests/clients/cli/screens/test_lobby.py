@@ -1,6 +1,9 @@
 import re
 
+from textual.screen import Screen
+
 from ginrummy_cli.intents import Intent
+from ginrummy_cli.screens.base.base_app import BaseApp
 from ginrummy_cli.screens.base.preferences import Preferences
 from ginrummy_cli.screens.flow import finish
 from ginrummy_client import Terms
@@ -103,10 +106,15 @@ async def test_paging_through_a_menu_works_even_in_a_tiny_window(club):
         await north.does("pagedown pagedown", "Your rating, totals and rivals")
 
 
-def test_damaged_preferences_are_passed_over():
+async def test_damaged_preferences_are_named_and_passed_over():
     Preferences(order="suit").save()
     path = home() / "screens.json"
-    assert Preferences.load()[0].order == "suit"
+    assert Preferences.load() == (Preferences(order="suit"), None)
     for damage in (path.read_text().replace('"hand_size": 10', '"hand_size": 11'), "[", ""):
         path.write_text(damage)
-        assert Preferences.load()[0] == Preferences()
+        app = BaseApp(Screen)
+        async with app.run_test() as pilot:
+            await pilot.pause()
+            (notice,) = app._notifications
+        assert app.preferences == Preferences()
+        assert f"{path} is damaged" in notice.message

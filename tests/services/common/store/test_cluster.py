@@ -7,7 +7,7 @@ import pytest
 
 from ginrummy_service.heartbeat import Heartbeat
 from ginrummy_service.store import redis_connection
-from ginrummy_service.store.contract import Unavailable
+from ginrummy_service.store.contract import START, Append, Unavailable, Write
 from tests.support.entries import append, bodies, once_available
 from tests.support.redis_servers import RedisCluster, with_prefix
 
@@ -68,3 +68,26 @@ async def test_the_store_follows_a_failover_from_a_silent_node(tmp_path, opened)
         for stream, tip in zip(STREAMS, tips, strict=True):
             await append(store, stream, b"more", after=tip)
         assert sorted([name async for name in store.names("stream")]) == STREAMS
+
+
+async def test_a_write_waits_for_its_slot_to_move_and_a_long_move_is_an_outage(cluster, store):
+    first, second, tag = "{g00}game:0", "{g00}game:new", "{g00}"
+    heartbeat = Heartbeat(store, "engine", False, [tag])
+    tip = (await store.last(first)).tip
+    await append(store, "{g00}game:other", b"so that half of the keys is some")
+    write = Write([Append.of(first, tip, b"2"), Append.of(second, START, b"1")])
+    finish = cluster.begin_moving(tag)
+    try:
+        with pytest.raises(Unavailable, match="slot is still moving"):
+            await store.write(write)
+        await heartbeat.beat()
+        assert not heartbeat.healthy
+        assert await bodies(store, STREAMS[1]) == WRITTEN[1]
+        writing = asyncio.create_task(store.write(write))
+        await asyncio.sleep(0.05)
+    finally:
+        finish()
+    await writing
+    await heartbeat.beat()
+    assert heartbeat.healthy
+    assert await bodies(store, second) == [b"1"]

@@ -6,7 +6,16 @@ import time
 import pytest
 
 from ginrummy_service.store import notifier, open_store
-from ginrummy_service.store.contract import START, Append, Conflict, Damaged, Listing, Tip, Write
+from ginrummy_service.store.contract import (
+    START,
+    Append,
+    Conflict,
+    Damaged,
+    Listing,
+    Room,
+    Tip,
+    Write,
+)
 from ginrummy_service.store.notifier import Wake
 from tests.support.club import eventually
 from tests.support.entries import append, bodies, damage, flipped
@@ -214,3 +223,27 @@ async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, 
                 await task
         async with asyncio.timeout(20):
             await store.close()
+
+
+async def test_a_write_that_needs_room_lands_only_while_there_is_some(store, replica):
+    needs = [Room(INDEX, 3)]
+    writes = [
+        (store, replica)[n % 2].write(Write(puts=listed(str(n)), needs=needs)) for n in range(9)
+    ]
+    outcomes = await asyncio.gather(*writes, return_exceptions=True)
+    assert (outcomes.count(None), await store.count(INDEX)) == (3, 3)
+
+
+async def test_a_name_is_claimed_once_until_it_lapses(store, replica):
+    assert await store.claim(["{t}a"], 600_000) == [True]
+    assert await replica.claim(["{t}a", "{u}b"], 1) == [False, True]
+
+    async def is_free():
+        return await store.claim(["{u}b"], 1) == [True]
+
+    await eventually(is_free)
+
+
+async def test_a_long_stream_comes_in_bounded_pieces(store):
+    await append(store, A, *[b"x"] * 1100)
+    assert [len(piece) async for piece in store.pieces(A)] == [500, 500, 100]

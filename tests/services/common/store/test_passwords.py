@@ -1,5 +1,7 @@
 """Redis behind TLS and a password, which no log or error may show."""
 
+import re
+import subprocess
 import traceback
 from urllib.parse import quote
 
@@ -134,3 +136,25 @@ def test_a_server_plays_over_tls_and_logs_no_password_when_redis_goes(redis, use
     redis.kill()
     server.says("Cannot use Redis")
     assert "hunter2" not in server.stdout + server.stderr + host.refusal("admin", "check")
+
+
+async def test_an_authority_that_strict_checks_refuse_is_named_with_the_way_out(tmp_path, opened):
+    """Python 3.13 checks strictly unasked. On any version, the URL can ask for it."""
+
+    def make(name, *more):
+        files = ("-keyout", tmp_path / f"{name}.key", "-out", tmp_path / f"{name}.pem")
+        words = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", f"/CN={name}")
+        subprocess.run([*words, *files, *more], check=True, capture_output=True)
+
+    make("ca")
+    signed = ("-CA", tmp_path / "ca.pem", "-CAkey", tmp_path / "ca.key")
+    make("redis", *signed, "-addext", "subjectAltName=IP:127.0.0.1")
+    with (tmp_path / "redis.pem").open("a") as pem:
+        pem.write((tmp_path / "redis.key").read_text())
+    port = free_port()
+    with RedisServer(tmp_path / "redis", "--tls-port", port, *tls_options(tmp_path)):
+        url = f"rediss://127.0.0.1:{port}?ssl_ca_certs={tmp_path}/ca.pem"
+        sentence = await refusal(f"{url}&ssl_include_verify_flags=VERIFY_X509_STRICT")
+        assert "keyUsage=critical,keyCertSign" in sentence
+        way_out = re.search(r"add (\S+) to the URL", sentence)[1]
+        await append(await opened(f"{url}&{way_out}"), "{t}game:a", b"1")

@@ -1,15 +1,19 @@
 """What only Redis does: it restarts, stalls, fills up, forgets scripts and loses replies."""
 
 import asyncio
+import re
 import signal
 import time
 
 import pytest
 
+from ginrummy_app.audit import audit
 from ginrummy_service.store import notifier, open_store, redis_connection, redis_pubsub
 from ginrummy_service.store.contract import START, Append, Listing, Unavailable, Write
 from ginrummy_service.store.notifier import Wake
+from tests.support.club import SHORT, Club, played
 from tests.support.entries import append, bodies, once_available
+from tests.support.processes import ROOT
 from tests.support.redis_servers import DURABLE, RedisServer
 from tests.support.relay import Relay
 
@@ -167,3 +171,30 @@ async def test_settings_that_can_lose_a_move_are_named(redis, opened):
     assert "maxmemory-policy allkeys-lru" in eviction
     redis.ask("ACL", "SETUSER", "default", "-config")
     assert "appendonly unknown" in (await store.warnings())[0]
+
+
+async def test_a_user_with_no_channels_writes_as_usual_and_is_warned(redis, opened):
+    redis.ask("ACL", "SETUSER", "club", "on", ">pw", "~*", "resetchannels", "+@all")
+    store = await opened(redis.url.replace("//", "//club:pw@"))
+    with store.listen(A) as listener:
+        await append(store, A, b"1", wakes=[A, B])
+        assert await listener.wait() is Wake.OWN
+    (warning,) = await store.warnings()
+    assert "&ginrummy:wake:*" in warning
+
+
+async def test_the_documented_user_needs_no_dangerous_command(redis, opened):
+    (rule,) = re.findall(r"ACL SETUSER (.*)", (ROOT / "docs/hosting.md").read_text())
+    redis.ask("ACL", "SETUSER", *rule.split())
+    url = redis.url.replace("//", "//ginrummy:PASSWORD@")
+    async with Club(url) as club:
+        me = await club.player("me")
+        assert (await played((await me.challenge("easy", SHORT)).match_id, me)).is_over
+        assert (await audit(club.hosts[0].store)).faults == []
+        assert all("unknown" in each for each in await club.hosts[0].store.warnings())
+
+
+async def test_a_heartbeat_in_the_future_is_void(redis, opened):
+    store = await opened(redis.url)
+    redis.ask("SET", "ginrummy:pulse:{t}me", store.now() + 3_600_000)
+    assert await store.keep_alive("{t}me", 1000) <= store.now() + 2

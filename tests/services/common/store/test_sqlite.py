@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from ginrummy_service.store import open_store, sqlite_file
+from ginrummy_service.heartbeat import Heartbeat, repeat
+from ginrummy_service.store import notifier, open_store, sqlite_file
 from ginrummy_service.store.contract import Listing, StoreError, Unavailable
 from tests.support.entries import append, bodies
 from tests.support.processes import Process
@@ -124,3 +125,16 @@ async def test_a_file_of_another_kind_is_refused_and_left_alone(tmp_path, script
     with pytest.raises(StoreError, match=cause):
         await open_store(str(path))
     assert path.read_bytes() == before
+
+
+async def test_another_processs_heartbeat_wakes_no_listener(path, opened, monkeypatch):
+    monkeypatch.setattr(notifier, "TICK_SECONDS", 0.3)
+    store, other = await opened(path), await opened(path)
+    heartbeat = Heartbeat(other, "engine", False, [])
+    with store.listen(A) as listener:
+        await listener.wait()
+        beating = asyncio.create_task(repeat(heartbeat.beat, 0.01))
+        try:
+            assert [await listener.wait() for _ in range(2)] == [notifier.Wake.IDLE] * 2
+        finally:
+            beating.cancel()
