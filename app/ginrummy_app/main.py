@@ -51,9 +51,10 @@ def run() -> None:
         warn(f"Cannot read or write {error.filename or 'a stream'}: {error.strerror}.")
         sys.exit(1)
     except Exception as error:
+        from ginrummy_client import ClientError
         from ginrummy_rules import RulesError
 
-        if not isinstance(error, RulesError):
+        if not isinstance(error, ClientError | RulesError):
             raise
         warn(error)
         sys.exit(1)

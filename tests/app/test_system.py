@@ -26,7 +26,7 @@ def test_after_a_closed_terminal_the_stores_one_file_holds_every_match(users, wo
         process = me.serve()
         me.run(*SHORT_MATCH, "--server", process.address)
     else:
-        process = me.start(*words).says("Your")
+        process = me.start(*words).says("You hold")
     process.signal(signal.SIGHUP)
     assert process.wait() == (0 if words == ("serve",) else 128 + signal.SIGHUP)
     assert [each.name for each in me.home.glob("ginrummy.db*")] == ["ginrummy.db"]
