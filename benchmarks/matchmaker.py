@@ -1,4 +1,4 @@
-"""Pairing with a long queue, and pages in a small and a large club. `make bench-club` runs it."""
+"""Pairing with a long queue, pages in a large club, and memory. `make bench-club` runs it."""
 
 import asyncio
 import gc
@@ -13,6 +13,8 @@ from statistics import median
 
 import uvloop
 
+from benchmarks.engine.bystanders import dealt
+from benchmarks.engine.storage import kilobytes_freed
 from benchmarks.figures import p99, ratio
 from ginrummy.v1 import club_pb2
 from ginrummy_client import Client, Clock, Terms
@@ -24,6 +26,7 @@ from ginrummy_matchmaker.players.names import player_id
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_matchmaker.terms import resolved_terms, rules_of
+from ginrummy_rules import Resign
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.settlement import GameResult, settle
 from ginrummy_service.signing import Signer
@@ -137,8 +140,25 @@ async def pages(stack: AsyncExitStack, host: User, redis_url: str) -> None:
         print(f"  {name}: {median(large):.1f} ms, {ratio(large, small)}")
 
 
+async def memory(stack: AsyncExitStack, server: str, redis: RedisServer) -> None:
+    first, second = [await stack.enter_async_context(Client(server)) for _ in range(2)]
+    await first.register("first")
+    await second.register("second")
+    for _ in range(PAIRS):
+        await first.queue()
+        match_id = (await second.queue()).match_id
+        assert match_id
+        async with first.sit(match_id) as resigning, second.sit(match_id) as winning:
+            await asyncio.gather(dealt(resigning), dealt(winning))
+            await resigning.move(Resign())
+            async for _ in resigning:
+                pass
+    each = kilobytes_freed(redis, redis.ask("KEYS", "*{club}*")) / PAIRS
+    print(f"Redis memory for a match from the queue, beside its game: {each:.1f} kB")
+
+
 async def main() -> None:
-    for part in sys.argv[1:] or ("pairing", "pages"):
+    for part in sys.argv[1:] or ("pairing", "pages", "memory"):
         async with AsyncExitStack() as stack:
             folder = stack.enter_context(tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-"))
             redis = stack.enter_context(RedisServer(Path(folder, "redis"), *DURABLE))
@@ -146,6 +166,8 @@ async def main() -> None:
             stack.callback(host.leave)
             if part == "pairing":
                 await pairing(stack, host.serve("--store", redis.url, *LIMITS).address)
+            elif part == "memory":
+                await memory(stack, host.serve("--store", redis.url, *LIMITS).address, redis)
             else:
                 await pages(stack, host, redis.url)
 

@@ -9,8 +9,9 @@ from benchmarks.figures import ratio
 from ginrummy_engine.games import Games, random_secret
 from ginrummy_engine.positions import stream_of
 from ginrummy_rules import preset
+from tests.support.redis_servers import RedisServer
 
-GAMES = 30
+GAMES = 100
 
 
 async def storage(harness: Harness) -> None:
@@ -35,8 +36,12 @@ async def storage(harness: Harness) -> None:
     longer = f"a game to 1,000, of {mean(len(script.commands) for script in long):.0f} entries"
     print(f"  each entry of {longer}: {ratio(*an_entry)}")
     keys = [f"ginrummy:stream:{stream_of(script.game_id)}" for script in short]
-    sizes = [harness.redis.ask("MEMORY", "USAGE", key, "SAMPLES", 0) / 1000 for key in keys]
-    print(
-        f"Redis memory for a finished game to 100: {mean(sizes):.1f} kB "
-        f"({min(sizes):.1f} to {max(sizes):.1f})"
-    )
+    size = kilobytes_freed(harness.redis, keys) / GAMES
+    print(f"Redis memory for a finished game to 100: {size:.1f} kB")
+
+
+def kilobytes_freed(redis: RedisServer, keys: list[str]) -> float:
+    """Deletes the keys. MEMORY USAGE would leave out the 4 kB that each stream keeps spare."""
+    before = redis.ask("INFO", "memory")["used_memory"]
+    assert redis.ask("DEL", *keys) == len(keys)
+    return float(before - redis.ask("INFO", "memory")["used_memory"]) / 1000
