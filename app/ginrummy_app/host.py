@@ -32,6 +32,7 @@ from ginrummy_wire.transport import Address, read_authority
 
 ANY_PORT = Address("127.0.0.1", 0)
 SWEEP_SECONDS, PRIVATE_SWEEP_SECONDS = 0.5, 2.0  # A laptop should be left to idle.
+_MATCH_SWEEP_SECONDS = 1  # This one calls the engine, which is most of what an idle server does.
 
 _ENGINE = engine_pb2.DESCRIPTOR.services_by_name["EngineService"]
 _CONTROL = engine_control_pb2.DESCRIPTOR.services_by_name["EngineControlService"]
@@ -51,7 +52,7 @@ class Host:
         self.usage = Usage(settings.limits, self.signer)
         self._services: dict[ServiceDescriptor, object] = {}
         self._heartbeats: list[Heartbeat] = []
-        self._periodic: list[Callable[[], Awaitable[object]]] = []
+        self._periodic: dict[Callable[[], Awaitable[object]], float] = {}
         self._tasks: list[asyncio.Task[None]] = []
 
     def token_for(self, name: str) -> str:
@@ -95,9 +96,8 @@ class Host:
             await server.start(self._services)
         if settings.runs_periodic_tasks:
             self._spawn(repeat(lambda: self._beat(servers), BEAT_SECONDS))
-            seconds = PRIVATE_SWEEP_SECONDS if settings.private else SWEEP_SECONDS
-            for task in self._periodic:
-                self._spawn(repeat(task, seconds))
+            for task, seconds in self._periodic.items():
+                self._spawn(repeat(task, PRIVATE_SWEEP_SECONDS if settings.private else seconds))
         return inside
 
     def _add_engine(self) -> None:
@@ -105,7 +105,10 @@ class Host:
         self._services[_ENGINE] = EngineServicer(games, self.signer)
         self._services[_CONTROL] = ControlServicer(games, HouseTurns(games), self.signer)
         self._heartbeats.append(games.heartbeat)
-        self._periodic += [TimeoutSweeper(games).sweep, games.notices.save]
+        self._periodic |= {
+            TimeoutSweeper(games).sweep: SWEEP_SECONDS,
+            games.notices.save: SWEEP_SECONDS,
+        }
 
     def _add_matchmaker(self, engines: Replicas) -> None:
         settings = self._settings
@@ -116,7 +119,8 @@ class Host:
         )
         self._services[_MATCHMAKER] = MatchmakerServicer(matchmaker)
         self._heartbeats.append(matchmaker.heartbeat)
-        self._periodic += [matchmaker.queue.sweep, matchmaker.sweeper.sweep]
+        self._periodic[matchmaker.queue.sweep] = SWEEP_SECONDS
+        self._periodic[matchmaker.sweeper.sweep] = _MATCH_SWEEP_SECONDS
 
     async def _beat(self, servers: list[Server]) -> None:
         await asyncio.gather(*(heartbeat.beat() for heartbeat in self._heartbeats))

@@ -92,6 +92,16 @@ async def test_weekly_restarts_do_not_put_off_the_14_idle_days(timed, monkeypatc
     assert (await game.update()).view.ending.cause == score_pb2.CAUSE_TIMEOUT
 
 
+async def test_a_clock_that_is_set_back_does_not_make_an_outage_of_the_time_before(timed):
+    game = await BareGame.made(timed.club, Terms(clock=Clock(200)))
+    await timed.run_for(100)
+    timed.now += 60_000
+    await timed.start_server()
+    timed.now -= 100_000
+    await timed.start_server()
+    assert (await game.update(via=timed.club.raw(timed.host))).clocks.left_ms == 140_000
+
+
 async def test_a_clock_that_is_set_back_gives_a_new_game_no_more_time(timed):
     await timed.run_for(3)
     timed.now -= 3_600_000

@@ -11,9 +11,9 @@ from ginrummy_app.host import ANY_PORT, hosting
 from ginrummy_app.settings import Settings
 from ginrummy_bots.loading import bot_named
 from ginrummy_client import Client, Terms, play_match
-from ginrummy_client.servers import ENGINE, MATCHMAKER
 from ginrummy_rules import preset
 from ginrummy_wire.replicas import Replicas, reason_of
+from tests.support.calls import METHODS
 from tests.support.processes import SECRET
 
 # One or two hands.
@@ -46,8 +46,7 @@ class Club(AsyncExitStack):
         """The bare API, with no retries."""
         replicas = Replicas([(host or self.hosts[0]).address])
         self.push_async_callback(replicas.close)
-        methods = {**ENGINE, **MATCHMAKER}
-        return lambda name, request=None, token="": replicas.start(methods[name], request, token)
+        return lambda name, request=None, token="": replicas.start(METHODS[name], request, token)
 
 
 async def seated(north, south, terms=SHORT):

@@ -78,12 +78,11 @@ class Runner:
         return [each for each in self._open.values() if each.needs_bot]
 
     def _has_played_enough(self) -> bool:
-        return self._wanted is not None and len(self._finished) >= self._wanted and not self._busy()
+        return self._wanted is not None and len(self._finished) >= self._wanted and not self._open
 
     def _has_room(self) -> bool:
-        busy = len(self._busy())
-        wants_more = self._wanted is None or len(self._finished) + busy < self._wanted
-        return wants_more and busy < self._at_once
+        wants_more = self._wanted is None or len(self._finished) + len(self._open) < self._wanted
+        return wants_more and len(self._busy()) < self._at_once
 
     async def _answer(self, challenge: Ticket, give_up: float) -> None:
         name = challenge.owner.name

@@ -131,7 +131,7 @@ def _guarded(
             with streams.track_inprogress():
                 await serve(*() if method.client_streaming else (_parsed(kind, encoded),), call)
             return None
-        async with (usage.read if is_read else usage.call)(call.caller):
+        async with usage.read(call.caller) if is_read else usage.call(call.caller, method.name):
             answer = await serve(_parsed(kind, encoded), call)
             response: bytes = answer if isinstance(answer, bytes) else answer.SerializeToString()
             if not is_read:

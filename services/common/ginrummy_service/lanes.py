@@ -60,18 +60,28 @@ class Lane:
     """Turns that together take at most a share of the loop's time, and one caller's at most half.
 
     Each queue is first come, first served, and a caller has one place in the last of them. So
-    however much it asks for, it holds up another caller by one turn at a time.
+    however much it asks for, it holds up another caller by one turn at a time. Those who share a
+    key take turns by subject first, so that a crowd at one game does not hold up the others.
     """
 
     def __init__(self, share: float) -> None:
         self._share, self._free_at = share, 0.0
-        self._connections, self._keys = Semaphores(1), Semaphores(1)
+        self._connections, self._subjects, self._keys = (Semaphores(1) for _ in range(3))
         self._places = Semaphores(_TURNS_AT_ONCE)
 
     async def turn(
-        self, caller: Caller, fetch: Callable[[], Awaitable[A]], work: Callable[[A], B]
+        self,
+        caller: Caller,
+        subject: str,
+        fetch: Callable[[], Awaitable[A]],
+        work: Callable[[A], B],
     ) -> B:
-        queues = (self._connections, caller), (self._keys, caller.key), (self._places, None)
+        queues = (
+            (self._connections, caller),
+            (self._subjects, (caller.key, subject)),
+            (self._keys, caller.key),
+            (self._places, None),
+        )
         with ExitStack() as held:
             for queue, key in queues:
                 await queue.acquire(key)
@@ -95,7 +105,11 @@ class Reader(NamedTuple):
 
     lane: Lane
     caller: Caller
+    subject: str = ""
+
+    def about(self, subject: str) -> "Reader":
+        return self._replace(subject=subject)
 
     def turn(self, fetch: Callable[[], Awaitable[A]], work: Callable[[A], B]) -> Awaitable[B]:
         """Waits for a turn, fetches a piece from the store, and works on it."""
-        return self.lane.turn(self.caller, fetch, work)
+        return self.lane.turn(self.caller, self.subject, fetch, work)

@@ -30,6 +30,7 @@ class Signer:
         return self.sign("control")
 
     def house_token(self, level: str) -> str:
+        """How the house bots of version 1.0.0 sign in, which they still may during an upgrade."""
         return self.sign(f"house.{level}")
 
     def player_token(self, player_id: str) -> str:

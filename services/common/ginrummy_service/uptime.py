@@ -56,9 +56,9 @@ class Uptime:
 
     async def _spans_before(self, since: int) -> list[tuple[int, int]]:
         members = [each async for page in self._store.every_member(self._index) for each in page]
-        # A span that ends in the future is void, since the clock must have been set back.
+        # A span that begins in the future is void, since the clock must have been set back.
         horizon = f"{self._store.now() + self._gap_ms:014}"
-        latest = {each[:14]: each for each in members if each[15:] <= horizon}
+        latest = {each[:14]: each for each in members if each[:14] <= horizon}
         kept = list(latest.values())[-_SPANS_KEPT:]
         if spent := set(members).difference(kept):
             await self._store.write(Write(removes=[Listing(self._index, each) for each in spent]))

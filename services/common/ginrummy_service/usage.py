@@ -16,7 +16,7 @@ from ginrummy_service.signing import Signer
 
 _OWN_PARTS = "control"  # The matchmakers and the house bots, which have no limits.
 _HISTORY_SHARE = 0.3
-_CALLS_RUNNING = 4  # For a caller's connection. Its others wait.
+_CALLS_RUNNING = 4  # For a connection, and for a key's calls of one method. The others wait.
 _CROWDING = 8  # How far past `reads` a key may go, for connections that have no other read.
 _MOST_DELAYED = 2000
 
@@ -28,7 +28,8 @@ class Usage:
         self._accounts: LRUCache[bytes, str] = LRUCache(50_000)  # By the hash of a token.
         self._rate = RateLimiter(limits.calls_a_second, 1)
         self._counts: Counter[tuple[str, object]] = Counter()
-        self._running, self._reading = Semaphores(_CALLS_RUNNING), Semaphores(1)
+        self._running, self._running_by_key = Semaphores(_CALLS_RUNNING), Semaphores(_CALLS_RUNNING)
+        self._reading = Semaphores(1)
         self._prompt_refusals = RateLimiter(500, 30)
 
     def key_of(self, token: str, address: str) -> str:
@@ -47,7 +48,7 @@ class Usage:
             raise _too_many(f"{self._limits.calls_a_second} calls a second")
 
     @asynccontextmanager
-    async def call(self, caller: Caller) -> AsyncIterator[None]:
+    async def call(self, caller: Caller, method: str) -> AsyncIterator[None]:
         if caller.key == _OWN_PARTS:
             yield
             return
@@ -55,7 +56,10 @@ class Usage:
             raise _too_many(f"{self._limits.calls_at_once} calls at once")
         self.charge(caller)
         with self._counting(("calls", caller.key)):
-            async with self._running.holding(caller):
+            async with (
+                self._running.holding(caller),
+                self._running_by_key.holding((caller.key, method)),
+            ):
                 yield
 
     @asynccontextmanager

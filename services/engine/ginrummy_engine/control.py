@@ -99,7 +99,7 @@ class ControlServicer:
         except Refusal:
             return  # Not created yet, which its absence says.
         if sweeping and not was_in_use:
-            games.loader.cache.forget(position)
+            games.loader.cache.set_aside(position)
         hands, ending = result_of(position.game.table)
         result = response.results.add(
             game_id=game_id, hands=map(write_hand_score, hands), ending=write_ending(ending)

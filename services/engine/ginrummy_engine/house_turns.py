@@ -37,7 +37,8 @@ class HouseTurns:
             with self._store.listen(index) as listener:
                 while not self._is_closing:
                     self._note_change(index)
-                    self._is_closing |= await listener.wait() is Wake.CLOSING
+                    if await listener.wait() is Wake.CLOSING:
+                        self._is_closing = True
                 self._has_changes.set()
 
         await asyncio.gather(*(listen_to(house_index(tag)) for tag in TAGS))

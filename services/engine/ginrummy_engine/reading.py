@@ -19,6 +19,7 @@ RESUME_VERSIONS = 500  # A seat that is further behind than this is reading hist
 class Reading:
     def __init__(self, games: Games, game_id: str, seat: Seat | None, call: Call) -> None:
         self.games, self.game_id, self.seat, self.call = games, game_id, seat, call
+        self.history = call.history.about(game_id)
 
     async def latest(self) -> Position:
         return await self.games.loader.latest(self.game_id, self._reader(behind=0))
@@ -41,4 +42,4 @@ class Reading:
     def _reader(self, behind: int) -> Reader:
         if self.seat and behind <= RESUME_VERSIONS:
             return self.games.loader.live(self.call.caller.key)
-        return self.call.history
+        return self.history

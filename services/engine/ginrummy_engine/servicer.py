@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy_engine.encoder import field
@@ -27,6 +28,7 @@ from ginrummy_wire.moves import read_move
 
 START_SECONDS = 30
 PAGE_BYTES = 3_500_000  # Under the 4 MB that a gRPC client accepts by default.
+PAGE_SECONDS = 5  # Under a client's deadline, so that even a crowded reader gets on.
 
 _VIEWERS: dict[int, Viewer] = {
     api.PERSPECTIVE_SEAT_1: 1,
@@ -118,7 +120,7 @@ class EngineServicer:
     @reads_history
     async def list_updates(self, request: api.ListUpdatesRequest, call: Call) -> bytes:
         reading = await self._admit(request.game_id, call)
-        size = page_size(request.page_size, usual=100, most=500)
+        size, stop = page_size(request.page_size, 100, most=500), time.monotonic() + PAGE_SECONDS
         latest = await reading.latest()
         viewer = _viewer(request.perspective, reading.seat, latest)
 
@@ -131,11 +133,11 @@ class EngineServicer:
             api.ListUpdatesResponse(latest_version=latest.tip.version).SerializeToString()
         )
         after, last = request.after_version, min(request.after_version + size, latest.tip.version)
-        updates = self._games.loader.between(latest, after, last, call.history, render)
+        updates = self._games.loader.between(latest, after, last, reading.history, render)
         async with contextlib.aclosing(updates):
             async for update in updates:
                 page += field(api.ListUpdatesResponse, "updates", update)
-                if len(page) > PAGE_BYTES:
+                if len(page) > PAGE_BYTES or time.monotonic() > stop:
                     break
         return bytes(page)
 

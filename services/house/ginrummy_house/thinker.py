@@ -26,7 +26,7 @@ class Thinker:
         await self._run(choosing.load, level)
 
     async def choose(self, level: str, view: view_pb2.View) -> moves_pb2.Move:
-        """Raises what the bot raises, or BrokenExecutor if its process has died."""
+        """Raises what the bot raises, or BrokenExecutor if it cannot be run."""
         encoded = await self._run(choosing.choose, level, view.SerializeToString())
         return moves_pb2.Move.FromString(encoded)
 
@@ -36,14 +36,17 @@ class Thinker:
         await asyncio.to_thread(self._stack.close)
 
     async def _run(self, work: Callable[..., T], *arguments: object) -> T:
-        loop = asyncio.get_running_loop()
-        starting = self._starting = self._starting or loop.run_in_executor(None, self._start)
+        loop, starting, running = asyncio.get_running_loop(), self._starting, None
         try:
-            return await loop.run_in_executor(await asyncio.shield(starting), work, *arguments)
-        except BrokenExecutor:
+            starting = self._starting = starting or loop.run_in_executor(None, self._start)
+            running = loop.run_in_executor(await asyncio.shield(starting), work, *arguments)
+            return await running
+        except Exception as error:
+            if running and not isinstance(error, BrokenExecutor | MemoryError):
+                raise  # The bot's own fault.
             if self._starting is starting:
                 self._starting = None
-            raise
+            raise BrokenExecutor from None
 
     def _start(self) -> Executor:
         self._stack.close()
@@ -53,7 +56,4 @@ class Thinker:
 
         # After a kill, Python's own helper would write about semaphores in the middle of the log.
         sys.warnoptions.append("ignore:resource_tracker")
-        try:
-            return start_pool(1, self._stack)
-        except OSError as error:
-            raise BrokenExecutor(error.strerror) from None
+        return start_pool(1, self._stack)

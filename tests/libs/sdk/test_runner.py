@@ -49,9 +49,9 @@ def robot(club, monkeypatch, caplog):
     caplog.set_level(logging.INFO)
     monkeypatch.setattr(open_match, "QUIET_SECONDS", 0.3)
 
-    async def start(at_once=2, accept=None, queue=None):
+    async def start(at_once=2, accept=None, queue=None, matches=None):
         client = await club.player("robot", bot=True)
-        bot = runner.Runner(client, bot_named("easy"), queue, at_once, None, accept)
+        bot = runner.Runner(client, bot_named("easy"), queue, at_once, matches, accept)
         club.push_async_callback(stop, asyncio.create_task(bot.run()))
 
     async def stop(task):
@@ -72,6 +72,12 @@ async def test_untimed_matches_that_are_left_do_not_fill_a_bot(club, robot):
     left = [await answer_to(leaver, UNTIMED) for _ in range(8)]
     assert (await played((await answer_to(ann, SHORT)).match_id, ann)).is_over
     assert (await played(left[0].match_id, leaver)).is_over
+
+
+async def test_a_bot_begins_no_more_matches_than_it_will_finish(club, robot):
+    await robot(matches=1)
+    ann = await club.player("ann")
+    assert [(await answer_to(ann, UNTIMED)).status for _ in range(2)] == ["matched", "declined"]
 
 
 async def test_a_full_bot_declines_and_says_so(club, robot, caplog):

@@ -82,7 +82,8 @@ async def test_a_queue_ticket_waits_while_its_owner_is_at_the_match_limit(club):
 async def test_challenges_to_one_player_are_limited_and_one_sender_has_only_half(club):
     await club.host(limits=Limits(challenges=4))
     star, pest, *fans = [await club.player(f"player{number}") for number in range(7)]
-    first, _ = await pest.challenge("player0"), await pest.challenge("player0")
+    first, racing = await pest.challenge("player0"), [pest.challenge("player0") for _ in range(4)]
+    assert await outcomes(*racing) == {"OK": 1, "TOO_MANY_CHALLENGES": 3}
     with pytest.raises(Refused, match="limit of 2 challenges open to 'player0'"):
         await pest.challenge("player0")
     asking = [fan.challenge("player0") for fan in fans]

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from ginrummy_engine import loader
+from ginrummy_engine import loader, servicer
 from ginrummy_engine.cache import CHECKPOINT_EVERY
 from ginrummy_service.lanes import Caller
 from ginrummy_service.limits import Limits
@@ -68,11 +68,24 @@ async def test_many_readers_of_a_cold_game_share_one_rebuilding(club, work):
     assert work["applied"] < 1.2 * ENTRIES
 
 
+async def test_sweeps_rebuild_a_long_game_only_once(club, work):
+    host, asking = club.hosts[0], request_for("GetResults", game_ids=["long"], sweeping=True)
+    for _ in range(3):
+        await club.raw()("GetResults", asking, host.signer.control_token())
+    assert work["applied"] == ENTRIES
+
+
+async def test_a_page_that_is_slow_to_make_ends_early(club, work, monkeypatch):
+    monkeypatch.setattr(servicer, "PAGE_SECONDS", -1)
+    answer = await page(club.raw(), after=40)
+    assert ([each.version for each in answer.updates], answer.latest_version) == ([41], ENTRIES)
+
+
 @pytest.fixture
 async def stuck_history(club, work):
     """While this is in force, no history is read for anyone at this address."""
     lane, freed = club.hosts[0].usage.history, asyncio.Event()
-    holding = asyncio.create_task(lane.turn(Caller("ipv4:127.0.0.1"), freed.wait, id))
+    holding = asyncio.create_task(lane.turn(Caller("ipv4:127.0.0.1"), "", freed.wait, id))
     yield freed
     freed.set()
     await holding
@@ -87,6 +100,19 @@ async def test_a_deal_a_move_and_a_resume_do_not_wait_for_history(club, stuck_hi
     assert not listing.done()
     stuck_history.set()
     assert len((await listing).updates) == 100
+
+
+async def test_onlookers_on_many_connections_ask_the_engine_a_few_at_a_time(club, stuck_history):
+    ann, runner, asked = await club.player("ann"), club.hosts[0].matchmaker.match_runner, []
+    match_id, advance = (await ann.challenge("easy")).match_id, runner.advance
+    runner.advance = lambda match: asked.append(match) or advance(match)
+    asking = request_for("GetMatch", match_id=match_id)
+    looks = [asyncio.ensure_future(club.raw()("GetMatch", asking)) for _ in range(30)]
+    assert not (await asyncio.wait(looks, timeout=0.3))[0]
+    assert len(asked) < 10
+    assert (await ann.match(match_id)).id == match_id
+    stuck_history.set()
+    assert {each.match.id for each in await asyncio.gather(*looks)} == {match_id}
 
 
 async def test_reads_past_the_limit_are_refused_but_not_a_neighbours_first(club, stuck_history):

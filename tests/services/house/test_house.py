@@ -11,7 +11,7 @@ import pytest
 from ginrummy_app.audit import audit
 from ginrummy_client import Update
 from ginrummy_engine import house_turns
-from ginrummy_house import choosing
+from ginrummy_house import choosing, thinker
 from ginrummy_matchmaker.matches import engine_client
 from ginrummy_rules import Show
 from ginrummy_wire.replicas import Replicas
@@ -119,6 +119,24 @@ async def test_a_house_bot_that_fails_resigns(club, monkeypatch, bot):
     me = await club.player("me")
     sheet = (await played(await begun(me), me)).sheet
     assert (sheet.status, sheet.winner) == ("forfeited", 1)
+
+
+@pytest.mark.parametrize(
+    "fault", [(thinker.Thinker, "_start", RuntimeError), (choosing, "choose", MemoryError)]
+)
+async def test_a_shortage_of_threads_or_memory_resigns_no_game(club, monkeypatch, fault):
+    owner, name, error = fault
+    usual = getattr(owner, name)
+
+    def fail_once(*_):
+        setattr(owner, name, usual)
+        raise error
+
+    monkeypatch.setattr(owner, name, fail_once)
+    monkeypatch.setattr(house_turns, "LEASE_SECONDS", 1)
+    await club.host(private=True)
+    me = await club.player("me")
+    assert (await played(await begun(me), me)).sheet.status == "finished"
 
 
 async def test_two_replicas_share_the_moves_and_make_none_twice(club, users):

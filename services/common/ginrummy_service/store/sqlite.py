@@ -24,7 +24,8 @@ from ginrummy_service.store.sqlite_file import SqliteFile, is_corruption
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS, _POLL_ALONE_SECONDS = 0.05, 0.5
+_POLLS_UNTIL_ALONE = 60  # Another server on the file would have written a heartbeat by then.
 _ROWS = "SELECT version, CAST(value AS BLOB), mark FROM entries WHERE stream = ?"
 _LAST_MARK = "SELECT coalesce(max(mark), 0) FROM entries"
 _COUNT = "SELECT count(*) FROM listings WHERE name = ?"
@@ -179,14 +180,16 @@ class SqliteStore(Store):
                 yield after
 
     async def _watch_other_processes(self) -> None:
-        seen = None
+        seen, quiet_polls = None, 0
         while True:
-            await asyncio.sleep(_POLL_SECONDS)
+            is_alone = quiet_polls > _POLLS_UNTIL_ALONE
+            await asyncio.sleep(_POLL_ALONE_SECONDS if is_alone else _POLL_SECONDS)
             if self.notifier.channels:
                 with contextlib.suppress(Unavailable, Corrupt):
                     before, seen = seen, await self._run(self._changes)
+                    quiet_polls = quiet_polls + 1 if before and before[1] == seen[1] else 0
                     # Another process's heartbeat alone is no news.
-                    if before is None or (before[0] != seen[0] and before[1] != seen[1]):
+                    if before is None or (before[0] != seen[0] and not quiet_polls):
                         self.notifier.notify(self.notifier.channels, Wake.OTHER)
 
     def _changes(self) -> tuple[int, int]:

@@ -171,7 +171,12 @@ class MatchmakerServicer:
             seat_token=token,
             engine_addresses=matchmaker.policy.advertised,
         )
-        return api.GetMatchResponse(match=match_message(match, playing), assignment=assignment)
+
+        def response(_: object = None) -> api.GetMatchResponse:
+            return api.GetMatchResponse(match=match_message(match, playing), assignment=assignment)
+
+        # A long match's sheet is large, and only its players are waiting to move.
+        return response() if seat else await call.history.about(match.id).turn(_nothing, response)
 
     @reads_history
     async def list_matches(
@@ -258,6 +263,10 @@ class MatchmakerServicer:
 
     async def _shown(self, account: Account) -> club_pb2.Player:
         return player_message(await self._matchmaker.lobby.rated(account))
+
+
+async def _nothing() -> None:
+    """For a turn that needs nothing from the store."""
 
 
 def _creation_time(message: club_pb2.Ticket | club_pb2.Match) -> int:

@@ -28,17 +28,19 @@ class Capacity:
         why = f"{quoted(player.name)} has the limit of {room.limit} matches open; try again later."
         return await self._checked(room, "TOO_MANY_MATCHES", why)
 
-    async def for_challenge(self, sender_id: str, player: stored.Player) -> Room:
+    async def for_challenge(self, sender_id: str, player: stored.Player) -> list[Room]:
         room, name = Room(index("challenges", player.id), self._limits.challenges), player.name
         # One sender must not be able to keep everyone else away from a player.
         share, indexes = (room.limit + 1) // 2, [room.index_name, index("tickets", sender_id)]
         most = max(room.limit, self._limits.tickets)
         received, sent = await self._store.members_of_each(indexes, most)
-        if len(set(received).intersection(sent)) >= share:
+        if (left := share - len(set(received).intersection(sent))) <= 0:
             why = f"You have the limit of {share} challenges open to {quoted(name)}; wait for them."
             raise over_limit("TOO_MANY_CHALLENGES", why)
         why = f"{quoted(name)} has the limit of {room.limit} challenges waiting; try again later."
-        return await self._checked(room, "TOO_MANY_CHALLENGES", why)
+        # If the sender opens that many more tickets meanwhile, their share is counted again.
+        unchanged = Room(indexes[1], len(sent) + left)
+        return [await self._checked(room, "TOO_MANY_CHALLENGES", why), unchanged]
 
     def match_room(self, player_id: str) -> Room:
         return Room(index("playing", player_id), self._limits.matches)

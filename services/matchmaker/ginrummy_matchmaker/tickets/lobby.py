@@ -184,7 +184,7 @@ class Lobby:
             await self._capacity.for_own_match(owner.id),
         ]
         if rival and not rival.is_house:
-            transaction.needs.append(await self._capacity.for_challenge(owner.id, rival.player))
+            transaction.needs += await self._capacity.for_challenge(owner.id, rival.player)
         if kind == "queue":
             await self._presence.renew(owner.id)
         opened = stored.TicketOpened(
