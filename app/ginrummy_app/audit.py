@@ -4,16 +4,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ginrummy_app.streams import StreamReader, every_stream
-from ginrummy_engine.positions import TAGS, Position, house_index
+from ginrummy_engine.positions import Position
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_rules.events import Event
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.scoring.settlement import GameResult, settle_game
-from ginrummy_service.store.contract import NOTES, Listing, Store, Write
-
-# An engine checks each of these listings as it uses it, and some follow from no game.
-_SELF_MENDING = (NOTES, *map(house_index, TAGS))
+from ginrummy_service.store.contract import Listing, Store, Write, holds_notes
 
 
 @dataclass
@@ -52,7 +49,7 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     async for stream, fault in every_stream(store, partial(_read, verify=deep)):
         found.streams += 1
         found.entries += stream.tip.version
-        due.update(stream.listings)
+        due.update(each for each in stream.listings if not holds_notes(each.index_name))
         if stream.damage:
             found.faults.append(str(stream.damage))
             unreadable.append(stream.id)
@@ -69,19 +66,12 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     listed = {
         Listing(index, member)
         async for index in store.names("index")
-        if not index.startswith(NOTES)
         async for page in store.every_member(index)
         for member in page
     }
     found.missing = due - listed
     # Where a stream cannot be read, its listings are all that is known of it.
-    found.stray = {
-        each
-        for each in listed - due
-        if not (
-            each.index_name.startswith(_SELF_MENDING) or any(i in each.member for i in unreadable)
-        )
-    }
+    found.stray = {each for each in listed - due if not any(i in each.member for i in unreadable)}
     return found
 
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -120,11 +121,24 @@ def test_a_club_that_is_upgraded_keeps_its_members_and_plays_on(
     restored = ("--store", tmp_path / "restored.db")
     new_host.run("admin", "restore", tmp_path / "club.backup", *restored)
     # The release reads today's entries too, so a host can upgrade one replica at a time.
-    old_check = old_host.lines("admin", "check", status=1)[0]  # It does not know today's indexes.
-    assert (old_check["matches"], old_check["faults"]) == (2, [])
-    for store in (restored, ()):
-        (checked,) = new_host.lines("admin", "check", *store)
+    for host, store in product((old_host, new_host), (restored, ())):
+        (checked,) = host.lines("admin", "check", *store)
         assert (checked["matches"], checked["faults"], checked["wrong_listings"]) == (2, [], 0)
+
+
+async def test_the_release_finds_no_mistake_in_what_todays_servers_note(
+    users, released_users, redis_url, tmp_path
+):
+    for store in (redis_url, str(tmp_path / "club.db")):
+        host = users("host", GINRUMMY_STORE=store)
+        matchmaker = host.serve("matchmaker", "--engine", host.serve("engine").address)
+        async with Client(matchmaker.address) as me:
+            await me.register("me")
+            ticket = await me.challenge("easy", SHORT)  # There are no bots, so it waits for one.
+            async with me.sit(ticket.match_id) as sitting:
+                await anext(aiter(sitting))
+        (checked,) = released_users("admin").lines("admin", "check", "--store", store)
+        assert (checked["games"], checked["wrong_listings"]) == (1, 0)
 
 
 async def test_the_heartbeats_of_a_released_server_are_seen(released_users, redis_url):

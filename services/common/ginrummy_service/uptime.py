@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from ginrummy_service.store.contract import NOTES, Listing, Store, Write
+from ginrummy_service.store.contract import Listing, Store, Write, notes_index
 
 _SPANS_KEPT = 1000  # All time before them counts as one outage.
 
@@ -19,7 +19,7 @@ class Uptime:
 
     def __init__(self, store: Store, name: str, gap_ms: int) -> None:
         self._store, self._name, self._gap_ms = store, name, gap_ms
-        self._index = f"{NOTES}up:{name.partition('}')[2]}"
+        self._index = notes_index(f"up:{name.partition('}')[2]}")
         self._listed: list[Listing] = []
         self._outages: tuple[Outage, ...] = ()
         self._since: int | None = None

@@ -3,9 +3,9 @@
 from ginrummy_engine.codec import HouseSeat
 from ginrummy_engine.notices import Notices
 from ginrummy_engine.positions import Position
-from ginrummy_service.store.contract import NOTES, Listing, Store, Write
+from ginrummy_service.store.contract import Listing, Store, Write, notes_index
 
-_INDEX = f"{NOTES}house-seats"
+_INDEX = notes_index("house-seats")
 
 
 class HouseSeats:

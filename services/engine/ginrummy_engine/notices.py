@@ -3,9 +3,9 @@
 A notice can be lost. The matchmaker's slow sweep of every open match then finds the game.
 """
 
-from ginrummy_service.store.contract import NOTES, Listing, Store, Write
+from ginrummy_service.store.contract import Listing, Store, Write, notes_index
 
-_INDEX = f"{NOTES}notices"
+_INDEX = notes_index("notices")
 _AT_ONCE = 100
 
 

@@ -9,7 +9,7 @@ from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Created
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_service.refusals import invalid
-from ginrummy_service.store.contract import Entry, Listing, Tip, TooNew
+from ginrummy_service.store.contract import Entry, Listing, Tip, TooNew, notes_index
 from ginrummy_wire.names import GAME_ID
 
 # Fixed for ever: a game's tag is part of its stored name.
@@ -34,7 +34,7 @@ def due_index(tag: str) -> str:
 
 
 def house_index(tag: str) -> str:
-    return f"{tag}house"
+    return notes_index("house", tag)
 
 
 class Position(NamedTuple):

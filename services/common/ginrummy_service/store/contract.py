@@ -14,9 +14,19 @@ from typing import Literal, NamedTuple, Self
 from ginrummy_service.store.notifier import Listener, Notifier, Wake
 
 DIGEST_BYTES = 8
-# Indexes under this tag hold what the servers note for themselves. No stream accounts for them.
-NOTES = "{notes}"
 _PAGE = 500
+
+
+def notes_index(name: str, tag: str = "{notes}") -> str:
+    """An index of what the servers note for themselves, and mend as they go.
+
+    Stores keep these apart, where `admin check` of version 1.0.0 cannot take them for mistakes.
+    """
+    return f"{tag}notes:{name}"
+
+
+def holds_notes(index: str) -> bool:
+    return index.partition("}")[2].startswith("notes:")
 
 
 class StoreError(Exception):
@@ -247,7 +257,7 @@ class Store(ABC):
 
     @abstractmethod
     def names(self, kind: Literal["stream", "index"]) -> AsyncIterator[str]:
-        """Every stream or index, in no order."""
+        """Every stream or index, in no order. Indexes of notes are left out."""
 
     async def probe(self, tags: Collection[str] = ()) -> None:  # noqa: B027
         """Raises Unavailable if one of these tags, or a node of the store, takes no writes."""

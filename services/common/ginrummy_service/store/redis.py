@@ -9,7 +9,7 @@ from typing import Any, Literal
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoPermissionError, RedisError, ResponseError
 
-from ginrummy_service.store.contract import Row, Store, StoreError, Write
+from ginrummy_service.store.contract import Row, Store, StoreError, Write, holds_notes
 from ginrummy_service.store.redis_connection import (
     KEEP_ALIVE,
     TIMEOUT_SECONDS,
@@ -29,7 +29,7 @@ class RedisStore(Store):
         self.name, self._redis = name, redis
         self._streams, self._indexes = f"{prefix}:stream:", f"{prefix}:index:"
         self._heartbeats, self._counters = f"{prefix}:pulse:", f"{prefix}:writes:"
-        self._channels = f"{prefix}:wake:"
+        self._notes, self._channels = f"{prefix}:notes:", f"{prefix}:wake:"
         self._pubsub = PubSub(redis, self.notifier, self._channels)
 
     @classmethod
@@ -53,6 +53,9 @@ class RedisStore(Store):
         store._set_clock(microseconds / 1000)
         return store
 
+    def _index_key(self, index: str) -> str:
+        return (self._notes if holds_notes(index) else self._indexes) + index
+
     def _commit(self, write: Write) -> "asyncio.Future[bool]":
         appends, puts, removes, wakes, counted, needs = write
         keys: list[str] = []
@@ -61,7 +64,7 @@ class RedisStore(Store):
             keys.append(self._streams + stream)
             arguments += (tip.version, expected.digest, tip.digest + body)
         for index, member_or_limit in (*removes, *puts, *needs):
-            keys.append(self._indexes + index)
+            keys.append(self._index_key(index))
             arguments.append(member_or_limit)
         if counted:
             keys.append(self._counters + appends[0].stream.partition("}")[0] + "}")
@@ -93,13 +96,13 @@ class RedisStore(Store):
         low, high = f"({after}" if after else "-", f"({before}" if before else "+"
         bounds = (high, low, "BYLEX", "REV") if reverse else (low, high, "BYLEX")
         replies = [
-            self._redis.send("ZRANGE", self._indexes + index, *bounds, "LIMIT", 0, limit)
+            self._redis.send("ZRANGE", self._index_key(index), *bounds, "LIMIT", 0, limit)
             for index in indexes
         ]
         return [[member.decode() for member in each] for each in await asyncio.gather(*replies)]
 
     async def count(self, index: str) -> int:
-        return int(await self._redis.send("ZCARD", self._indexes + index))
+        return int(await self._redis.send("ZCARD", self._index_key(index)))
 
     async def keep_alive(self, name: str, lasts_ms: int) -> int:
         asked = time.monotonic()

@@ -18,6 +18,7 @@ from ginrummy_service.store.contract import (
     Store,
     Unavailable,
     Write,
+    holds_notes,
 )
 from ginrummy_service.store.notifier import Wake
 from ginrummy_service.store.sqlite_file import SqliteFile, is_corruption
@@ -28,7 +29,10 @@ _POLL_SECONDS, _POLL_ALONE_SECONDS = 0.05, 0.5
 _POLLS_UNTIL_ALONE = 60  # Another server on the file would have written a heartbeat by then.
 _ROWS = "SELECT version, CAST(value AS BLOB), mark FROM entries WHERE stream = ?"
 _LAST_MARK = "SELECT coalesce(max(mark), 0) FROM entries"
-_COUNT = "SELECT count(*) FROM listings WHERE name = ?"
+
+
+def _table(index: str) -> str:
+    return "notes" if holds_notes(index) else "listings"
 
 
 class SqliteStore(Store):
@@ -79,7 +83,7 @@ class SqliteStore(Store):
                 if (tips.get(stream) or self._tip(stream)) != expected:
                     return False
                 tips[stream] = entry.tip
-            if any(self._file.one(_COUNT, index) >= limit for index, limit in write.needs):
+            if any(self._count(index) >= limit for index, limit in write.needs):
                 return False
             self._file.execute_many(
                 "INSERT INTO entries (stream, version, value) VALUES (?, ?, ?)",
@@ -88,9 +92,16 @@ class SqliteStore(Store):
                     for stream, _, (tip, body) in write.appends
                 ],
             )
-            self._file.execute_many("DELETE FROM listings WHERE name=? AND member=?", write.removes)
-            self._file.execute_many("INSERT OR IGNORE INTO listings VALUES (?, ?)", write.puts)
+            for each in write.removes:
+                table = _table(each.index_name)
+                self._file.execute(f"DELETE FROM {table} WHERE name = ? AND member = ?", each)
+            for each in write.puts:
+                table = _table(each.index_name)
+                self._file.execute(f"INSERT OR IGNORE INTO {table} VALUES (?, ?)", each)
             return True
+
+    def _count(self, index: str) -> int:
+        return int(self._file.one(f"SELECT count(*) FROM {_table(index)} WHERE name = ?", index))
 
     def _tip(self, stream: str) -> tuple[int, bytes]:
         rows = self._file.all(f"{_ROWS} ORDER BY version DESC LIMIT 1", stream)
@@ -119,12 +130,11 @@ class SqliteStore(Store):
         before: str = "",
         reverse: bool = False,
     ) -> list[list[str]]:
-        query = (
-            "SELECT member FROM listings WHERE name = ? AND member > ? AND member < ?"
-            f" ORDER BY member {'DESC' if reverse else 'ASC'} LIMIT ?"
-        )
-
         def members(index: str) -> list[str]:
+            query = (
+                f"SELECT member FROM {_table(index)} WHERE name = ? AND member > ? AND member < ?"
+                f" ORDER BY member {'DESC' if reverse else 'ASC'} LIMIT ?"
+            )
             return [
                 each for (each,) in self._file.all(query, index, after, before or "\x7f", limit)
             ]
@@ -132,7 +142,7 @@ class SqliteStore(Store):
         return await self._run(list, map(members, indexes))
 
     async def count(self, index: str) -> int:
-        return int(await self._run(self._file.one, _COUNT, index))
+        return await self._run(self._count, index)
 
     async def keep_alive(self, name: str, lasts_ms: int) -> int:
         def beat() -> int:

@@ -14,10 +14,11 @@ LOCK_WAIT_SECONDS = 5
 
 _APPLICATION_ID = int.from_bytes(b"ginr")
 _SCHEMA_VERSION = 1
+_LISTINGS = "(name TEXT, member TEXT, PRIMARY KEY (name, member)) WITHOUT ROWID"
 _SCHEMA = [
     "CREATE TABLE entries (mark INTEGER PRIMARY KEY, stream TEXT NOT NULL,"
     " version INTEGER NOT NULL, value BLOB NOT NULL, UNIQUE (stream, version))",
-    "CREATE TABLE listings (name TEXT, member TEXT, PRIMARY KEY (name, member)) WITHOUT ROWID",
+    f"CREATE TABLE listings {_LISTINGS}",
     "CREATE TABLE pulses (name TEXT PRIMARY KEY, since INTEGER, until INTEGER) WITHOUT ROWID",
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {_SCHEMA_VERSION}",
@@ -82,6 +83,8 @@ class SqliteFile:
                 time.sleep(0.05)
         self.execute("PRAGMA synchronous = FULL")
         self.execute("PRAGMA fullfsync = ON")  # Without it macOS does not flush the drive.
+        # Files from version 1.0.0 lack it, and that version opens a file that has it.
+        self.execute(f"CREATE TABLE IF NOT EXISTS notes {_LISTINGS}")
 
     def _check_kind(self) -> None:
         if self.one("PRAGMA application_id") != _APPLICATION_ID:

@@ -15,6 +15,7 @@ from ginrummy_service.store.contract import (
     Room,
     Tip,
     Write,
+    notes_index,
 )
 from ginrummy_service.store.notifier import Wake
 from tests.support.club import eventually
@@ -107,6 +108,15 @@ async def test_members_sort_as_text_and_bounds_are_strict(store):
     assert await store.members(INDEX, limit=99, after="9", before="a") == ["B", "[a"]
     assert await store.members(INDEX, limit=2, before="a", reverse=True) == ["[a", "B"]
     assert await store.members(INDEX, limit=99, after="a", before="B") == []
+
+
+async def test_notes_are_written_with_the_rest_but_are_not_among_the_indexes(store):
+    first, second = (Listing(notes_index("due", "{t}"), member) for member in "ab")
+    await store.write(Write(puts=[first, second, *listed("c")]))
+    await store.write(Write(removes=[first]))
+    assert await store.members_of_each([first.index_name, INDEX], 5) == [["b"], ["c"]]
+    assert await store.count(first.index_name) == 1
+    assert [name async for name in store.names("index")] == [INDEX]
 
 
 async def test_removes_come_before_puts_and_an_empty_index_is_gone(store):
