@@ -30,7 +30,7 @@ test-outside: dev redis $(RELEASE) ## Test what needs the last release, node, gr
 	scripts/get-tools.sh
 	$(BIN)/pytest -q -n 3 -m outside $(ARGS)
 
-faults: dev redis ## Play 1,450 matches through 300 faults, and check every guarantee
+faults: dev redis ## Play at least 1,450 matches through 300 faults, and check every guarantee
 	$(BIN)/python -m tests.faults.run $(ARGS)
 
 lint: dev ## Check style, types, imports and the API
