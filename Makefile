@@ -61,8 +61,8 @@ release-api: dev ## Record the API as it is, for `make lint` to hold later chang
 	$(BIN)/buf build --exclude-source-info -o protos/released.binpb
 
 format: dev ## Format the code
-	$(BIN)/ruff check --fix
 	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
 
 dev: .venv/.developing
 

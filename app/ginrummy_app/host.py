@@ -1,21 +1,23 @@
 """Putting the parts together in one process, and taking them down in order."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from google.protobuf.descriptor import ServiceDescriptor
 
-from ginrummy.v1 import engine_control_pb2, engine_pb2, matchmaker_pb2
-from ginrummy_app.settings import EVERYTHING, Settings
+from ginrummy.v1 import account_pb2, engine_control_pb2, engine_pb2, matchmaker_pb2
+from ginrummy_app.settings import USUAL_PARTS, Settings
 from ginrummy_engine.control import ControlServicer
 from ginrummy_engine.games import Games, random_secret
 from ginrummy_engine.house_turns import HouseTurns
 from ginrummy_engine.servicer import EngineServicer
 from ginrummy_engine.timeouts import TimeoutSweeper
+from ginrummy_gateway.site import Urls, for_others
 from ginrummy_house.bots import House
 from ginrummy_house.thinker import Thinker
+from ginrummy_matchmaker.api.account_servicer import AccountServicer
 from ginrummy_matchmaker.api.servicer import MatchmakerServicer
 from ginrummy_matchmaker.ids import random_match_id
 from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
@@ -37,6 +39,7 @@ _MATCH_SWEEP_SECONDS = 1  # This one calls the engine, which is most of what an 
 _ENGINE = engine_pb2.DESCRIPTOR.services_by_name["EngineService"]
 _CONTROL = engine_control_pb2.DESCRIPTOR.services_by_name["EngineControlService"]
 _MATCHMAKER = matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"]
+_ACCOUNTS = account_pb2.DESCRIPTOR.services_by_name["AccountService"]
 
 
 class Host:
@@ -46,6 +49,7 @@ class Host:
     store: Store
     games: Games
     matchmaker: Matchmaker
+    urls: Urls | None = None
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self.signer = settings, Signer(settings.secret)
@@ -65,6 +69,8 @@ class Host:
             inside = await self._serve(stack)
             matchmakers = [inside] if "matchmaker" in settings.parts else matchmakers
             engines = [inside] if "engine" in settings.parts else engines
+        elif settings.web:
+            await self._serve_page(stack, settings.web, matchmakers, engines)
         stack.push_async_callback(self._end_tasks)
         if "bots" in settings.parts:
             house = House(self.signer.control_token(), Thinker(own_process=not settings.private))
@@ -82,6 +88,11 @@ class Host:
             # The parts reach each other on a second, loopback port, with no TLS and no limits.
             servers.append(Server(ANY_PORT, Usage(UNLIMITED, self.signer)))
         inside = servers[-1].address
+        if settings.web:
+            # The gateway's port has no TLS either, but browsers share the limits of the first.
+            servers.insert(1, Server(ANY_PORT, self.usage))
+            door = [servers[1].address]
+            await self._serve_page(stack, settings.web, door, door)
         if "engine" in settings.parts:
             self._add_engine()
         if "matchmaker" in settings.parts:
@@ -100,6 +111,23 @@ class Host:
                 self._spawn(repeat(task, PRIVATE_SWEEP_SECONDS if settings.private else seconds))
         return inside
 
+    async def _serve_page(
+        self,
+        stack: AsyncExitStack,
+        web: Address,
+        matchmakers: Sequence[Address],
+        engines: Sequence[Address],
+    ) -> None:
+        # Imported late, so that a server with no page loads no web server.
+        from ginrummy_gateway.gateway import serving
+        from ginrummy_gateway.upstream import Servers
+        from ginrummy_web import FILES
+
+        settings = self._settings
+        servers = Servers(matchmakers, engines, read_authority(settings.ca))
+        gateway = serving(settings.site(web), servers, self.signer, settings.limits, FILES)
+        self.urls = await stack.enter_async_context(gateway)
+
     def _add_engine(self) -> None:
         games = self.games = Games(self.store, random_secret, self._settings.private)
         self._services[_ENGINE] = EngineServicer(games, self.signer)
@@ -113,11 +141,19 @@ class Host:
     def _add_matchmaker(self, engines: Replicas) -> None:
         settings = self._settings
         advertised = list(map(str, settings.advertised or settings.engines))
-        policy = Policy(settings.limits, advertised, settings.invite_only, settings.private)
+        policy = Policy(
+            settings.limits,
+            advertised,
+            settings.invite_only,
+            settings.private,
+            settings.public_address(self.address),
+            self.urls.public if self.urls else for_others(settings.public_url),
+        )
         matchmaker = self.matchmaker = Matchmaker(
             self.store, self.signer, engines, policy, random_match_id
         )
         self._services[_MATCHMAKER] = MatchmakerServicer(matchmaker)
+        self._services[_ACCOUNTS] = AccountServicer(matchmaker)
         self._heartbeats.append(matchmaker.heartbeat)
         self._periodic[matchmaker.queue.sweep] = SWEEP_SECONDS
         self._periodic[matchmaker.sweeper.sweep] = _MATCH_SWEEP_SECONDS
@@ -151,5 +187,5 @@ async def hosting(settings: Settings) -> AsyncIterator[Host]:
 
 def private_settings(store: str, bots: bool = False) -> Settings:
     """For one person's own use: any free port, no limits, and games that wait for ever."""
-    parts = [part for part in EVERYTHING if bots or part != "bots"]
+    parts = [part for part in USUAL_PARTS if bots or part != "bots"]
     return Settings(store, parts, ANY_PORT, limits=UNLIMITED, private=True)

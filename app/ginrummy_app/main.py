@@ -9,11 +9,13 @@ from pathlib import Path
 import ginrummy_wire  # noqa: F401  It sets gRPC's defaults, which must come before gRPC loads.
 from ginrummy_app.commands.admin import admin
 from ginrummy_app.commands.serve import serve
+from ginrummy_app.commands.web import web
 from ginrummy_app.private_server import private_server
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.main import app
 from ginrummy_cli.output import warn
 
+app.command()(web)
 app.command()(serve)
 app.add_typer(admin, name="admin")
 

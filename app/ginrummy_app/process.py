@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from prometheus_client import start_http_server
 
@@ -14,11 +14,19 @@ from ginrummy_app.logs import log_as_json
 from ginrummy_app.open_files import watch_open_files
 from ginrummy_app.settings import Settings
 from ginrummy_cli.signals import STOP_SIGNALS, on_stop
+from ginrummy_gateway.site import Urls
 from ginrummy_service.server import CannotListen
 from ginrummy_wire.transport import Address
 
 T = TypeVar("T")
-Ready = Callable[[Address | None], None]
+
+
+class Listening(NamedTuple):
+    address: Address | None
+    urls: Urls | None
+
+
+Ready = Callable[[Listening], None]
 
 log = logging.getLogger("ginrummy")
 
@@ -56,7 +64,7 @@ async def _serve(settings: Settings, metrics: Address | None, ready: Ready) -> N
             log.warning("%s", warning)
         upkeep = asyncio.gather(watch_open_files(), collect_in_short_pauses())
         await asyncio.sleep(0)  # Both take effect before the first caller comes.
-        ready(host.address if settings.listens else None)
+        ready(Listening(host.address if settings.listens else None, host.urls))
         await stop.wait()
         log.info("Draining.")
         upkeep.cancel()

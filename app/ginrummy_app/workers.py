@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from ginrummy_app.logs import log_as_json
-from ginrummy_app.process import Ready, serve, stop_signal
+from ginrummy_app.process import Listening, Ready, serve, stop_signal
 from ginrummy_app.settings import Misconfigured, Settings
 from ginrummy_service.server import CannotListen, check_free
 from ginrummy_service.store.contract import StoreError
@@ -41,7 +41,7 @@ class _Worker:
         self._arguments = settings, metrics
         self.process: BaseProcess | None = None
 
-    async def start(self) -> Address | str:
+    async def start(self) -> Listening | str:
         """Gives the address that it serves, or why it cannot."""
         context = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
         self._pipe, theirs = context.Pipe()
@@ -49,7 +49,7 @@ class _Worker:
         self.process.start()
         theirs.close()
         try:
-            outcome: Address | str = await asyncio.to_thread(self._pipe.recv)
+            outcome: Listening | str = await asyncio.to_thread(self._pipe.recv)
         except EOFError:
             return "A worker died as it started."
         return outcome
@@ -61,7 +61,8 @@ async def _supervise(workers: list[_Worker], ready: Ready) -> None:
         for outcome in await asyncio.gather(*(worker.start() for worker in workers)):
             if isinstance(outcome, str):
                 raise Misconfigured(outcome)
-        ready(outcome if isinstance(outcome, Address) else None)
+        assert isinstance(outcome, Listening)
+        ready(outcome)
         while not stop.is_set():
             for worker in workers:
                 if worker.process and not worker.process.is_alive():

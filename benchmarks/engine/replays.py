@@ -8,7 +8,7 @@ from benchmarks.engine.harness import Harness
 from benchmarks.engine.scripts import Script
 from benchmarks.figures import ratio
 from ginrummy.v1 import engine_pb2
-from ginrummy_client.servers import ENGINE
+from ginrummy_wire.methods import ENGINE
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address
 from tests.support.long_games import never_knocks

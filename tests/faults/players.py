@@ -12,9 +12,9 @@ from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Clock, Refused, Terms, Unreachable, Update, game_stream
 from ginrummy_client.connection import Connection
 from ginrummy_client.retry import RetryPolicy
-from ginrummy_client.servers import ENGINE
 from ginrummy_rules import preset
 from ginrummy_service.signing import Signer
+from ginrummy_wire.methods import ENGINE
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.transport import Address
 from tests.faults.history import ClientLog, History, Sent

@@ -7,7 +7,7 @@ from ginrummy.v1 import engine_pb2, matchmaker_pb2
 from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Update
 from ginrummy_client.playing import answer
-from ginrummy_client.servers import ENGINE, MATCHMAKER
+from ginrummy_wire.methods import ENGINE, MATCHMAKER
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address
 from tests.support.club import read_to_the_end, refusal, seated

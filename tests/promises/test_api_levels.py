@@ -10,12 +10,12 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from ginrummy.v1 import engine_pb2, matchmaker_pb2
 from ginrummy_client import Client, Refused, Update
-from ginrummy_client.servers import ENGINE, MATCHMAKER
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_rules import Resign
 from ginrummy_rules.options import OPTIONS
 from ginrummy_wire.api_level import API_LEVEL, LEVEL_KEY
+from ginrummy_wire.methods import ENGINE, MATCHMAKER
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address
 from tests.support import next_version

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import grpc
 from google.protobuf.message_factory import GetMessageClass
 
-from ginrummy_client.servers import ENGINE, MATCHMAKER
+from ginrummy_wire.methods import ENGINE, MATCHMAKER
 
 
 def each_part(message):

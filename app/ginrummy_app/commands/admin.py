@@ -38,7 +38,7 @@ def invite(store: flags.Store = None, as_json: flags.Json = False) -> None:
 
 @admin.command()
 def reset_token(name: Who, store: flags.Store = None, as_json: flags.Json = False) -> None:
-    """Print a new token for a player. The old one stops working."""
+    """Print a new token for a player. Their other tokens and their password stop working."""
     token = _with_matchmaker(store, lambda matchmaker: matchmaker.accounts.reset_token(name))
     _report(as_json, token, name=name, token=token)
 

@@ -12,6 +12,8 @@ from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
+    from ginrummy_app.process import Listening
+    from ginrummy_gateway.site import Urls
     from ginrummy_service.limits import Limits
     from ginrummy_wire.transport import Address
 
@@ -24,18 +26,27 @@ def _option(name: str, metavar: str | None, about: str, **more: Any) -> Any:
 def serve(
     part: Annotated[
         str | None,
-        typer.Argument(metavar="[engine|matchmaker|bots]", help="Default: all, on one port."),
+        typer.Argument(metavar="[engine|matchmaker|bots|gateway]", help="Default: all together."),
     ] = None,
     store: flags.Store = None,
     listen: Annotated[
-        str, _option("listen", "HOST:PORT", "Where to listen.")
-    ] = flags.USUAL_ADDRESS,
+        str | None, _option("listen", "HOST:PORT", f"Default: {flags.USUAL_ADDRESS}.")
+    ] = None,
+    web: Annotated[
+        str | None, _option("web", "HOST:PORT", "Serve the page for browsers here.")
+    ] = None,
+    public_url: Annotated[
+        str | None, _option("public-url", "URL", "The page's address, as players type it.")
+    ] = None,
+    proxy: Annotated[
+        str | None, _option("proxy", "ADDRESSES", "Reverse proxies whose X-Forwarded-For counts.")
+    ] = None,
     engine: flags.Engines = None,
     advertise: Annotated[
         str | None, _option("advertise", "ADDRESSES", "Where clients reach the engines.")
     ] = None,
     server: Annotated[
-        str, _option("server", "ADDRESSES", "For the bots: the matchmakers.")
+        str, _option("server", "ADDRESSES", "For the bots and the gateway: the matchmakers.")
     ] = flags.USUAL_ADDRESS,
     tls_cert: Annotated[Path | None, _option("tls-cert", "FILE", "Certificate, in PEM.")] = None,
     tls_key: Annotated[Path | None, _option("tls-key", "FILE", "Its key, in PEM.")] = None,
@@ -62,7 +73,8 @@ def serve(
     """Host a server. Separate parts share the secret in GINRUMMY_SECRET."""
     from ginrummy_app import process
     from ginrummy_app.private_server import embedded_store
-    from ginrummy_app.settings import EVERYTHING, Misconfigured, Settings, read_identity
+    from ginrummy_app.settings import PARTS, USUAL_PARTS, Misconfigured, Settings, read_identity
+    from ginrummy_app.web_settings import read_proxies, read_public_url
     from ginrummy_app.workers import serve_with_workers
     from ginrummy_client import ClientError
     from ginrummy_client.keyring import mark_serving
@@ -70,32 +82,43 @@ def serve(
     from ginrummy_service.server import CannotListen
     from ginrummy_service.store.contract import StoreError
 
-    parts = [each for each in EVERYTHING if part in (None, each)]
+    parts = (
+        [each for each in PARTS if each == part] if part else list(PARTS if web else USUAL_PARTS)
+    )
     if not parts:
-        raise WrongUsage(f"There is no part {quoted(part)}; choose {', '.join(EVERYTHING)}.")
+        raise WrongUsage(f"There is no part {quoted(part)}; choose {', '.join(PARTS)}.")
+    if web and "gateway" not in parts:
+        raise WrongUsage("--web is for `serve` or `serve gateway`.")
     if workers > 1 and part != "engine":
         raise WrongUsage("--workers is for `serve engine`.")
     secret = os.environ.get("GINRUMMY_SECRET", "")
     metrics_address = _addresses(metrics)[0] if metrics else None
 
-    def ready(address: "Address | None") -> None:
+    def ready(listening: "Listening") -> None:
+        address, urls = listening
         is_embedded = os.path.realpath(settings.store) == os.path.realpath(embedded_store())
         if address and "matchmaker" in parts and is_embedded:
             atexit.register(mark_serving(address).unlink, missing_ok=True)
         where = f"on {address}" if address else f"for {server}"
         line = {"ready": parts, "address": str(address) if address else None}
-        emit(line) if as_json else say(f"ginrummy is ready {where}: {', '.join(parts)}")
+        if as_json:
+            emit(line | ({"url": urls.public or urls.local} if urls else {}))
+        else:
+            say(f"ginrummy is ready {where}: {', '.join(parts)}", *_page_lines(urls))
 
     try:
         settings = Settings(
             store or embedded_store(),
             parts,
-            _addresses(listen)[0],
+            _addresses(listen or flags.USUAL_ADDRESS)[0],
             # All in one process, the parts can make up a secret between them.
             secret if secret or part else os.urandom(32).hex(),
-            engines=_addresses(engine) if engine and part in ("matchmaker", "bots") else (),
-            matchmakers=_addresses(server) if part == "bots" else (),
+            engines=_addresses(engine) if engine and part not in (None, "engine") else (),
+            matchmakers=_addresses(server) if part in ("bots", "gateway") else (),
             advertised=_addresses(advertise) if advertise else (),
+            web=_web_address(web or listen or "127.0.0.1") if "gateway" in parts else None,
+            public_url=read_public_url(public_url) if public_url else "",
+            proxies=read_proxies(proxy or ""),
             identity=read_identity(tls_cert, tls_key),
             ca=ca,
             plaintext=plaintext,
@@ -118,6 +141,24 @@ def _addresses(text: str) -> "list[Address]":
 
     with as_wrong_usage():
         return Address.parse_all(text)
+
+
+def _web_address(text: str) -> "Address":
+    from ginrummy_gateway.site import DEFAULT_WEB_PORT
+    from ginrummy_wire.transport import Address
+
+    with as_wrong_usage():
+        return Address.parse(text, DEFAULT_WEB_PORT)
+
+
+def _page_lines(urls: "Urls | None") -> list[str]:
+    from ginrummy_cli.text.qr_code import qr_lines
+
+    if urls is None:
+        return []
+    if urls.public:
+        return [f"Friends open {urls.public}", *qr_lines(urls.public)]
+    return [f"Open {urls.local} on this machine. No other can reach it; --web 0.0.0.0 lets them."]
 
 
 def _limits(changes: list[str]) -> "Limits":

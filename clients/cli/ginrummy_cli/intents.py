@@ -36,13 +36,13 @@ async def match_to_resume(session: Session, argument: str) -> str:
     return matches[-1].id
 
 
-def command_line(session: Session, *words: str, as_me: bool = True) -> str:
+def command_line(session: Session, *words: str) -> str:
     """A command to show, with the flags that it needs to reach the same place."""
     choice = session.choice
     flags = []
-    if not as_me or choice.server != resolved(choice._replace(server=None)).server:
-        flags += ["--server", session.server] if as_me or not session.is_private else []
-        flags += ["--ca", str(choice.ca)] if choice.ca and as_me else []
-    if as_me and session.name != session.keyring.usual_name():
+    if choice.server != resolved(choice._replace(server=None)).server:
+        flags += ["--server", session.server]
+        flags += ["--ca", str(choice.ca)] if choice.ca else []
+    if session.name != session.keyring.usual_name():
         flags += ["--name", session.name]
     return shlex.join(["ginrummy", *words, *flags])

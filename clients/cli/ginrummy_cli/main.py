@@ -6,6 +6,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.commands.arena import arena
+from ginrummy_cli.commands.devices import devices, password
 from ginrummy_cli.commands.export import export
 from ginrummy_cli.commands.lobby import decline, lobby
 from ginrummy_cli.commands.login import login
@@ -67,6 +68,8 @@ def root(
 
 for command in (play, resume, lobby, accept, decline, watch, login, history, leaderboard, profile):
     app.command()(command)
+app.command()(devices)
+app.command()(password)
 app.command()(replay)
 app.command()(export)
 app.command()(verify)

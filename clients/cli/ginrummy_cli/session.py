@@ -38,6 +38,11 @@ class Session:
         return self._private is not None
 
     @property
+    def address(self) -> Address:
+        """The matchmaker's, or the first of several."""
+        return Address.parse_all(self._private.address if self._private else self.server)[0]
+
+    @property
     def where(self) -> str:
         """For saying that something was not found."""
         return (

@@ -18,9 +18,17 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 
 
-def _option(default: OptionValue, allowed: Allowed, about: str, level: int = 1) -> Any:
-    """`level` is the API level that added the option. Its default must be the play before that."""
-    return field(default=default, metadata={"allowed": allowed, "about": about, "level": level})
+def _option(
+    default: OptionValue, allowed: Allowed | dict[str, str], about: str, level: int = 1
+) -> Any:
+    """`level` is the API level that added the option. Its default must be the play before that.
+
+    Values that are words come with what a menu calls them.
+    """
+    described = {"allowed": allowed, "about": about, "level": level}
+    if isinstance(allowed, dict):
+        described |= {"allowed": tuple(allowed), "titles": tuple(allowed.values())}
+    return field(default=default, metadata=described)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,7 +41,7 @@ class Rules:
     mixed_suit_runs: bool = _option(False, _YES_NO, "Whether a run may mix suits.")
     first_draw: Literal["offer", "stock"] = _option(
         "offer",
-        ("offer", "stock"),
+        {"offer": "A card is offered", "stock": "From the stock"},
         "Whether a hand opens with a card turned up and offered, or with a draw from the stock.",
     )
     knock_limit: int = _option(
@@ -41,7 +49,7 @@ class Rules:
     )
     oklahoma: Literal["off", "ace_gin", "ace_one"] = _option(
         "off",
-        ("off", "ace_gin", "ace_one"),
+        {"off": "No", "ace_gin": "Yes; an ace means gin", "ace_one": "Yes; an ace means 1"},
         "Whether the first upcard lowers the knock limit, and whether an ace means gin or 1.",
     )
     spades_double: bool = _option(
@@ -52,14 +60,18 @@ class Rules:
     )
     layoffs: Literal["never", "except_gin", "always"] = _option(
         "except_gin",
-        ("never", "except_gin", "always"),
+        {"never": "Never", "except_gin": "Except against gin", "always": "Always"},
         "When the defender may add cards to the knocker's melds.",
     )
     defence: Literal["auto", "manual"] = _option(
-        "auto", ("auto", "manual"), "Whether the best defence is played for you, or by you."
+        "auto",
+        {"auto": "Played for you", "manual": "Played by you"},
+        "Whether the best defence is played for you, or by you.",
     )
     tie: Literal["push", "undercut"] = _option(
-        "push", ("push", "undercut"), "Whether equal deadwood scores nothing or undercuts."
+        "push",
+        {"push": "Nobody scores", "undercut": "It is an undercut"},
+        "Whether equal deadwood scores nothing or undercuts.",
     )
     gin_bonus: int = _option(25, _BONUS[1:], "The bonus for going out with no deadwood.")
     undercut_bonus: int = _option(25, _BONUS[1:], "The bonus for beating the knocker.")
@@ -69,7 +81,9 @@ class Rules:
     game_target: int = _option(100, _BONUS[1:], "The hand points that end a game.")
     columns: int = _option(1, (1, 3), "How many games are scored side by side; 3 is Hollywood.")
     next_dealer: Literal["alternate", "loser", "winner"] = _option(
-        "alternate", ("alternate", "loser", "winner"), "Who deals after a hand that scored."
+        "alternate",
+        {"alternate": "The other player", "loser": "The loser", "winner": "The winner"},
+        "Who deals after a hand that scored.",
     )
     game_bonus: int = _option(100, _BONUS, "The bonus for reaching the game target.")
     box_bonus: int = _option(25, _BONUS, "The bonus for each hand won, paid after the game.")
@@ -82,7 +96,7 @@ class Rules:
     )
     winner: Literal["tally", "target"] = _option(
         "tally",
-        ("tally", "target"),
+        {"tally": "The higher total", "target": "First to the target"},
         "Whether a game goes to the higher total with bonuses, or to whoever reached the target.",
     )
     match_target: int = _option(
@@ -117,6 +131,17 @@ class Option(NamedTuple):
     allowed: Allowed
     about: str
     level: int = 1
+    titles: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    def title_of(self, value: OptionValue) -> str:
+        """A value as a menu shows it."""
+        if isinstance(value, bool):
+            return "Yes" if value else "No"
+        return dict(zip(self.allowed, self.titles, strict=False)).get(value, str(value))
 
     @property
     def values(self) -> str:

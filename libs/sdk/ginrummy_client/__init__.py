@@ -7,12 +7,14 @@ from ginrummy_client.client import Client, Replay
 from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
 from ginrummy_client.models import (
     Clock,
+    Device,
     HeadToHead,
     Inbox,
     Match,
     Player,
     Profile,
     Rating,
+    ServerInfo,
     Terms,
     Ticket,
 )
@@ -28,6 +30,7 @@ __all__ = [
     "Clock",
     "Clocks",
     "DealCheck",
+    "Device",
     "HeadToHead",
     "Inbox",
     "Match",
@@ -38,6 +41,7 @@ __all__ = [
     "Rating",
     "Refused",
     "Replay",
+    "ServerInfo",
     "Sitting",
     "Terms",
     "Ticket",

@@ -1,15 +1,27 @@
 """A connection to a server, as one player or as a visitor."""
 
+import platform
 import secrets
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from ginrummy.v1 import account_pb2
 from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy_client import models
 from ginrummy_client.errors import Refused
-from ginrummy_client.models import HeadToHead, Inbox, Match, Player, Profile, Terms, Ticket
+from ginrummy_client.models import (
+    Device,
+    HeadToHead,
+    Inbox,
+    Match,
+    Player,
+    Profile,
+    ServerInfo,
+    Terms,
+    Ticket,
+)
 from ginrummy_client.newer import UpgradeNeeded, read_each
 from ginrummy_client.servers import Servers
 from ginrummy_client.sitting import Sitting
@@ -68,9 +80,36 @@ class Client:
         request = api.RegisterRequest(
             name=name, bot=bot, invitation=invitation, request_id=request_id or new_request_id()
         )
-        response = await self._servers.ask(request, "")
-        self.token = response.token
-        return models.read_player(response.player)
+        return await self._take_token(request)
+
+    async def sign_in_with_code(self, code: str) -> Player:
+        """Takes a token for the account that made this code. Keep `token`."""
+        request = account_pb2.SignInRequest(code=code, request_id=new_request_id())
+        return await self._take_token(request)
+
+    async def sign_in_with_password(self, name: str, password: str) -> Player:
+        given = account_pb2.SignInRequest.Password(name=name, password=password)
+        request = account_pb2.SignInRequest(password=given, request_id=new_request_id())
+        return await self._take_token(request)
+
+    async def sign_in_code(self) -> str:
+        """A code that signs one more device in, within ten minutes."""
+        return str((await self._ask(account_pb2.CreateSignInCodeRequest())).code)
+
+    async def set_password(self, password: str) -> None:
+        """An empty one removes it."""
+        await self._ask(account_pb2.SetPasswordRequest(password=password))
+
+    async def devices(self) -> list[Device]:
+        listed = await self._ask(account_pb2.ListDevicesRequest())
+        return list(map(models.read_device, listed.devices))
+
+    async def sign_out(self, device_id: str) -> None:
+        await self._ask(account_pb2.SignOutRequest(device_id=device_id))
+
+    async def server_info(self) -> ServerInfo:
+        catalogue = await self._ask(api.GetCatalogueRequest())
+        return ServerInfo(catalogue.public_address, catalogue.public_url)
 
     async def account(self) -> Player:
         return models.read_player((await self._ask(api.GetAccountRequest())).player)
@@ -187,6 +226,12 @@ class Client:
 
     async def _ask(self, request: Any) -> Any:
         return await self._servers.ask(request, self.token)
+
+    async def _take_token(self, request: api.RegisterRequest | account_pb2.SignInRequest) -> Player:
+        request.device = f"Terminal on {platform.system().replace('Darwin', 'macOS')}"
+        response = await self._servers.ask(request, "")
+        self.token = response.token
+        return models.read_player(response.player)
 
     async def _ticket(self, request: Any) -> Ticket:
         return models.read_ticket((await self._ask(request)).ticket)

@@ -117,6 +117,7 @@ def _refusal(error: grpc.aio.AioRpcError, reason: str, address: Address) -> Refu
     if error.code() is grpc.StatusCode.UNIMPLEMENTED:
         return Refused(
             "WRONG_SERVICE",
-            f"The server at {address} does not offer this; give the matchmaker's address.",
+            f"The server at {address} does not offer this; give the matchmaker's address, or ask "
+            "its host to upgrade it.",
         )
     return Refused(error.code().name, f"The server at {address} refused: {error.details()}.")

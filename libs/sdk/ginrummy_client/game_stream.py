@@ -13,8 +13,9 @@ from ginrummy_client.connection import BROKEN, next_message
 from ginrummy_client.errors import ClientError
 from ginrummy_client.news import Clocks, MoveRefused, Update, read_clocks, read_update
 from ginrummy_client.retry import Attempts
-from ginrummy_client.servers import ENGINE, Servers
+from ginrummy_client.servers import Servers
 from ginrummy_rules import Join, Move, Resign
+from ginrummy_wire.methods import ENGINE
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.replicas import reason_of
 

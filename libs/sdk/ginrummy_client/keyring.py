@@ -98,7 +98,7 @@ class Keyring:
         return player
 
     def _why_taken(self, name: str) -> str:
-        way_in = "give its token to `ginrummy login NAME --token -`"
+        way_in = "sign in with `ginrummy login NAME` and --code, --password or --token -"
         if self.tokens(name):
             return f"The server does not accept the token kept for {quoted(name)}; {way_in}."
         way_out = f"choose another with --name, or if it is yours, {way_in}"

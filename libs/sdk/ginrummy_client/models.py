@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from ginrummy.v1 import club_pb2, rules_pb2, score_pb2
+from ginrummy.v1 import account_pb2, club_pb2, rules_pb2, score_pb2
 from ginrummy_client.newer import reading_from_server
 from ginrummy_rules import Rules, Sheet, preset
 from ginrummy_rules.presets import DEFAULT_PRESET
@@ -41,6 +41,22 @@ class Player:
     def label(self) -> str:
         """The name to show, which says if it is a bot's."""
         return labelled(self.name, self.is_bot)
+
+
+class Device(NamedTuple):
+    """Somewhere that an account is signed in."""
+
+    id: str
+    name: str
+    added: datetime
+    is_current: bool
+
+
+class ServerInfo(NamedTuple):
+    """Where other machines reach a server. Each is empty if they cannot."""
+
+    public_address: str
+    public_url: str
 
 
 @dataclass(frozen=True)
@@ -123,6 +139,10 @@ class Profile:
 def read_player(message: club_pb2.Player) -> Player:
     rating = _read_rating(message.rating) if message.HasField("rating") else None
     return Player(message.name, word(club_pb2.PlayerKind, message.kind), rating)
+
+
+def read_device(message: account_pb2.Device) -> Device:
+    return Device(message.id, message.name, message.create_time.ToDatetime(UTC), message.current)
 
 
 def write_terms(terms: Terms) -> club_pb2.Terms:

@@ -15,10 +15,9 @@ from ginrummy_client.retry import RetryPolicy
 from ginrummy_client.verification import GameEvents
 from ginrummy_wire.api_level import has_unknown
 from ginrummy_wire.events import read_events
+from ginrummy_wire.methods import ENGINE, MATCHMAKER
+from ginrummy_wire.replicas import engines_among
 from ginrummy_wire.transport import Address
-
-MATCHMAKER = matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"].methods_by_name
-ENGINE = engine_pb2.DESCRIPTOR.services_by_name["EngineService"].methods_by_name
 
 
 class Servers:
@@ -43,10 +42,7 @@ class Servers:
         return read_match(response.match), response.assignment
 
     def engines(self, assignment: club_pb2.Assignment) -> Connection:
-        advertised = map(Address.parse, assignment.engine_addresses)
-        # Never fall back from TLS, whatever the server says.
-        secure = (each._replace(tls=each.tls or self.addresses[0].tls) for each in advertised)
-        addresses = tuple(secure) or self.addresses
+        addresses = engines_among(assignment.engine_addresses, self.addresses)
         if addresses not in self._connections:
             self._connections[addresses] = Connection(addresses, self._authority, self.retry)
         return self._connections[addresses]

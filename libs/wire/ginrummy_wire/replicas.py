@@ -11,7 +11,8 @@ from google.rpc import error_details_pb2
 from grpc_status import rpc_status
 
 from ginrummy_wire.api_level import API_LEVEL, LEVEL_KEY
-from ginrummy_wire.transport import Address, open_channel
+from ginrummy_wire.methods import path_of
+from ginrummy_wire.transport import Address, Options, open_channel
 
 CALL_SECONDS = 10
 
@@ -22,27 +23,41 @@ _LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.St
 class Replicas:
     """Stays with one replica until it fails, then moves to the next."""
 
-    def __init__(self, addresses: Sequence[Address], authority: bytes | None = None) -> None:
+    def __init__(
+        self, addresses: Sequence[Address], authority: bytes | None = None, options: Options = ()
+    ) -> None:
         self.addresses = list(addresses)
-        self._authority = authority
+        self._authority, self._options = authority, options
         self._channels: dict[Address, grpc.aio.Channel] = {}
         self.current = self.addresses[0]
 
     def start(self, method: MethodDescriptor, request: Message | None, token: str = "") -> Any:
         """Starts a call on the current replica."""
-        if self.current not in self._channels:
-            self._channels[self.current] = open_channel(self.current, self._authority)
-        channel = self._channels[self.current]
-        path = f"/{method.containing_service.full_name}/{method.name}"
-        route = (path, _encoded, GetMessageClass(method.output_type).FromString)
         metadata = [(LEVEL_KEY, str(API_LEVEL))]
         if token:
             metadata.append(("authorization", f"Bearer {token}"))
+        codecs = _encoded, GetMessageClass(method.output_type).FromString
+        return self.relay(method, request, metadata, CALL_SECONDS, *codecs)
+
+    def relay(
+        self,
+        method: MethodDescriptor,
+        request: object,
+        metadata: Sequence[tuple[str, str]],
+        seconds: float,
+        *codecs: Any,
+    ) -> Any:
+        """As `start`, on someone else's behalf. Without codecs, messages are bytes."""
+        if self.current not in self._channels:
+            channel = open_channel(self.current, self._authority, self._options)
+            self._channels[self.current] = channel
+        channel = self._channels[self.current]
+        route: tuple[Any, ...] = (path_of(method), *codecs)
         if method.client_streaming:
             return channel.stream_stream(*route)(metadata=tuple(metadata))
         if method.server_streaming:
             return channel.unary_stream(*route)(request, metadata=tuple(metadata))
-        return channel.unary_unary(*route)(request, metadata=tuple(metadata), timeout=CALL_SECONDS)
+        return channel.unary_unary(*route)(request, metadata=tuple(metadata), timeout=seconds)
 
     def failed(self, address: Address) -> None:
         if address == self.current:
@@ -52,6 +67,13 @@ class Replicas:
     async def close(self) -> None:
         for channel in self._channels.values():
             await channel.close()
+
+
+def engines_among(advertised: Sequence[str], matchmakers: Sequence[Address]) -> tuple[Address, ...]:
+    """The engines that a matchmaker names. Never fall back from TLS, whatever it says."""
+    engines = map(Address.parse, advertised)
+    secure = (each._replace(tls=each.tls or matchmakers[0].tls) for each in engines)
+    return tuple(secure) or tuple(matchmakers)
 
 
 def _encoded(message: Any) -> bytes:

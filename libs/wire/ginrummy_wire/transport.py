@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from ginrummy_rules import Malformed
 from ginrummy_rules.errors import quoted
 
 DEFAULT_PORT = 7470
+
+Options = Sequence[tuple[str, int]]
 
 _PING_MS, _PING_TIMEOUT_MS = 10_000, 5_000
 _CLIENT_KEEPALIVE = [
@@ -36,7 +39,7 @@ class Address(NamedTuple):
     tls: bool = False
 
     @staticmethod
-    def parse(text: str) -> "Address":
+    def parse(text: str, usual_port: int = DEFAULT_PORT) -> "Address":
         """Reads HOST:PORT, HOST, :PORT, [::1]:PORT, or any of them after tls://."""
         found = _ADDRESS.fullmatch(text.strip().lower())
         if not found or not (found[2] or found[3]) or int(found[3] or 0) > 65535:
@@ -45,7 +48,7 @@ class Address(NamedTuple):
         if host.isdecimal() and port is None and int(host) <= 65535:
             host, port = "", host
         tls = scheme in ("tls", "grpcs", "https")
-        return Address(host.strip("[]") or "127.0.0.1", int(port or DEFAULT_PORT), tls)
+        return Address(host.strip("[]") or "127.0.0.1", int(port or usual_port), tls)
 
     @staticmethod
     def parse_all(text: str) -> "list[Address]":
@@ -61,6 +64,11 @@ class Address(NamedTuple):
             return ipaddress.ip_address(self.host).is_loopback
         except ValueError:
             return self.host == "localhost"
+
+    @property
+    def is_everywhere(self) -> bool:
+        """Whether listening on it means on every address of the machine."""
+        return self.host in ("0.0.0.0", "::")
 
     def __str__(self) -> str:
         return f"tls://{self.target}" if self.tls else self.target
@@ -82,7 +90,9 @@ def read_authority(path: str | Path | None) -> bytes | None:
     return read_pem(path, "certificate") if path else None
 
 
-def open_channel(address: Address, authority: bytes | None = None) -> grpc.aio.Channel:
+def open_channel(
+    address: Address, authority: bytes | None = None, more: Options = ()
+) -> grpc.aio.Channel:
     """A channel that notices a dead peer and comes back quickly. `authority` is a CA, in PEM."""
     options = [
         *_CLIENT_KEEPALIVE,
@@ -93,6 +103,7 @@ def open_channel(address: Address, authority: bytes | None = None) -> grpc.aio.C
         ("grpc.enable_retries", 0),
         ("grpc.enable_http_proxy", int(not address.is_loopback)),
         ("grpc.max_receive_message_length", 64 * 1024 * 1024),
+        *more,
     ]
     target = f"dns:///{address.target}"
     if address.tls:

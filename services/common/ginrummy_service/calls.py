@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import unquote
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
@@ -16,12 +17,19 @@ from ginrummy_rules.options import Rules, level_of
 from ginrummy_service import metrics
 from ginrummy_service.lanes import Caller, Reader
 from ginrummy_service.refusals import invalid, not_now, refusal_for
+from ginrummy_service.signing import Signer
 from ginrummy_service.usage import Usage
 from ginrummy_wire.api_level import API_LEVEL, LEVEL_KEY
 
 M = TypeVar("M", bound=Message)
 Method = TypeVar("Method", bound=Callable[..., object])
 Context = grpc.aio.ServicerContext[bytes, bytes]
+
+CLIENT_KEY = "ginrummy-client"  # The metadata in which a gateway says whose call it relays.
+
+
+def client_proof(signer: Signer, client: Caller) -> str:
+    return signer.sign(f"client {client.key} {client.connection}")
 
 
 class Call:
@@ -32,8 +40,13 @@ class Call:
         self.write = context.write
         self.token = re.sub(r"(?i)^bearer(\s+|$)", "", self._metadata("authorization"))
         peer = context.peer()
-        self.address = peer.rpartition(":")[0]
-        self.caller = Caller(usage.key_of(self.token, self.address), peer)
+        match (usage.signer.claim_of(self._metadata(CLIENT_KEY)) or "").split(" "):
+            case ["client", address, connection]:
+                pass
+            case _:
+                address, connection = _ip_in(peer), peer
+        self.address = address
+        self.caller = Caller(usage.key_of(self.token, address), connection)
 
     @property
     def live(self) -> Reader:
@@ -164,6 +177,11 @@ def _guarded(
                 seconds.observe(time.monotonic() - started)
 
     return guarded
+
+
+def _ip_in(peer: str) -> str:
+    """From gRPC's `ipv6:%5B::1%5D:7470`, so that an address is one caller at either door."""
+    return unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
 
 
 def _parsed(kind: type[M], encoded: bytes | None) -> M:

@@ -113,3 +113,11 @@ class Reader(NamedTuple):
     def turn(self, fetch: Callable[[], Awaitable[A]], work: Callable[[A], B]) -> Awaitable[B]:
         """Waits for a turn, fetches a piece from the store, and works on it."""
         return self.lane.turn(self.caller, self.subject, fetch, work)
+
+    def compute(self, work: Callable[[], B]) -> Awaitable[B]:
+        """A turn that needs nothing from the store."""
+        return self.turn(_nothing, lambda _: work())
+
+
+async def _nothing() -> None:
+    pass

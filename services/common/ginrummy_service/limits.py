@@ -23,6 +23,9 @@ class Limits:
     calls_at_once: int = 1000  # For a caller.
     reads: int = 32  # Of history, at once, for a caller.
     visitor_streams: int = 20_000  # With no token, from all addresses together.
+    sign_ins_an_hour: int = 600  # Tries with a code or a password, from one address.
+    sockets: int = 4000  # At a gateway, from one address.
+    all_sockets: int = 20_000  # At a gateway, from all addresses together.
 
 
 UNLIMITED = Limits(*[10**9] * len(fields(Limits)))

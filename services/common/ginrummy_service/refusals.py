@@ -12,6 +12,8 @@ from ginrummy_service.store.contract import Corrupt, Damaged, Unavailable
 
 log = logging.getLogger("ginrummy")
 
+REASON_KEY = "ginrummy-reason"
+
 
 class Refusal(Exception):
     """The message goes to the caller as it is, so it must hold nothing hidden."""
@@ -20,14 +22,17 @@ class Refusal(Exception):
         super().__init__(message)
         self.code, self.reason, self.message = code, reason, message
 
+    def info(self) -> error_details_pb2.ErrorInfo:
+        return error_details_pb2.ErrorInfo(reason=self.reason, domain="ginrummy")
+
     def details(self) -> tuple[tuple[str, str | bytes], ...]:
         """The trailing metadata that carries the reason."""
         info = Any()
-        info.Pack(error_details_pb2.ErrorInfo(reason=self.reason, domain="ginrummy"))
+        info.Pack(self.info())
         status = status_pb2.Status(code=self.code.value[0], message=self.message, details=[info])
         # Twice, since most languages need another library to read the standard form.
         standard = "grpc-status-details-bin", status.SerializeToString()
-        return standard, ("ginrummy-reason", self.reason)
+        return standard, (REASON_KEY, self.reason)
 
 
 def invalid(reason: str, message: str) -> Refusal:

@@ -2,7 +2,9 @@
 
 import re
 import socket
+import ssl
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import grpc
@@ -15,7 +17,7 @@ from ginrummy_service.limits import MESSAGE_BYTES
 from ginrummy_service.usage import Usage
 from ginrummy_wire.transport import SERVER_KEEPALIVE, Address, open_channel
 
-_DRAIN_SECONDS = 5
+DRAIN_SECONDS = 5
 
 
 class CannotListen(Exception):
@@ -27,12 +29,32 @@ class Identity(NamedTuple):
 
     certificate: bytes
     key: bytes
+    files: tuple[Path, Path]  # The same two, since Python's own TLS reads only files.
 
     def __repr__(self) -> str:
         return "<Identity>"
 
     def credentials(self) -> grpc.ServerCredentials:
         return grpc.ssl_server_credentials([(self.key, self.certificate)])
+
+    def context(self) -> ssl.SSLContext:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(*self.files, password="")
+        return context
+
+    def names(self) -> list[str]:
+        """The hosts that the certificate is for."""
+        from cryptography import x509  # Late, since only a server with TLS needs it.
+
+        extensions = x509.load_pem_x509_certificate(self.certificate).extensions
+        listed = (each.value for each in extensions)
+        return [
+            str(name.value).lower()
+            for each in listed
+            if isinstance(each, x509.SubjectAlternativeName)
+            for name in each
+            if isinstance(name, x509.DNSName | x509.IPAddress)
+        ]
 
 
 class Server:
@@ -81,7 +103,7 @@ class Server:
     async def stop(self) -> None:
         """Takes no new call, and lets those under way finish."""
         await self._health.enter_graceful_shutdown()
-        await self._server.stop(_DRAIN_SECONDS)
+        await self._server.stop(DRAIN_SECONDS)
 
 
 async def check_handshake(identity: Identity) -> None:
@@ -92,7 +114,7 @@ async def check_handshake(identity: Identity) -> None:
     try:
         async with open_channel(Address("127.0.0.1", port, tls=True), identity.certificate) as to:
             stub: Any = health_pb2_grpc.HealthStub(to)
-            await stub.Check(health_pb2.HealthCheckRequest(), timeout=_DRAIN_SECONDS)
+            await stub.Check(health_pb2.HealthCheckRequest(), timeout=DRAIN_SECONDS)
     except grpc.aio.AioRpcError as error:
         # Whether clients trust the certificate and its name is settled after the key is used.
         if re.search(
@@ -105,7 +127,7 @@ async def check_handshake(identity: Identity) -> None:
         await server.stop(None)
 
 
-def check_free(listen: Address) -> None:
+def check_free(listen: Address, flag: str = "--listen") -> None:
     """Says why an address cannot be bound, which gRPC does not."""
     try:
         for family, kind, _, _, where in socket.getaddrinfo(
@@ -117,5 +139,5 @@ def check_free(listen: Address) -> None:
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or "not a host name").lower()
         raise CannotListen(
-            f"Cannot listen on {listen.target}: {cause}. Choose another with --listen."
+            f"Cannot listen on {listen.target}: {cause}. Choose another with {flag}."
         ) from None

@@ -24,7 +24,8 @@ class Signer:
     def claim_of(self, token: str) -> str | None:
         """What a token says, if this secret signed it."""
         claim = token.rpartition(".")[0]
-        return claim if token.isascii() and hmac.compare_digest(self.sign(claim), token) else None
+        is_signed = claim and token.isascii() and hmac.compare_digest(self.sign(claim), token)
+        return claim if is_signed else None
 
     def control_token(self) -> str:
         return self.sign("control")

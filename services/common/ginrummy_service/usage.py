@@ -23,7 +23,7 @@ _MOST_DELAYED = 2000
 
 class Usage:
     def __init__(self, limits: Limits, signer: Signer) -> None:
-        self._limits, self._signer = limits, signer
+        self._limits, self.signer = limits, signer
         self.live, self.history = Lane(1), Lane(_HISTORY_SHARE)
         self._accounts: LRUCache[bytes, str] = LRUCache(50_000)  # By the hash of a token.
         self._rate = RateLimiter(limits.calls_a_second, 1)
@@ -36,7 +36,7 @@ class Usage:
         """Whom a call counts against. A token that nobody has checked could be made up."""
         if not token:
             return address
-        if claim := self._signer.claim_of(token):
+        if claim := self.signer.claim_of(token):
             return claim.rpartition(".")[0] if claim.startswith("seat.") else claim
         return self._accounts.get(_hashed(token)) or f"{address} with a token"
 

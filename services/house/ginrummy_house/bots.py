@@ -10,12 +10,13 @@ from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, moves_pb2, view_pb
 from ginrummy.v1 import engine_control_pb2 as control
 from ginrummy_client import ClientError, Refused, Unreachable
 from ginrummy_client.connection import Connection
-from ginrummy_client.servers import ENGINE, Servers
+from ginrummy_client.servers import Servers
 from ginrummy_house.thinker import Thinker
 from ginrummy_rules import Join, Resign
 from ginrummy_service import metrics
 from ginrummy_service.refusals import log_unexpected
 from ginrummy_wire.bot_levels import LEVELS
+from ginrummy_wire.methods import ENGINE
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.transport import Address
 

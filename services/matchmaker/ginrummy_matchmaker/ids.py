@@ -25,9 +25,13 @@ def random_id(length: int) -> str:
     return id_from(secrets.token_bytes(length), length)
 
 
+def as_meant(text: str) -> str:
+    """An id or a code as typed: in any case, with O for 0, or split by hyphens."""
+    return text.strip().lower().translate(_AS_MEANT)
+
+
 def checked_id(text: str, what: str) -> str:
-    """An id as typed: in any case, with O for 0, or split by hyphens."""
-    meant = text.strip().lower().translate(_AS_MEANT)
+    meant = as_meant(text)
     if not re.fullmatch(r"[a-z0-9]{1,40}", meant):
         raise invalid("BAD_ID", f"{quoted(text)} is not {what}.")
     return meant

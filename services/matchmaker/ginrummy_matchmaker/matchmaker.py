@@ -9,6 +9,8 @@ from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.matches.match_runner import MatchRunner
 from ginrummy_matchmaker.matches.sweeper import MatchSweeper
 from ginrummy_matchmaker.players.accounts import Account, Accounts, Invitation
+from ginrummy_matchmaker.players.credentials import Credentials
+from ginrummy_matchmaker.players.devices import Devices
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
 from ginrummy_matchmaker.repository import TAG, Repository, Stream
@@ -23,7 +25,7 @@ from ginrummy_service.store.contract import Store
 from ginrummy_wire.replicas import Replicas
 
 STREAM_KINDS: dict[str, type[Stream]] = {
-    kind.KIND: kind for kind in (Account, Invitation, Ticket, Match, Standing, Rivalry)
+    kind.KIND: kind for kind in (Account, Credentials, Invitation, Ticket, Match, Standing, Rivalry)
 }
 
 
@@ -33,6 +35,8 @@ class Policy:
     advertised: Sequence[str] = ()  # Where clients reach the engines; empty for the same port.
     invite_only: bool = False
     private: bool = False  # One person's own machine, where untimed games wait for ever.
+    public_address: str = ""  # What an invite tells a friend on another machine.
+    public_url: str = ""
 
 
 class Matchmaker:
@@ -49,12 +53,13 @@ class Matchmaker:
         self.heartbeat = Heartbeat(store, "matchmaker", policy.private, [TAG])
         self.presence = Presence(store, self.heartbeat)
         self.accounts = Accounts(self.repository, signer, policy.invite_only, policy.private)
+        self.devices = Devices(self.repository, self.accounts)
         capacity = Capacity(store, policy.limits)
         self.lobby = Lobby(self.repository, self.presence, capacity, policy.private, new_match_id)
         self.queue = Queue(self.repository, self.lobby, self.presence, capacity)
-        engine_client = EngineClient(engines, signer.control_token())
-        self.match_runner = MatchRunner(self.repository, engine_client)
-        self.sweeper = MatchSweeper(self.repository, engine_client, self.match_runner)
+        self.engine = EngineClient(engines, signer.control_token())
+        self.match_runner = MatchRunner(self.repository, self.engine)
+        self.sweeper = MatchSweeper(self.repository, self.engine, self.match_runner)
 
     def inbox(self, account: Account) -> Inbox:
         return Inbox(self.repository, self.presence, account.id)

@@ -1,7 +1,6 @@
 """`ginrummy login`: choosing a server and a name, and looking after the name's token."""
 
 import math
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,6 +8,7 @@ import typer
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage
 from ginrummy_cli.output import emit, say, warn
+from ginrummy_cli.unseen import read_unseen
 
 if TYPE_CHECKING:
     from ginrummy_cli.session import Session
@@ -23,6 +23,13 @@ def login(
             "--token", metavar="TOKEN", help="One from another machine; - reads it unseen."
         ),
     ] = None,
+    code: Annotated[
+        str | None,
+        typer.Option("--code", metavar="CODE", help="A one-time code from another device."),
+    ] = None,
+    password: Annotated[
+        bool, typer.Option("--password", help="Ask for the name's password, unseen.")
+    ] = False,
     show_token: Annotated[
         bool, typer.Option("--show-token", help="Print the token, for another machine.")
     ] = False,
@@ -43,8 +50,12 @@ def login(
     from ginrummy_cli.json_output.matches import player_json
     from ginrummy_cli.session import BRIEF_SECONDS, opened, remember, run
 
+    ways_in = (token is not None) + (code is not None) + password
+    if ways_in > 1:
+        raise WrongUsage("Choose one of --token, --code and --password.")
     if token == "-":
-        token = _unseen_token()
+        token = read_unseen("Token")
+    typed = read_unseen("Password") if password else None
 
     async def log_in() -> None:
         # A new token whose answer is given up on is lost, and the old one with it.
@@ -52,10 +63,15 @@ def login(
         async with opened(
             flags.ServerChoice(context.obj, server, player or name, ca), patience=patience
         ) as session:
-            if session.is_private and (token is not None or show_token or new_token):
+            if session.is_private and (ways_in or show_token or new_token):
                 raise WrongUsage("Private play needs no token; name a server with --server.")
-            if token is not None:
-                await _adopt(session, token, check_name=bool(player or name))
+            if code is not None:
+                await session.client.sign_in_with_code(code.rpartition("/")[2])  # Or its link.
+            elif typed is not None:
+                await session.client.sign_in_with_password(session.name, typed)
+            if ways_in:
+                given = session.client.token if token is None else token
+                await _adopt(session, given, check_name=bool(player or name) and code is None)
             is_new = await session.recognise() is None
             me = await session.sign_in(bot, invitation)
             if bot and not me.is_bot:
@@ -91,9 +107,3 @@ async def _adopt(session: "Session", token: str, check_name: bool) -> None:
         raise Failure(f"That token belongs to {owner.label}, not to {session.name}.")
     session.keyring.keep(owner.name, session.client.token)
     session.player = owner
-
-
-def _unseen_token() -> str:
-    import getpass
-
-    return getpass.getpass("Token: ") if sys.stdin.isatty() else sys.stdin.readline(1000)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from typing import Any
 
+from ginrummy_cli.directions import PRIVATE, to_join
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer
 from ginrummy_cli.json_output.matches import match_json, ticket_json
@@ -14,6 +15,7 @@ from ginrummy_cli.plain.table import PlainTable
 from ginrummy_cli.session import BRIEF_SECONDS, Session
 from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.matches import closed_sentence, offer_sentence, waiting_sentence
+from ginrummy_cli.text.qr_code import qr_lines
 from ginrummy_client import ClientError, Match, Terms, Ticket
 from ginrummy_rules.view import Bot
 from ginrummy_wire.bot_levels import USUAL_LEVEL
@@ -60,7 +62,7 @@ class PlainFlow:
     async def _wait(self, ticket: Ticket) -> str | None:
         """The match that a ticket leads to, or None if the player stops waiting."""
         if ticket.status == "open":
-            self._announce(ticket)
+            await self._announce(ticket)
             closing = asyncio.ensure_future(self._client.wait_for(ticket))
             try:
                 instead = await self._cancel_word(closing)
@@ -79,17 +81,19 @@ class PlainFlow:
             raise Failure(closed_sentence(ticket))
         return ticket.match_id
 
-    def _announce(self, ticket: Ticket) -> None:
+    async def _announce(self, ticket: Ticket) -> None:
+        way = await to_join(self._session, ticket.id) if ticket.kind == "invite" else None
         if self._as_json:
-            if ticket.kind == "invite":
-                emit(ticket_json(ticket) | {"code": ticket.id})
+            if way:
+                emit(ticket_json(ticket) | {"code": ticket.id, "link": way.link or None})
             return
-        if ticket.kind == "invite":
-            command = command_line(self._session, "play", "--join", ticket.id, as_me=False)
-            say(f"Your invite code is {ticket.id}. Your friend types: {command}")
+        if way:
+            say(f"Your invite code is {ticket.id}. Your friend types: {way.command}")
+            if way.link:
+                say(f"Or they open {way.link}", *qr_lines(way.link))
         say(waiting_sentence(ticket))
-        if self._session.is_private:
-            say("This is your private server; for other machines, see `ginrummy serve --help`.")
+        if caveat := way.caveat if way else PRIVATE * self._session.is_private:
+            say(caveat)
         if not self._bot:
             say("Type bot to play a house bot instead, or quit to stop waiting.")
 

@@ -30,7 +30,11 @@ E = TypeVar("E", bound=Event)
 
 def write_record(record: Record) -> str:
     """The record's text. A server's game still in progress is left out: its cards are secret."""
-    lines = _keys(
+    return "".join(f"{line}\n" for line in record_lines(record))
+
+
+def record_lines(record: Record) -> Iterator[str]:
+    yield from _keys(
         format=FORMAT,
         id=record.id,
         players=record.players,
@@ -38,13 +42,12 @@ def write_record(record: Record) -> str:
         started=record.started,
         ended=record.ended,
     )
-    lines += ["", "[rules]", *_keys(**stated_options(record.rules))]
+    yield from ("", "[rules]", *_keys(**stated_options(record.rules)))
     for events in record.games:
         created = _first(Created, events)
         assert created
         if _first(GameEnded, events) or not created.commitment:
-            lines += _game(created, events)
-    return "\n".join(lines) + "\n"
+            yield from _game(created, events)
 
 
 def _game(created: Created, events: Sequence[Event]) -> Iterator[str]:

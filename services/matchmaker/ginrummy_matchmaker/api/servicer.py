@@ -4,34 +4,34 @@ from contextlib import aclosing
 
 from ginrummy.v1 import club_pb2
 from ginrummy.v1 import matchmaker_pb2 as api
+from ginrummy_matchmaker.api.base_servicer import BaseServicer
+from ginrummy_matchmaker.api.catalogue import catalogue, explanation
 from ginrummy_matchmaker.api.lists import Lister
 from ginrummy_matchmaker.api.messages import (
     head_to_head_message,
     match_message,
-    player_message,
     profile_message,
     ticket_message,
 )
 from ginrummy_matchmaker.api.paging import page_of
 from ginrummy_matchmaker.matches.match import LIVE, Match
+from ginrummy_matchmaker.matches.record import record_of
 from ginrummy_matchmaker.matchmaker import Matchmaker
-from ginrummy_matchmaker.players.accounts import HOUSE_BOTS, Account
+from ginrummy_matchmaker.players.accounts import Account
 from ginrummy_matchmaker.players.standings import LEADERS, Rivalry, Standing
 from ginrummy_matchmaker.repository import index
 from ginrummy_matchmaker.terms import resolved_terms, rules_of
 from ginrummy_matchmaker.tickets.ticket import QUEUE, Ticket
-from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.scoring.settlement import GameResult
 from ginrummy_service.calls import Call, reads_history
 from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import invalid, over_limit
-from ginrummy_wire.api_level import API_LEVEL
-from ginrummy_wire.rules import write_rules
 
 
-class MatchmakerServicer:
+class MatchmakerServicer(BaseServicer):
     def __init__(self, matchmaker: Matchmaker) -> None:
-        self._matchmaker, self._repository = matchmaker, matchmaker.repository
+        super().__init__(matchmaker)
+        self._repository = matchmaker.repository
         self._registrations = RateLimiter(matchmaker.policy.limits.registrations_an_hour, 3600)
 
     async def register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
@@ -41,7 +41,7 @@ class MatchmakerServicer:
                 "TOO_MANY_REGISTRATIONS", "Too many accounts came from your address; wait a while."
             )
         account, token = await self._matchmaker.accounts.register(
-            request.name, request.bot, request.invitation, request.request_id
+            request.name, request.bot, request.invitation, request.request_id, request.device
         )
         return api.RegisterResponse(player=await self._shown(account), token=token)
 
@@ -58,16 +58,13 @@ class MatchmakerServicer:
         self, _: api.GetCatalogueRequest, call: Call
     ) -> api.GetCatalogueResponse:
         await self._visitor(call)
-        return api.GetCatalogueResponse(
-            presets=[
-                api.Preset(name=name, about=about, rules=write_rules(rules))
-                for name, (about, rules) in PRESETS.items()
-                if call.knows(rules)
-            ],
-            house_bots=[player_message(bot.player) for bot in HOUSE_BOTS.values()],
-            api_level=API_LEVEL,
-            engine_addresses=self._matchmaker.policy.advertised,
-        )
+        return catalogue(self._matchmaker.policy, call)
+
+    async def explain_rules(
+        self, request: api.ExplainRulesRequest, call: Call
+    ) -> api.ExplainRulesResponse:
+        await self._visitor(call)
+        return explanation(request)
 
     async def create_ticket(
         self, request: api.CreateTicketRequest, call: Call
@@ -172,11 +169,18 @@ class MatchmakerServicer:
             engine_addresses=matchmaker.policy.advertised,
         )
 
-        def response(_: object = None) -> api.GetMatchResponse:
+        def response() -> api.GetMatchResponse:
             return api.GetMatchResponse(match=match_message(match, playing), assignment=assignment)
 
         # A long match's sheet is large, and only its players are waiting to move.
-        return response() if seat else await call.history.about(match.id).turn(_nothing, response)
+        return response() if seat else await call.history.about(match.id).compute(response)
+
+    @reads_history
+    async def get_record(self, request: api.GetRecordRequest, call: Call) -> api.GetRecordResponse:
+        await self._visitor(call)
+        match, _ = await self._advanced(request.match_id, call)
+        record = await record_of(match, self._matchmaker.engine, call.history.about(match.id))
+        return api.GetRecordResponse(record=record)
 
     @reads_history
     async def list_matches(
@@ -230,15 +234,6 @@ class MatchmakerServicer:
     def _lister(self, call: Call) -> Lister:
         return Lister(self._repository, call, call.history)
 
-    async def _player(self, call: Call) -> Account:
-        account = await self._matchmaker.accounts.authenticate(call.token)
-        call.identify(account.id)
-        return account
-
-    async def _visitor(self, call: Call) -> Account | None:
-        """The caller of a public call. A token is not needed, but a wrong one is refused."""
-        return await self._player(call) if call.token else None
-
     async def _ticket(self, ticket_id: str, viewer: Account | None, call: Call) -> Ticket:
         ticket = await self._matchmaker.lobby.load(ticket_id, viewer)
         call.require_knows(ticket.rules)
@@ -260,13 +255,6 @@ class MatchmakerServicer:
             return await self._player(call)
         await self._visitor(call)
         return await self._matchmaker.accounts.named(name)
-
-    async def _shown(self, account: Account) -> club_pb2.Player:
-        return player_message(await self._matchmaker.lobby.rated(account))
-
-
-async def _nothing() -> None:
-    """For a turn that needs nothing from the store."""
 
 
 def _creation_time(message: club_pb2.Ticket | club_pb2.Match) -> int:

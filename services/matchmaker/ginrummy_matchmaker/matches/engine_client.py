@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import grpc
+from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
 from ginrummy.v1 import engine_control_pb2 as api
+from ginrummy.v1 import engine_pb2
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.terms import public_terms
 from ginrummy_rules.scoring.settlement import GameResult
 from ginrummy_rules.seats import SEATS, Seat
 from ginrummy_service.refusals import Refusal, try_again
 from ginrummy_wire.enums import UNKNOWN
+from ginrummy_wire.methods import ENGINE
 from ginrummy_wire.replicas import Replicas, is_transient, reason_of
 from ginrummy_wire.scores import read_ending, read_hand_score
 
@@ -61,12 +64,26 @@ class EngineClient:
     async def halt(self, game_id: str, seat: Seat | None) -> None:
         await self._call("HaltGame", api.HaltGameRequest(game_id=game_id, seat=seat or 0))
 
+    async def open_events(self, game_id: str, after_version: int) -> engine_pb2.ListUpdatesResponse:
+        """A page of a finished game, which is public and so is asked for without a token."""
+        request = engine_pb2.ListUpdatesRequest(
+            game_id=game_id,
+            after_version=after_version,
+            perspective=engine_pb2.PERSPECTIVE_OPEN,
+            events_only=True,
+        )
+        page: engine_pb2.ListUpdatesResponse = await self._send(ENGINE["ListUpdates"], request, "")
+        return page
+
     async def _call(self, method: str, request: Message) -> Any:
+        return await self._send(_METHODS[method], request, self._token)
+
+    async def _send(self, method: MethodDescriptor, request: Message, token: str) -> Any:
         transient = None
         for _ in self._replicas.addresses:
             address = self._replicas.current
             try:
-                response = await self._replicas.start(_METHODS[method], request, self._token)
+                response = await self._replicas.start(method, request, token)
             except grpc.aio.AioRpcError as error:
                 reason = reason_of(error)
                 if reason == "BAD_TOKEN":

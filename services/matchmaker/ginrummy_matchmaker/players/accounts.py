@@ -1,9 +1,6 @@
 """Accounts, their tokens, and the invitations that a closed club registers by."""
 
-import base64
 import contextlib
-import hashlib
-import hmac
 import re
 import secrets
 from dataclasses import dataclass, field, replace
@@ -13,8 +10,10 @@ from grpc import StatusCode
 
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import checked_id, random_id
-from ginrummy_matchmaker.players.names import new_name, player_id, without_label
+from ginrummy_matchmaker.players.credentials import Credentials
+from ginrummy_matchmaker.players.names import device_name, new_name, player_id, without_label
 from ginrummy_matchmaker.players.standings import Standing
+from ginrummy_matchmaker.players.tokens import hashed, holder_of, new_token
 from ginrummy_matchmaker.repository import Repository, Stream, Transaction
 from ginrummy_rules.errors import quoted
 from ginrummy_service.refusals import (
@@ -38,23 +37,25 @@ class Account(Stream):
     KIND = "account"
 
     player: stored.Player = field(default_factory=stored.Player)
-    token_hash: bytes = field(default=b"", repr=False)
-    token_time_ms: int = 0
+    first_device: stored.Device = field(default_factory=stored.Device, repr=False)
     salt: bytes = field(default=b"", repr=False)
     banned: bool = False
     is_private: bool = False
 
     def after(self, entry: stored.Entry) -> Self | None:
+        def device(event: stored.Registered | stored.TokenReplaced) -> stored.Device:
+            name, token_hash = event.device, event.token_hash
+            return stored.Device(name=name, token_hash=token_hash, time_ms=entry.time_ms)
+
         match entry.WhichOneof("event"):
             case "registered":
                 event = entry.registered
                 account = replace(
                     self, player=event.player, salt=event.salt, is_private=event.private_play
                 )
-                return replace(account, token_hash=event.token_hash, token_time_ms=entry.time_ms)
+                return replace(account, first_device=device(event))
             case "token_replaced":
-                token_hash = entry.token_replaced.token_hash
-                return replace(self, token_hash=token_hash, token_time_ms=entry.time_ms)
+                return replace(self, first_device=device(entry.token_replaced))
             case "banned":
                 return replace(self, banned=entry.banned.banned)
         return None
@@ -63,8 +64,13 @@ class Account(Stream):
     def is_house(self) -> bool:
         return self.player.kind == "house_bot"
 
-    def has_token(self, token: str) -> bool:
-        return hmac.compare_digest(self.token_hash, _hashed(token))
+    def require_not_banned(self) -> None:
+        if self.banned:
+            raise forbidden("BANNED", "The host has banned this account.")
+
+
+def replacing_token(token_hash: bytes, device: str = "") -> stored.Entry:
+    return stored.Entry(token_replaced=stored.TokenReplaced(token_hash=token_hash, device=device))
 
 
 @dataclass(frozen=True)
@@ -109,12 +115,11 @@ class Accounts:
             return HOUSE_BOTS[player_id(who)]
         signed = kind == "player"
         account = await (self._repository.load(Account, who) if signed else self._claimed_by(token))
-        if not (account.is_private if signed else account.has_token(token)):
+        if not (account.is_private if signed else await self._device_with(account, token)):
             raise unauthenticated(
                 "BAD_TOKEN", "This server does not know that token; it may have been replaced."
             )
-        if account.banned:
-            raise forbidden("BANNED", "The host has banned this account.")
+        account.require_not_banned()
         return account
 
     async def named(self, name: str) -> Account:
@@ -125,15 +130,20 @@ class Accounts:
         return account
 
     async def register(
-        self, name: str, bot: bool = False, invitation: str = "", request_id: str = ""
+        self,
+        name: str,
+        bot: bool = False,
+        invitation: str = "",
+        request_id: str = "",
+        device: str = "",
     ) -> tuple[Account, str]:
-        name = new_name(name)
+        name, device = new_name(name), device_name(device)
         player = stored.Player(id=player_id(name), name=name, kind="bot" if bot else "person")
         while True:
             account = await self._repository.load(Account, player.id)
             salt = account.salt or secrets.token_bytes(16)
-            token = _new_token(player.id, salt, request_id)
-            if self._is_retry(account, token):
+            token = new_token(player.id, salt, request_id)
+            if await self.is_retry(account, token):
                 return account, token
             if account.exists or player.id in HOUSE_BOTS:
                 raise Refusal(
@@ -143,7 +153,11 @@ class Accounts:
             if self._invite_only:
                 await self._use_invitation(invitation, transaction)
             registered = stored.Registered(
-                player=player, token_hash=_hashed(token), salt=salt, private_play=self._private
+                player=player,
+                token_hash=hashed(token),
+                salt=salt,
+                private_play=self._private,
+                device=device,
             )
             account = transaction.add(account, stored.Entry(registered=registered))
             with contextlib.suppress(Conflict):
@@ -152,28 +166,42 @@ class Accounts:
 
     async def replace_token(self, old_token: str, request_id: str) -> str:
         account = await self._claimed_by(old_token)
-        token = _new_token(account.id, account.salt, request_id, old_token)
-        while not self._is_retry(account, token):
+        token = new_token(account.id, account.salt, request_id, old_token)
+        while not await self.is_retry(account, token):
             account = await self.authenticate(old_token)
             if account.is_house:
                 raise forbidden("NOT_YOURS", "A house bot's token comes from the server's secret.")
-            if account.tip.version > MOST_TOKENS:
+            credentials = await self._repository.load(Credentials, account.id)
+            transaction = self._repository.transaction(account.id)
+            if device := holder_of(old_token, credentials.held.devices):
+                renewed = credentials.replacing(device, hashed(token), transaction.time_ms)
+                transaction.add(credentials, renewed)
+            elif account.tip.version > MOST_TOKENS:
                 raise over_limit(
                     "TOO_MANY_TOKENS", f"After {MOST_TOKENS} new tokens, only the host gives more."
                 )
-            account = await self._set_token(account, token, account.id)
+            else:
+                transaction.add(account, replacing_token(hashed(token), account.first_device.name))
+            with contextlib.suppress(Conflict):
+                await transaction.commit()
+                break
+            account = await self._claimed_by(old_token)
         return token
 
     async def reset_token(self, name: str) -> str:
-        """For the host: a new token for someone who has lost theirs."""
-        account = await self._registered(name)
-        token = _new_token(account.id, account.salt)
-        while not account.has_token(token):
-            account = await self._set_token(account, token, actor="")
-        return token
+        """For the host: a new token for a lost or stolen account, and no other way into it."""
+        while True:
+            account, transaction = await self.registered(name), self._repository.transaction()
+            token = new_token(account.id, account.salt)
+            transaction.add(account, replacing_token(hashed(token)))
+            if (credentials := await self._repository.load(Credentials, account.id)).exists:
+                transaction.add(credentials, stored.Entry(credentials=stored.Credentials()))
+            with contextlib.suppress(Conflict):
+                await transaction.commit()
+                return token
 
     async def ban(self, name: str, banned: bool) -> Account:
-        while (account := await self._registered(name)).banned != banned:
+        while (account := await self.registered(name)).banned != banned:
             transaction = self._repository.transaction()
             transaction.add(account, stored.Entry(banned=stored.Banned(banned=banned)))
             if standing := await self._repository.load_unless_lost(Standing, account.id):
@@ -186,52 +214,37 @@ class Accounts:
         """For the host: a code that registers one account."""
         code, transaction = random_id(16), self._repository.transaction()
         issued = stored.Entry(invitation_issued=stored.InvitationIssued())
-        transaction.add(Invitation(_hashed(code).hex()), issued)
+        transaction.add(Invitation(hashed(code).hex()), issued)
         await transaction.commit()
         return code
 
-    async def _registered(self, name: str) -> Account:
+    async def registered(self, name: str) -> Account:
         account = await self.named(name)
         if account.is_house:
             raise invalid("BAD_NAME", f"{quoted(name)} is a house bot, which has no account.")
         return account
 
+    async def is_retry(self, account: Account, token: str) -> bool:
+        """Whether a request that would make this token has been answered already, and lately."""
+        device = await self._device_with(account, token)
+        return device is not None and self._repository.store.now() - device.time_ms < RETRY_MS
+
+    async def _device_with(self, account: Account, token: str) -> stored.Device | None:
+        if (first := holder_of(token, [account.first_device])) or not account.exists:
+            return first
+        return holder_of(token, (await self._repository.load(Credentials, account.id)).held.devices)
+
     async def _claimed_by(self, token: str) -> Account:
         claimed = re.match(r"([0-9a-f]{24})\.", token)
         return await self._repository.load(Account, claimed[1]) if claimed else Account("")
-
-    async def _set_token(self, account: Account, token: str, actor: str) -> Account:
-        transaction = self._repository.transaction(actor)
-        replaced = stored.TokenReplaced(token_hash=_hashed(token))
-        transaction.add(account, stored.Entry(token_replaced=replaced))
-        with contextlib.suppress(Conflict):
-            await transaction.commit()
-        return await self._repository.load(Account, account.id)
-
-    def _is_retry(self, account: Account, token: str) -> bool:
-        recent = self._repository.store.now() - account.token_time_ms < RETRY_MS
-        return recent and account.has_token(token)
 
     async def _use_invitation(self, code: str, transaction: Transaction) -> None:
         if not code:
             raise forbidden(
                 "INVITATION_NEEDED", "This server registers by invitation; ask its host for one."
             )
-        key = _hashed(checked_id(code, "an invitation")).hex()
+        key = hashed(checked_id(code, "an invitation")).hex()
         invitation = await self._repository.load(Invitation, key)
         if not invitation.exists or invitation.used:
             raise forbidden("BAD_INVITATION", "That invitation is unknown, or has been used.")
         transaction.add(invitation, stored.Entry(invitation_used=stored.InvitationUsed()))
-
-
-def _hashed(token: str) -> bytes:
-    return hashlib.sha256(token.encode(errors="replace")).digest()
-
-
-def _new_token(account_id: str, salt: bytes, request_id: str = "", old_token: str = "") -> str:
-    """A token that a retry of the same request arrives at again, though it is never stored."""
-    if request_id and not 16 <= len(request_id) <= 128:
-        raise invalid("BAD_REQUEST", "A request id here is 16 to 128 random characters, or empty.")
-    key = request_id.encode() or secrets.token_bytes(32)
-    secret = hmac.digest(key, salt + f"{account_id} {old_token}".encode(errors="replace"), "sha256")
-    return f"{account_id}.{base64.urlsafe_b64encode(secret).decode().rstrip('=')}"

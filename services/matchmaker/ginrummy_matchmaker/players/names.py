@@ -9,6 +9,7 @@ from ginrummy_service.refusals import invalid
 from ginrummy_wire.names import name_key
 
 LONGEST_NAME = 32
+LONGEST_DEVICE_NAME = 60
 
 # Persian, the Indic scripts and emoji are spelled with these.
 _JOINERS = "\u200c\u200d"
@@ -30,6 +31,14 @@ def new_name(text: str) -> str:
 def without_label(text: str) -> str:
     """A name to look up, which may have been copied from a screen."""
     return _LABEL.sub("", name_key(_checked(text)))
+
+
+def device_name(text: str) -> str:
+    if len(text) > LONGEST_DEVICE_NAME or not text.isprintable():
+        raise invalid(
+            "BAD_NAME", f"A device's name is at most {LONGEST_DEVICE_NAME} printable characters."
+        )
+    return text.strip()
 
 
 def _checked(text: str) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from rich.text import Text
 
-from ginrummy_cli.intents import command_line
+from ginrummy_cli.directions import PRIVATE, Directions, to_join
 from ginrummy_cli.screens.base.help import help_page
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Canvas
@@ -24,6 +24,7 @@ class Waiting(BaseScreen):
         self.ticket = ticket
         self._since = time.monotonic()
         self._giving_up = False
+        self._way: Directions | None = None  # For an invite.
 
     def heading(self) -> str:
         return "Waiting"
@@ -42,17 +43,20 @@ class Waiting(BaseScreen):
         say = partial(canvas.wrap, centred=True)
         y = say(0, f"{as_text(waiting_sentence(ticket))} {minutes(int(waited))}", palette.accent)
         y = say(y, f"{terms_phrase(ticket.terms)}.", palette.muted) + 1
-        if ticket.kind == "invite":
+        if way := self._way:
             canvas.centre(
                 y, Text.assemble("Your invite code is ", (f" {ticket.id} ", palette.button))
             )
-            y = say(say(y + 2, "Your friend types:", palette.muted), as_text(self._command())) + 1
-        if self.online.session.is_private:
-            words = "This is your private server; for other machines, see ginrummy serve --help."
-            say(y, words, palette.muted)
+            y = say(say(y + 2, "Your friend types:", palette.muted), as_text(way.command))
+            if way.link:
+                y = say(say(y, "or opens:", palette.muted), as_text(way.link))
+        if caveat := way.caveat if way else PRIVATE * self.online.session.is_private:
+            say(y + bool(way), caveat, palette.muted)
 
     def main_keys(self) -> Sequence[Key]:
-        copy = [Key("y", "copy the command", self._copy)] * (self.ticket.kind == "invite")
+        way = self._way
+        what = "copy the link" if way and way.link else "copy the command"
+        copy = [Key("y", what, partial(self._copy, way.link or way.command))] if way else []
         return [
             Key("b", "play a house bot instead", partial(self._give_up, for_bot=True)),
             *copy,
@@ -63,14 +67,14 @@ class Waiting(BaseScreen):
         rules = help_page({}, self.ticket.terms.rules)
         return (Key("question_mark", "the rules", partial(self.app.push_screen, rules)),)
 
-    def _command(self) -> str:
-        return command_line(self.online.session, "play", "--join", self.ticket.id, as_me=False)
-
-    def _copy(self) -> None:
-        self.app.copy_to_clipboard(self._command())
+    def _copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
         self.online.tell("Copied, if your terminal allows it. Shift and a drag also selects text.")
 
     async def _wait(self) -> None:
+        if self.ticket.kind == "invite":
+            self._way = await to_join(self.online.session, self.ticket.id)
+            self.redraw()
         ticket = await self.online.client.wait_for(self.ticket)
         if not self._giving_up:
             self.app.bell()

@@ -1,0 +1,127 @@
+"""`ginrummy devices` and `password`: the other ways into an account."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.output import emit, say
+from ginrummy_cli.unseen import read_unseen
+
+if TYPE_CHECKING:
+    from ginrummy_cli.session import Session
+
+
+def devices(
+    context: typer.Context,
+    add: Annotated[
+        bool, typer.Option("--add", help="Get a one-time code that signs another device in.")
+    ] = False,
+    sign_out: Annotated[
+        str | None, typer.Option("--sign-out", metavar="ID", help="Stop a device's token.")
+    ] = None,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """List where you are signed in, add a device, or sign one out."""
+    from ginrummy_cli.session import run
+
+    if add and sign_out is not None:
+        raise WrongUsage("Choose one of --add and --sign-out.")
+
+    async def work() -> None:
+        async with _signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
+            if add:
+                await _add(session, as_json)
+            elif sign_out is not None:
+                await _sign_out(session, sign_out.strip().lower(), as_json)
+            else:
+                await _list(session, as_json)
+
+    run(work())
+
+
+def password(
+    context: typer.Context,
+    remove: Annotated[bool, typer.Option("--remove", help="Have no password.")] = False,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Set a password, which gets your account back on any device."""
+    from ginrummy_cli.session import run
+
+    typed = "" if remove else read_unseen("New password")
+    if not (typed or remove):
+        raise Failure("The password is empty; --remove takes the old one away.")
+    if typed and sys.stdin.isatty() and typed != read_unseen("Again"):
+        raise Failure("The two differ, so nothing has changed.")
+
+    async def work() -> None:
+        async with _signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
+            await session.client.set_password(typed)
+
+    run(work())
+    if as_json:
+        emit({"has_password": not remove})
+    else:
+        say("You have no password now." if remove else "Your password is set.")
+
+
+@asynccontextmanager
+async def _signed_in(choice: flags.ServerChoice) -> AsyncIterator["Session"]:
+    from ginrummy_cli.session import opened
+
+    async with opened(choice) as session:
+        if session.is_private:
+            raise WrongUsage("Private play needs no signing in; name a server with --server.")
+        if await session.recognise() is None:
+            raise Failure(f"{session.name} is not signed in {session.where}; see `ginrummy login`.")
+        yield session
+
+
+async def _list(session: "Session", as_json: bool) -> None:
+    from ginrummy_cli.text.columns import columns
+
+    rows = []
+    for each in await session.client.devices():
+        if as_json:
+            added = f"{each.added:%Y-%m-%dT%H:%M:%SZ}"
+            emit({"id": each.id, "name": each.name, "added": added, "current": each.is_current})
+        day = f"{each.added.astimezone():%Y-%m-%d %H:%M}"
+        rows.append((each.id, day, each.name or "Unnamed", "this one" * each.is_current))
+    if not as_json:
+        say(*columns(rows))
+
+
+async def _add(session: "Session", as_json: bool) -> None:
+    from ginrummy_cli.directions import to_sign_in
+    from ginrummy_cli.text.qr_code import qr_lines
+
+    code = await session.client.sign_in_code()
+    way = await to_sign_in(session, code)
+    if as_json:
+        emit({"code": code, "link": way.link or None})
+        return
+    say(f"The code is {code}. It works once, within ten minutes; show it to nobody else.")
+    say(f"In a terminal, type: {way.command}", *filter(None, [way.caveat]))
+    if way.link:
+        say(f"In a browser, open {way.link}", *qr_lines(way.link))
+
+
+async def _sign_out(session: "Session", device_id: str, as_json: bool) -> None:
+    from ginrummy_rules.errors import quoted
+
+    if device_id not in [each.id for each in await session.client.devices()]:
+        raise Failure(f"No device has the id {quoted(device_id)}; `ginrummy devices` lists them.")
+    await session.client.sign_out(device_id)
+    emit({"id": device_id, "signed_out": True}) if as_json else say(f"{device_id} is signed out.")

@@ -1,0 +1,1 @@
+"""The gateway: serves the page, and relays the public API for browsers."""

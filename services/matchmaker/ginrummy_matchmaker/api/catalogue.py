@@ -1,0 +1,52 @@
+"""What a server tells anyone about itself and about the rules, so that no client needs them."""
+
+from functools import cache
+
+from ginrummy.v1 import matchmaker_pb2 as api
+from ginrummy.v1 import rules_pb2
+from ginrummy_matchmaker.api.messages import player_message
+from ginrummy_matchmaker.matchmaker import Policy
+from ginrummy_matchmaker.players.accounts import HOUSE_BOTS
+from ginrummy_rules.options import OPTIONS, Option
+from ginrummy_rules.presets import DEFAULT_PRESET, PRESETS, preset
+from ginrummy_rules.rulebook import explain
+from ginrummy_service.calls import Call
+from ginrummy_wire.api_level import API_LEVEL
+from ginrummy_wire.enums import numbers_of
+from ginrummy_wire.rules import read_rules, write_rules
+
+
+def catalogue(policy: Policy, call: Call) -> api.GetCatalogueResponse:
+    return api.GetCatalogueResponse(
+        presets=[
+            api.Preset(name=name, about=about, rules=write_rules(rules))
+            for name, (about, rules) in PRESETS.items()
+            if call.knows(rules)
+        ],
+        house_bots=[player_message(bot.player) for bot in HOUSE_BOTS.values()],
+        api_level=API_LEVEL,
+        engine_addresses=policy.advertised,
+        options=[_described(each) for each in OPTIONS.values() if each.level <= call.api_level],
+        public_address=policy.public_address,
+        public_url=policy.public_url,
+        invite_only=policy.invite_only,
+    )
+
+
+def explanation(request: api.ExplainRulesRequest) -> api.ExplainRulesResponse:
+    rules = read_rules(request.rules, preset(request.preset or DEFAULT_PRESET))
+    written = (api.ExplainRulesResponse.Paragraph(**each._asdict()) for each in explain(rules))
+    return api.ExplainRulesResponse(paragraphs=written)
+
+
+@cache
+def _described(option: Option) -> api.RuleOption:
+    message = api.RuleOption(name=option.name, title=option.title, about=option.about)
+    if isinstance(option.allowed, range):
+        message.least, message.most = option.allowed[0], option.allowed[-1]
+        return message
+    enum = rules_pb2.Rules.DESCRIPTOR.fields_by_name[option.name].enum_type
+    for value in option.allowed:
+        number = numbers_of(enum)[str(value)] if enum else int(value)
+        message.values.add(number=number, title=option.title_of(value))
+    return message
