@@ -2,13 +2,14 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 BIN := .venv/bin
+WEB := clients/web
 SOURCES := pyproject.toml uv.lock $(wildcard protos/ginrummy/v1/*.proto services/*/*/*.proto)
 COMPILE := $(BIN)/python -m compileall -q app clients services libs protos
 RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
 RELEASE := .tools/release/bin/ginrummy
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
-.PHONY: help play up down test test-outside faults lint bench bench-club reference release-api format dev redis
+.PHONY: help play web page up down test test-outside faults lint bench bench-club reference release-api format dev redis
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-14s %s\n", $$1, $$2}'
@@ -16,7 +17,10 @@ help: ## List these targets
 play: .venv/.installed ## Play a match; pass flags as ARGS="--bot hard"
 	@$(BIN)/ginrummy play $(ARGS)
 
-up: .venv/.installed ## Start Redis, the engine, the matchmaker and the bots, in the background
+web: .venv/.installed ## Play in a browser
+	@$(BIN)/ginrummy web $(ARGS)
+
+up: .venv/.installed ## Start Redis and each part of a server, in the background
 	@scripts/get-redis.sh
 	@scripts/local-stack.sh up
 
@@ -33,7 +37,7 @@ test-outside: dev redis $(RELEASE) ## Test what needs the last release, node, gr
 faults: dev redis ## Play at least 1,450 matches through 300 faults, and check every guarantee
 	$(BIN)/python -m tests.faults.run $(ARGS)
 
-lint: dev ## Check style, types, imports and the API
+lint: dev $(WEB)/generated ## Check style, types, imports, the API and the built page
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -41,6 +45,15 @@ lint: dev ## Check style, types, imports and the API
 	$(BIN)/buf lint
 	$(BIN)/buf breaking --against protos/released.binpb
 	$(BIN)/python scripts/write_reference.py --check
+	cd $(WEB) && npx biome ci --error-on-warnings && npx tsc && node build.js $(CURDIR)/.tools/page
+	diff -rq .tools/page $(WEB)/ginrummy_web/built  # If they differ, run `make page`.
+
+page: $(WEB)/generated ## Build the browser client, which needs Node
+	cd $(WEB) && node build.js
+
+$(WEB)/generated: $(SOURCES) $(WEB)/node_modules | dev
+	cd $(WEB) && $(CURDIR)/$(BIN)/buf generate
+	@touch $@
 
 bench: dev $(RELEASE) benchmarks/boardgame/node_modules ## Measure the engine beside its peers; ARGS names parts
 	@scripts/get-redis.sh
@@ -60,9 +73,10 @@ reference: dev ## Write docs/reference.md from the protos
 release-api: dev ## Record the API as it is, for `make lint` to hold later changes to
 	$(BIN)/buf build --exclude-source-info -o protos/released.binpb
 
-format: dev ## Format the code
+format: dev $(WEB)/node_modules ## Format the code
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
+	cd $(WEB) && npx biome check --write
 
 dev: .venv/.developing
 

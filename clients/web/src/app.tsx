@@ -1,0 +1,94 @@
+// Which page is shown, and what every page needs first.
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { loadAccount, me } from "./account/account";
+import { AccountPage } from "./account/page";
+import { SignInPage } from "./account/sign_in_page";
+import { catalogue } from "./api/catalogue";
+import { matchmaker, soloKey, usableToken } from "./api/clients";
+import { sentenceOf } from "./api/errors";
+import { FairDealsPage } from "./deals/page";
+import { followInbox } from "./lobby/inbox";
+import { Notices } from "./lobby/notices";
+import { OfferPage } from "./lobby/offer_page";
+import { LobbyPage } from "./lobby/page";
+import { ReplayPage } from "./replay/page";
+import { route } from "./router";
+import { RulesPage } from "./rules/page";
+import { HistoryPage } from "./standings/history";
+import { LeadersPage } from "./standings/leaders";
+import { ProfilePage } from "./standings/profile";
+import { MatchPage } from "./table/page";
+import { Button } from "./ui/controls";
+import { useTask } from "./ui/hooks";
+import { Page, Waiting } from "./ui/page";
+
+const PAGES = new Map<string, (subject: string) => ComponentChildren>([
+  ["", () => <LobbyPage />],
+  ["invitation", (code) => <LobbyPage invitation={code} />],
+  ["join", (id) => <OfferPage id={id} />],
+  ["match", (id) => <MatchPage id={id} />],
+  ["replay", (id) => <ReplayPage id={id} />],
+  ["history", () => <HistoryPage />],
+  ["player", (name) => <ProfilePage name={name} />],
+  ["leaders", () => <LeadersPage />],
+  ["rules", (name) => <RulesPage name={name} />],
+  ["fair-deals", () => <FairDealsPage />],
+  ["account", () => (me.value ? <AccountPage /> : <SignInPage code="" />)],
+  ["sign-in", (code) => <SignInPage code={code} />],
+]);
+
+function Routed({ page, subject }: { page: string; subject: string }) {
+  const [error] = useErrorBoundary();
+  if (error) return <Failed sentence={sentenceOf(error)} />;
+  return (
+    PAGES.get(page)?.(subject) ?? (
+      <Page title="Not found">
+        <Waiting failure="There is no page at this address. The link may have been cut short." />
+      </Page>
+    )
+  );
+}
+
+function Failed({ sentence }: { sentence: string }) {
+  return (
+    <Page title="This page cannot go on">
+      <div class="panel stack centred">
+        <p role="alert">{sentence}</p>
+        <Button kind="primary" onClick={() => location.reload()}>
+          Load it again
+        </Button>
+      </div>
+    </Page>
+  );
+}
+
+export function App() {
+  const isReady = useSignal(false);
+  const credentials = [usableToken(), soloKey.value];
+  const failure = useTask(async (signal) => {
+    const [listed] = await Promise.all([
+      catalogue.value ?? matchmaker.getCatalogue({}, { signal }),
+      loadAccount(signal),
+    ]);
+    catalogue.value = listed;
+    isReady.value = true;
+  }, credentials);
+  const inboxFailure = useTask(
+    async (stop) => me.value && followInbox(stop),
+    [me.value?.name, ...credentials],
+  );
+  const { page, subject } = route.value;
+  return (
+    <>
+      <Notices failure={me.value ? inboxFailure : ""} />
+      {failure ? (
+        <Failed sentence={failure} />
+      ) : (
+        isReady.value && <Routed key={`${page}/${subject}`} page={page} subject={subject} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+// A player's name, score and clock.
+
+import type { ComponentChildren } from "preact";
+import type { Match } from "v1/club";
+import type { View } from "v1/view";
+import { Avatar, ratingOf } from "../ui/player";
+import { label } from "../words/phrases";
+import { holdingOf } from "./hands";
+
+export function Seat(props: {
+  match: Match;
+  view: View;
+  seat: number;
+  children?: ComponentChildren;
+}) {
+  const { match, view, seat } = props;
+  const player = match.players[seat - 1];
+  const holding = holdingOf(view, seat);
+  const notes = [
+    holding?.cards.length ? `Deadwood ${holding.deadwood}` : match.terms?.rated && ratingOf(player),
+    view.hand?.dealer === seat && "Dealer",
+  ];
+  return (
+    <div class={view.turn === seat ? "seat to-move" : "seat"}>
+      <Avatar player={player} />
+      <p class="who">
+        <b>{label(player)}</b>
+        <small>{notes.filter(Boolean).join(" · ")}</small>
+      </p>
+      {props.children}
+      <p class="points">
+        <span class="unseen">Score: </span>
+        {view.columns.map((column) => (
+          <b>{column.points[seat - 1]} </b>
+        ))}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+// What must be seen on any page: a lost connection, a challenge, a match that has begun.
+
+import { useSignal } from "@preact/signals";
+import { isMe } from "../account/account";
+import { troubles } from "../api/retry";
+import { href, route } from "../router";
+import { IconButton } from "../ui/icon";
+import { label } from "../words/phrases";
+import { begun, inbox } from "./inbox";
+
+export function Notices({ failure }: { failure: string }) {
+  const closed = useSignal<string[]>([]);
+  const { page, subject } = route.value;
+  const { tickets, matches } = inbox.value;
+  const challenges = tickets
+    .filter((each) => !isMe(each.owner) && page && ![each.id, each.rematchOf].includes(subject))
+    .map((each) => ({
+      to: href("join", each.id),
+      text: `${label(each.owner)} challenges you.`,
+      act: "See",
+    }));
+  const waiting = matches
+    .filter((each) => each.id === begun.value && each.id !== subject)
+    .map((each) => {
+      const text = `${label(each.players.find((player) => !isMe(player)))} is waiting for you.`;
+      return { to: href("match", each.id), text, act: "Go" };
+    });
+  const notice = [...waiting, ...challenges].find((each) => !closed.value.includes(each.to));
+  return (
+    <div class="notices" role="status">
+      {troubles.value > 0 && (
+        <p class="notice trouble">No connection. Nothing is lost; trying again…</p>
+      )}
+      {failure && <p class="notice trouble">{failure}</p>}
+      {notice && (
+        <p class="notice">
+          <span>{notice.text}</span>
+          <a class="button gold" href={notice.to} onClick={() => (begun.value = "")}>
+            {notice.act}
+          </a>
+          <IconButton
+            name="close"
+            label="Hide"
+            onClick={() => (closed.value = [...closed.value, notice.to])}
+          />
+        </p>
+      )}
+    </div>
+  );
+}

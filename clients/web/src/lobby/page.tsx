@@ -1,0 +1,187 @@
+import { useSignal } from "@preact/signals";
+import { Card } from "v1/cards";
+import { me } from "../account/account";
+import { NameForm } from "../account/name_form";
+import { catalogue } from "../api/catalogue";
+import { Face } from "../cards/face";
+import { href } from "../router";
+import { site } from "../site";
+import { Button, Failure, Field, Form } from "../ui/controls";
+import { Dialog } from "../ui/dialog";
+import { useAction } from "../ui/hooks";
+import { Icon, type IconName } from "../ui/icon";
+import { Page } from "../ui/page";
+import { capitalised } from "../words/phrases";
+import { clockPhrase, rulesPhrase } from "../words/terms";
+import { offer } from "./offers";
+import { Club, YourMatches } from "./rows";
+import { chosenRules, chosenTerms } from "./terms";
+import { TermsDialog } from "./terms_dialog";
+import "./lobby.css";
+
+const FAN = [Card.CARD_TH, Card.CARD_JH, Card.CARD_QH, Card.CARD_KH, Card.CARD_AS];
+const BOTS: Record<string, [Card, string]> = {
+  easy: [Card.CARD_JD, "For your first games"],
+  medium: [Card.CARD_QS, "A steady club player"],
+  hard: [Card.CARD_KH, "Counts every card"],
+};
+
+export function Fan() {
+  return (
+    <div class="fan" aria-hidden="true">
+      {FAN.map((card) => (
+        <span class="card">
+          <Face card={card} large />
+        </span>
+      ))}
+    </div>
+  );
+}
+
+export function LobbyPage({ invitation }: { invitation?: string }) {
+  // The first match is asked for while this is still shown, so the lobby does not flash by.
+  const isStarting = useSignal(false);
+  const start = async (way: string, stop: AbortSignal) => {
+    isStarting.value = true;
+    const bot = catalogue.value?.houseBots[0]?.name ?? "";
+    try {
+      if (way === "bot") await offer({ case: "challenge", value: bot }, stop);
+      if (way === "friend") await offer({ case: "invite", value: {} }, stop);
+    } finally {
+      isStarting.value = false;
+    }
+  };
+  return (
+    <Page title="Play gin rummy" heading={false}>
+      {me.value && !isStarting.value ? (
+        <Lobby />
+      ) : (
+        <section class="hero">
+          <Fan />
+          <div class="stack">
+            <h1>Gin rummy, dealt fairly</h1>
+            <p>Play a friend or a bot, by any table's rules. No adverts, and nothing to install.</p>
+            <NameForm
+              invitation={invitation}
+              onRegistered={start}
+              ways={[
+                ["bot", "Play a bot"],
+                ["friend", "Invite a friend"],
+              ]}
+            />
+          </div>
+        </section>
+      )}
+      {!site.isSolo && <Club />}
+    </Page>
+  );
+}
+
+function Way(props: { icon: IconName; title: string; about: string; onClick: () => void }) {
+  return (
+    <button type="button" class="row" onClick={props.onClick}>
+      <span class="avatar plain">
+        <Icon name={props.icon} />
+      </span>
+      <span class="grow">
+        <b>{props.title}</b>
+        <small>{props.about}</small>
+      </span>
+      <Icon name="next" />
+    </button>
+  );
+}
+
+function Lobby() {
+  const [opened, action] = [useSignal<"terms" | "challenge">(), useAction()];
+  const close = () => (opened.value = undefined);
+  const start = (opponent: Parameters<typeof offer>[0]) => () =>
+    action.run((stop) => offer(opponent, stop));
+  const { preset, clock, rated } = chosenTerms.value;
+  const extras = [clock && clockPhrase(clock.moveSeconds, clock.reserveSeconds), rated && "Rated"];
+  return (
+    <>
+      <h1 class="unseen">Lobby</h1>
+      <YourMatches />
+      <section class="panel terms" aria-label="Rules and clock">
+        <p class="grow">
+          <small>New matches are played by</small>
+          <a href={href("rules")}>
+            {[rulesPhrase(preset, chosenRules()), ...extras].filter(Boolean).join(" · ")}
+          </a>
+        </p>
+        <Button aria-label="Change the rules and clock" onClick={() => (opened.value = "terms")}>
+          Change
+        </Button>
+      </section>
+      <Failure>{action.failure}</Failure>
+      <div class="two-columns">
+        <section class="panel house">
+          <h2>Play a bot</h2>
+          <div class="bots">
+            {catalogue.value?.houseBots.map(({ name }) => {
+              const [card, about] = BOTS[name] ?? [Card.CARD_JOKER, ""];
+              return (
+                <button type="button" onClick={start({ case: "challenge", value: name })}>
+                  <span class="card">
+                    <Face card={card} large />
+                  </span>
+                  <b>{capitalised(name)}</b>
+                  <small>{about}</small>
+                </button>
+              );
+            })}
+          </div>
+        </section>
+        <section class="panel">
+          <h2>Play a person</h2>
+          {site.isSolo ? (
+            <p>
+              This table is yours alone. To deal friends in, start a server, and send them the
+              address that it prints: <code>ginrummy serve --web 0.0.0.0 --plaintext</code>
+            </p>
+          ) : (
+            <div class="rows">
+              <Way
+                icon="link"
+                title="Invite a friend"
+                about="Send a link, or show a QR code"
+                onClick={start({ case: "invite", value: {} })}
+              />
+              <Way
+                icon="search"
+                title="Find an opponent"
+                about="Anyone who wants the same rules"
+                onClick={start({ case: "queue", value: {} })}
+              />
+              <Way
+                icon="person"
+                title="Challenge by name"
+                about="Someone who plays here already"
+                onClick={() => (opened.value = "challenge")}
+              />
+            </div>
+          )}
+        </section>
+      </div>
+      {opened.value === "terms" && <TermsDialog onClose={close} />}
+      {opened.value === "challenge" && <ChallengeDialog onClose={close} />}
+    </>
+  );
+}
+
+function ChallengeDialog({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog title="Challenge by name" onClose={onClose}>
+      <Form
+        action={useAction()}
+        onSubmit={(field, stop) => offer({ case: "challenge", value: field("opponent") }, stop)}
+      >
+        <Field label="Their name" name="opponent" autocomplete="off" autofocus />
+        <Button kind="primary" type="submit">
+          Challenge
+        </Button>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,35 @@
+// Addresses follow the #, which a browser never sends. So the codes in links reach no log.
+
+import { signal } from "@preact/signals";
+
+export interface Route {
+  page: string;
+  subject: string;
+  query: URLSearchParams;
+}
+
+function read(): Route {
+  const [path = "", query] = location.hash.slice(1).split("?");
+  const [, page = "", subject = ""] = path.split("/");
+  // Unlike decodeURIComponent, this takes a link that was cut short.
+  const decoded = new URLSearchParams(`s=${subject}`).get("s") ?? "";
+  return { page, subject: decoded, query: new URLSearchParams(query) };
+}
+
+export const route = signal(read());
+addEventListener("hashchange", () => {
+  route.value = read();
+});
+
+export function href(page: string, subject = ""): string {
+  return `#/${page}${subject && `/${encodeURIComponent(subject)}`}`;
+}
+
+export function go(to: string): void {
+  location.hash = to;
+}
+
+/** Goes on from a page that Back should not return to. */
+export function replace(to: string): void {
+  location.replace(to);
+}

@@ -1,0 +1,54 @@
+import { Card } from "v1/cards";
+import { catalogue } from "../api/catalogue";
+import { Cards } from "../cards/face";
+import { chosenRules, chosenTerms, withPreset } from "../lobby/terms";
+import { go, href } from "../router";
+import { Button } from "../ui/controls";
+import { Page } from "../ui/page";
+import { presetNamed, presetTitle, rulesPhrase } from "../words/terms";
+import { Explanation } from "./explanation";
+
+const EXAMPLES: [string, string, Card[]][] = [
+  ["A set", "meld", [Card.CARD_9C, Card.CARD_9D, Card.CARD_9S]],
+  ["A run", "meld", [Card.CARD_4H, Card.CARD_5H, Card.CARD_6H]],
+  ["Deadwood: 13", "", [Card.CARD_AS, Card.CARD_2D, Card.CARD_KC]],
+];
+
+/** With no preset named, it explains the rules that this player has chosen. */
+export function RulesPage({ name }: { name: string }) {
+  const named = presetNamed(name);
+  const preset = named ?? presetNamed(chosenTerms.value.preset);
+  const rules = named?.rules ?? chosenRules();
+  const play = () => {
+    if (named) chosenTerms.value = withPreset(name);
+    go(href(""));
+  };
+  return (
+    <Page title="How to play">
+      <nav class="chips" aria-label="Sets of rules">
+        {catalogue.value?.presets.map((each) => (
+          <a href={href("rules", each.name)} aria-current={each === preset ? "page" : undefined}>
+            {presetTitle(each.name)}
+          </a>
+        ))}
+      </nav>
+      <section class="panel stack">
+        <p>
+          <strong>{rulesPhrase(preset?.name ?? "", rules)}.</strong> {preset?.about}
+        </p>
+        <div class="examples">
+          {EXAMPLES.map(([title, kind, cards]) => (
+            <figure>
+              <Cards cards={cards} kind={kind} />
+              <figcaption>{title}</figcaption>
+            </figure>
+          ))}
+        </div>
+        <Explanation rules={rules} />
+        <Button kind="primary" onClick={play}>
+          Play by these rules
+        </Button>
+      </section>
+    </Page>
+  );
+}

@@ -1,0 +1,52 @@
+import type { Profile } from "v1/club";
+import { matchmaker } from "../api/clients";
+import { Row } from "../lobby/rows";
+import { href } from "../router";
+import { Page } from "../ui/page";
+import { Paged } from "../ui/paged";
+import { ratingOf } from "../ui/player";
+import { label } from "../words/phrases";
+
+export function LeadersPage() {
+  return (
+    <Page title="Leaderboard">
+      <section class="panel stack">
+        <Paged<Profile>
+          load={async (pageToken, signal) => {
+            const page = await matchmaker.listLeaders({ pageToken }, { signal });
+            return [page.leaders, page.nextPageToken];
+          }}
+          empty={
+            <>
+              Nobody has a rating yet. In <a href={href("")}>the lobby</a>, change the rules to
+              Rated, and play a person.
+            </>
+          }
+        >
+          {(leaders) => (
+            <>
+              <ol class="rows">
+                {leaders.map(({ player, wins, losses }, index) => (
+                  <Row
+                    to={href("player", player?.name)}
+                    player={player}
+                    title={`${index + 1}. ${label(player)}`}
+                    about={`${wins} won, ${losses} lost`}
+                  >
+                    <span class="outcome">
+                      <b>{ratingOf(player)}</b>
+                      <small>± {player?.rating?.deviation.toFixed(0)}</small>
+                    </span>
+                  </Row>
+                ))}
+              </ol>
+              <small>
+                The order is by rating less twice its ±, so one lucky match does not top the board.
+              </small>
+            </>
+          )}
+        </Paged>
+      </section>
+    </Page>
+  );
+}

@@ -1,0 +1,108 @@
+import type { HeadToHead, Profile } from "v1/club";
+import { isMe, me } from "../account/account";
+import { matchmaker } from "../api/clients";
+import { offer } from "../lobby/offers";
+import { BONUS_NAMES } from "../score/sheet";
+import { Button, Failure } from "../ui/controls";
+import { useAction, useLoad } from "../ui/hooks";
+import { Page, Waiting } from "../ui/page";
+import { Paged } from "../ui/paged";
+import { Avatar, PlayerLink, ratingOf } from "../ui/player";
+import { label } from "../words/phrases";
+import { Matches } from "./history";
+
+function Figures({ profile }: { profile: Profile }) {
+  const figures = [
+    ["Rating", profile.ratedMatches ? ratingOf(profile.player) : "None"],
+    ["Matches won", profile.wins],
+    ["Matches lost", profile.losses],
+    ["Hands won", profile.handsWon],
+    ["Gins", profile.gins],
+    ["Undercuts", profile.undercuts],
+    ...profile.bonuses
+      .filter((each) => each.points)
+      .map((each) => [BONUS_NAMES[each.kind], each.points]),
+  ];
+  return (
+    <dl class="figures">
+      {figures.map(([title, figure]) => (
+        <div class="panel">
+          <dt>{title}</dt>
+          <dd>{figure}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Opponents({ name }: { name: string }) {
+  return (
+    <Paged<HeadToHead>
+      load={async (pageToken, signal) => {
+        const page = await matchmaker.getProfile({ name, pageToken }, { signal });
+        return [page.headToHead, page.nextPageToken];
+      }}
+      empty="Each opponent shows here after a finished match."
+    >
+      {(records) => (
+        <ul class="rows">
+          {records.map(({ opponent, wins, losses }) => (
+            <li class="row">
+              <Avatar player={opponent} />
+              <b class="grow">
+                <PlayerLink player={opponent} />
+              </b>
+              {wins} won, {losses} lost
+            </li>
+          ))}
+        </ul>
+      )}
+    </Paged>
+  );
+}
+
+export function ProfilePage({ name }: { name: string }) {
+  const { value, failure } = useLoad(
+    (signal) => matchmaker.getProfile({ name, pageSize: 1 }, { signal }),
+    [],
+  );
+  const action = useAction();
+  const player = value?.profile?.player;
+  if (!value?.profile || !player) {
+    return (
+      <Page title="Player">
+        <Waiting failure={failure} />
+      </Page>
+    );
+  }
+  return (
+    <Page title={label(player)} heading={false}>
+      <div class="row">
+        <Avatar player={player} />
+        <h1 class="grow">{label(player)}</h1>
+        {me.value && !isMe(player) && (
+          <Button
+            kind="primary"
+            onClick={() =>
+              action.run((stop) => offer({ case: "challenge", value: player.name }, stop))
+            }
+          >
+            Challenge
+          </Button>
+        )}
+      </div>
+      <Failure>{action.failure}</Failure>
+      <Figures profile={value.profile} />
+      <div class="two-columns">
+        <section class="panel stack">
+          <h2>Matches</h2>
+          <Matches name={player.name} />
+        </section>
+        <section class="panel stack">
+          <h2>Opponents</h2>
+          <Opponents name={player.name} />
+        </section>
+      </div>
+    </Page>
+  );
+}

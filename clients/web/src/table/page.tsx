@@ -1,0 +1,207 @@
+// The table, for a player or a spectator.
+
+import { useSignal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Match } from "v1/club";
+import { Phase, type Update, type View } from "v1/view";
+import { me } from "../account/account";
+import { Board } from "../board/board";
+import { Seat } from "../board/seat";
+import { ShowdownPanel } from "../board/showdown";
+import { UnfairAlarm, useVerdicts } from "../deals/verdicts";
+import { isAtTable } from "../lobby/inbox";
+import { href } from "../router";
+import { other } from "../seats";
+import { Button } from "../ui/controls";
+import { Confirm, Dialog } from "../ui/dialog";
+import { useTask, useTitle } from "../ui/hooks";
+import { Icon, IconButton } from "../ui/icon";
+import { Page, Waiting } from "../ui/page";
+import { eventSentence, playSentence } from "../words/narration";
+import { Names } from "../words/phrases";
+import { Actions, prompt } from "./actions";
+import { Clock } from "./clock";
+import { LiveMatch } from "./live_match";
+import { Melding } from "./melding";
+import { Dialogs, type Opened, PlayingSheet } from "./menu";
+import { Result, ResultActions } from "./result";
+import { useShowdown } from "./showdown";
+import { useSounds } from "./sound";
+import { type Turn, useTurn } from "./turn";
+import "./table.css";
+
+export function MatchPage({ id }: { id: string }) {
+  const live = useMemo(() => new LiveMatch(id), [me.value?.name]);
+  const failure = useTask((stop) => live.run(stop), [live]);
+  const [match, update] = [live.match.value, live.shown.value];
+  if (match && update?.view && !failure)
+    return <Table {...{ live, match, update }} view={update.view} />;
+  if (!failure)
+    return (
+      <main class="table opening">
+        <h1>Finding your table…</h1>
+      </main>
+    );
+  return (
+    <Page title="Match">
+      <Waiting failure={failure} />
+    </Page>
+  );
+}
+
+function Table({
+  live,
+  match,
+  update,
+  view,
+}: {
+  live: LiveMatch;
+  match: Match;
+  update: Update;
+  view: View;
+}) {
+  const names = new Names(match, view.seat);
+  const near = view.seat || 1;
+  const turn = useTurn(live, update, view);
+  const opened = useSignal<Opened>();
+  const verdicts = useVerdicts(match);
+  const { showdown, dismiss } = useShowdown(view, live.wasOver);
+  const hasResult = !showdown && update.last && live.isSettled.value;
+  const defence =
+    view.phase === Phase.DEFENCE && view.turn === view.seat ? update.choices[0] : undefined;
+  const isMyTurn = turn.choices.length > 0 && view.phase !== Phase.JOINING;
+  const versus = `${names.of(near)} against ${names.of(other(near))}`;
+  useTitle(isMyTurn ? "● Your turn" : versus);
+  useSounds(
+    update,
+    isMyTurn,
+    hasResult && !live.wasOver && view.seat > 0 && match.sheet?.winner === view.seat,
+  );
+  useEffect(() => {
+    isAtTable.value = view.seat > 0 && !hasResult;
+    return () => (isAtTable.value = false);
+  }, [hasResult]);
+
+  const last = view.history.at(-1);
+  const isPaused = Boolean(showdown || hasResult || defence);
+  const dealt = view.hand?.dealer ? `${names.does(view.hand.dealer, "deal")}.` : null;
+  const told = last ? last.seat !== view.seat && playSentence(last, names) : dealt;
+  return (
+    <main class={isPaused ? "table paused" : "table"}>
+      <h1 class="unseen">{versus}</h1>
+      <UnfairAlarm verdicts={verdicts} />
+      <div class="far-side">
+        <a class="round" href={href("")} aria-label="Lobby" title="Lobby">
+          <Icon name="back" />
+        </a>
+        <Seat match={match} view={view} seat={other(near)}>
+          <Clock live={live} seat={other(near)} />
+        </Seat>
+        <IconButton name="menu" label="Menu" onClick={() => (opened.value = "menu")} />
+      </div>
+      {isPaused ? (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, and keys must reach it.
+        <section class="overlay" aria-label="The end of the hand" tabIndex={0}>
+          {showdown && <ShowdownPanel showdown={showdown} names={names} />}
+          {hasResult && <Result names={names} number={view.gameNumber} verdicts={verdicts} />}
+          {defence && !showdown && <Melding {...{ live, view, names }} choice={defence} />}
+        </section>
+      ) : (
+        <Board view={view} nearSeat={near} controls={view.seat ? turn.controls : undefined} />
+      )}
+      {!isPaused && (
+        <p class="status">
+          <span>{told}</span>
+          <span class={isMyTurn ? "mine" : ""}>
+            {live.refusal.value || prompt(view, turn, names)}
+          </span>
+        </p>
+      )}
+      <div class="unseen" role="log" aria-label="Moves">
+        <p key={`${view.gameId} ${update.version}`}>
+          {update.events.map((event) => (
+            <>{eventSentence(event, names)} </>
+          ))}
+        </p>
+        <p key={isMyTurn && update.version}>
+          {isMyTurn && `Your turn. ${prompt(view, turn, names)}`}
+        </p>
+        <p>{live.refusal.value}</p>
+      </div>
+      <div class="near-side">
+        {view.seat > 0 && (
+          <IconButton
+            name="sort"
+            label={`Sort the cards; now by ${turn.sortingName}`}
+            onClick={turn.sort}
+          />
+        )}
+        <Seat match={match} view={view} seat={near}>
+          <Clock live={live} seat={near} />
+        </Seat>
+        <IconButton name="sheet" label="Score sheet" onClick={() => (opened.value = "sheet")} />
+      </div>
+      <div class="actions">
+        {showdown ? (
+          <Button kind="gold" focused onClick={dismiss}>
+            Continue
+          </Button>
+        ) : hasResult ? (
+          <ResultActions live={live} names={names} />
+        ) : (
+          view.seat > 0 && !defence && <Actions view={view} turn={turn} />
+        )}
+      </div>
+      <Sidebar view={view} names={names} />
+      <Question {...{ live, view, turn, names }} />
+      <Dialogs {...{ opened, live, view, names }} />
+    </main>
+  );
+}
+
+function Question({
+  live,
+  view,
+  turn,
+  names,
+}: {
+  live: LiveMatch;
+  view: View;
+  turn: Turn;
+  names: Names;
+}) {
+  const { question } = turn;
+  if (!question) return null;
+  if (question.kind === "melds") {
+    return (
+      <Dialog title="Knock?" onClose={turn.dismiss}>
+        <Melding {...{ live, view, names }} choice={question.choice} />
+      </Dialog>
+    );
+  }
+  return (
+    <Confirm
+      title="Pass up gin?"
+      yes="Pass it up"
+      onClose={turn.dismiss}
+      onYes={() => turn.proceed(question.choice)}
+    >
+      You can go gin now, and win this hand with a bonus.
+    </Confirm>
+  );
+}
+
+function Sidebar({ view, names }: { view: View; names: Names }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, and keys must reach it.
+    <section class="sidebar" aria-label="Score and moves" tabIndex={0}>
+      <PlayingSheet view={view} names={names} />
+      {view.history.length > 0 && <h2>This hand</h2>}
+      <ol reversed>
+        {[...view.history].reverse().map((play) => (
+          <li>{playSentence(play, names)}</li>
+        ))}
+      </ol>
+    </section>
+  );
+}

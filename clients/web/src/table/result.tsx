@@ -1,0 +1,99 @@
+// The end of a game, and of the match.
+
+import { useEffect } from "preact/hooks";
+import { PlayerKind } from "v1/club";
+import { MatchStatus } from "v1/score";
+import { isMe } from "../account/account";
+import type { Verdict } from "../deals/notes";
+import { DealVerdict } from "../deals/verdicts";
+import { inbox } from "../lobby/inbox";
+import { offer } from "../lobby/offers";
+import { href } from "../router";
+import { ScoreSheet } from "../score/sheet";
+import { other, SEATS } from "../seats";
+import { Button, Failure } from "../ui/controls";
+import { useAction } from "../ui/hooks";
+import { endingSentence } from "../words/narration";
+import type { Names } from "../words/phrases";
+import type { LiveMatch } from "./live_match";
+
+const SPECTATOR_MS = 8000;
+
+export function Result(props: { names: Names; number: number; verdicts: Verdict[] }) {
+  const { names, number, verdicts } = props;
+  const { sheet, players, newRatings } = names.match;
+  const isOver = sheet?.status !== MatchStatus.UNFINISHED;
+  const game = sheet?.games[number - 1];
+  const { winner = 0, totals = [] } = (isOver ? sheet : game) ?? {};
+  const heading = winner
+    ? names.does(winner, "win") + (isOver ? "" : ` game ${number}`)
+    : "No result";
+  const isForfeit = Boolean(game?.ending?.forfeitedBy);
+  // The most troubling verdict speaks for the match, once every game has one.
+  const verdict =
+    verdicts[number - 1] &&
+    ["unfair", "doubt"].flatMap((kind) => verdicts.filter((each) => each.kind === kind))[0];
+  return (
+    <div class="result stack">
+      <div class="centred">
+        <h2 class={winner && winner === names.you ? "won" : ""}>{heading}</h2>
+        {winner > 0 && !isForfeit && (
+          <p class="totals">
+            {totals[winner - 1]} – {totals[other(winner) - 1]}
+          </p>
+        )}
+        <p class="soft">{game?.ending && endingSentence(game.ending, names)}</p>
+        {SEATS.map((seat) => {
+          const [before, after] = [players[seat - 1]?.rating?.value, newRatings[seat - 1]?.value];
+          if (!before || !after) return null;
+          const change = Math.round(after - before).toLocaleString("en", { signDisplay: "always" });
+          return <p>{`${names.of(seat)}: rated ${after.toFixed(0)} (${change})`}</p>;
+        })}
+      </div>
+      {game?.hands.length || winner ? (
+        <DealVerdict verdict={verdict ?? verdicts[number - 1]} />
+      ) : null}
+      <ScoreSheet names={names} />
+    </div>
+  );
+}
+
+export function ResultActions({ live, names }: { live: LiveMatch; names: Names }) {
+  const { match, you } = names;
+  const action = useAction();
+  const isOver = match.sheet?.status !== MatchStatus.UNFINISHED;
+  useEffect(() => {
+    // The next game's clock is running, and nobody should forfeit for reading the sheet.
+    const ms = you ? Math.min(30_000, (match.terms?.clock?.moveSeconds ?? 0) * 1000) : SPECTATOR_MS;
+    const timer = !isOver && ms ? setTimeout(() => live.goOn(), ms) : undefined;
+    return () => clearTimeout(timer);
+  }, [isOver]);
+  if (!isOver) {
+    return (
+      <Button kind="gold" focused onClick={() => live.goOn()}>
+        Next game
+      </Button>
+    );
+  }
+  const isAsked = inbox.value.tickets.some(
+    (each) => each.rematchOf === match.id && !isMe(each.owner),
+  );
+  const isHouse = match.players.some((each) => each.kind === PlayerKind.HOUSE_BOT);
+  const rematch = () => action.run((stop) => offer({ case: "rematchOf", value: match.id }, stop));
+  return (
+    <>
+      <Failure>{action.failure}</Failure>
+      {you > 0 && (
+        <Button kind="gold" aria-live="polite" onClick={rematch}>
+          {isAsked ? "Accept rematch" : isHouse ? "Play again" : "Rematch"}
+        </Button>
+      )}
+      <a class="button" href={href("")}>
+        {you ? "New opponent" : "Lobby"}
+      </a>
+      <a class="button" href={href("replay", match.id)}>
+        Replay
+      </a>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+// The frame of every page but the table, and what a page shows until it has something.
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { me } from "../account/account";
+import { href, route } from "../router";
+import { site } from "../site";
+import { type Loading, useTitle } from "./hooks";
+import { Icon, type IconName } from "./icon";
+
+function Navigation() {
+  const links: [string, IconName, string][] = [
+    ["", "cards", "Play"],
+    ["history", "history", "History"],
+    ["leaders", "leaders", "Leaders"],
+    ["rules", "book", "Rules"],
+    me.value
+      ? ["account", "person", site.isSolo ? "Settings" : "Account"]
+      : ["sign-in", "person", "Sign in"],
+  ];
+  return (
+    <nav aria-label="Main">
+      {links.map(([page, icon, title]) => (
+        <a href={href(page)} aria-current={route.value.page === page ? "page" : undefined}>
+          <Icon name={icon} />
+          {title}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+export function Page(props: { title: string; heading?: false; children: ComponentChildren }) {
+  const main = useRef<HTMLElement>(null);
+  useTitle(props.title);
+  useEffect(() => {
+    // As after loading a new page, for the keyboard and for screen readers.
+    scrollTo(0, 0);
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+  }, []);
+  return (
+    <div class="page">
+      <header>
+        <a class="brand" href={href("")}>
+          <img src="icon.svg" alt="" width="34" height="34" />
+          ginrummy
+        </a>
+        <Navigation />
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {props.heading ?? <h1>{props.title}</h1>}
+        {props.children}
+      </main>
+      <footer>
+        No adverts. <a href={href("fair-deals")}>Deals that you can check</a>. Court cards by Adrian
+        Kennard; <a href="credits.txt">credits</a>.
+      </footer>
+    </div>
+  );
+}
+
+export function Empty({ children }: { children: ComponentChildren }) {
+  return <p class="empty">{children}</p>;
+}
+
+export function Waiting({ failure }: { failure: string }) {
+  if (!failure) return <p class="empty loading">Loading…</p>;
+  return (
+    <div class="panel stack centred">
+      <p role="alert">{failure}</p>
+      <a class="button primary" href={href("")}>
+        Go to the lobby
+      </a>
+    </div>
+  );
+}
+
+export function Loaded<T>(props: { from: Loading<T>; children: (value: T) => ComponentChildren }) {
+  const { value, failure } = props.from;
+  return failure || value === undefined ? <Waiting failure={failure} /> : props.children(value);
+}

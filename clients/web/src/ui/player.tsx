@@ -1,0 +1,24 @@
+import { type Player, PlayerKind } from "v1/club";
+import { href } from "../router";
+import { sum } from "../seats";
+import { isBot, label } from "../words/phrases";
+import { Icon } from "./icon";
+
+export function Avatar({ player }: { player: Player | undefined }) {
+  const letters = [...(player?.name ?? "")];
+  const hue = (sum(letters.map((each) => each.codePointAt(0) ?? 0)) * 47) % 360;
+  return (
+    <span class="avatar" style={{ "--hue": hue }} aria-hidden="true">
+      {isBot(player) ? <Icon name="bot" /> : letters[0]?.toUpperCase()}
+    </span>
+  );
+}
+
+export function PlayerLink({ player }: { player: Player | undefined }) {
+  if (player?.kind === PlayerKind.HOUSE_BOT) return <>{label(player)}</>;
+  return <a href={href("player", player?.name)}>{label(player)}</a>;
+}
+
+export function ratingOf(player: Player | undefined): string {
+  return player?.rating?.value.toFixed(0) ?? "";
+}

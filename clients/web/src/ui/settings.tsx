@@ -1,0 +1,35 @@
+import { fourColours, paceMs, soundOn, theme } from "../preferences";
+import type { Stored } from "../storage";
+import { Select, Switch } from "./controls";
+
+function bound<T>(stored: Stored<T>) {
+  return { value: stored.value, onChange: (value: T) => (stored.value = value) };
+}
+
+export function Settings() {
+  return (
+    <div>
+      <Select
+        label="Theme"
+        {...bound(theme)}
+        choices={[
+          ["system", "As this device"],
+          ["light", "Light"],
+          ["dark", "Dark"],
+        ]}
+      />
+      <Select
+        label="Opponent's moves"
+        {...bound(paceMs)}
+        choices={[
+          [1200, "Slow"],
+          [700, "Steady"],
+          [300, "Brisk"],
+          [0, "At once"],
+        ]}
+      />
+      <Switch label="A colour for each suit" {...bound(fourColours)} />
+      <Switch label="Sound" {...bound(soundOn)} />
+    </div>
+  );
+}
