@@ -11,5 +11,5 @@ RUN useradd --system --uid 10001 ginrummy && install -d -o ginrummy /backups /da
 USER ginrummy
 ENV PATH=/opt/ginrummy/bin:$PATH GINRUMMY_HOME=/data
 WORKDIR /data
-EXPOSE 7470
+EXPOSE 7470 7480
 CMD ["ginrummy", "serve", "--help"]

@@ -1,4 +1,4 @@
-# `docker compose up --build`, then `ginrummy play --server 127.0.0.1:7470`.
+# `docker compose up --build`, then open http://127.0.0.1:7480.
 # There is no TLS here, so the ports are published on loopback only; see docs/hosting.md.
 name: ginrummy
 
@@ -66,6 +66,7 @@ services:
       <<: *secrets
       GINRUMMY_ENGINE: engine:7471
       GINRUMMY_ADVERTISE: ${GINRUMMY_HOST:-127.0.0.1}:7471
+      GINRUMMY_PUBLIC_URL: &public-url http://${GINRUMMY_HOST:-127.0.0.1}:7480
     ports: ["${GINRUMMY_BIND:-127.0.0.1}:7470:7470"]
     healthcheck:
       <<: *checks
@@ -83,6 +84,21 @@ services:
     healthcheck:
       <<: *checks
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:7472')"]
+    depends_on:
+      matchmaker: {condition: service_healthy}
+
+  gateway:
+    <<: *ginrummy
+    command: [ginrummy, serve, gateway, --listen, "0.0.0.0:7480", --plaintext]
+    environment:
+      GINRUMMY_SECRET_FILE: /secrets/shared
+      GINRUMMY_SERVER: matchmaker:7470
+      GINRUMMY_ENGINE: engine:7471
+      GINRUMMY_PUBLIC_URL: *public-url
+    ports: ["${GINRUMMY_BIND:-127.0.0.1}:7480:7480"]
+    healthcheck:
+      <<: *checks
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:7480')"]
     depends_on:
       matchmaker: {condition: service_healthy}
 

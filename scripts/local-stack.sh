@@ -4,6 +4,7 @@ set -eu
 run=${RUN_DIR:-$PWD/.run}
 port=${PORT:-7470}
 matchmaker=127.0.0.1:$port engine=127.0.0.1:$((port + 1)) redis_port=$((port + 9))
+gateway=127.0.0.1:$((port + 10))
 
 # The start time tells a process from a later one that has been given its id.
 identity() { ps -o lstart= -o stat= -p "$1" 2>/dev/null | grep -v Z | awk '{NF--; print}'; }
@@ -46,13 +47,14 @@ up() {
     start engine 'is ready' .venv/bin/ginrummy serve engine --listen "$engine"
     start matchmaker 'is ready' .venv/bin/ginrummy serve matchmaker --listen "$matchmaker" --engine "$engine"
     start bots 'is ready' .venv/bin/ginrummy serve bots --server "$matchmaker"
-    echo "Running. Play with: .venv/bin/ginrummy play --server $matchmaker"
+    start gateway 'is ready' .venv/bin/ginrummy serve gateway --listen "$gateway" --server "$matchmaker"
+    echo "Running. Open http://$gateway, or play with: .venv/bin/ginrummy play --server $matchmaker"
     echo "Administer it with: .venv/bin/ginrummy admin ... --store $GINRUMMY_STORE"
     echo "Logs are in $run; make down stops it."
 }
 
 down() {
-    for name in bots matchmaker engine redis; do
+    for name in gateway bots matchmaker engine redis; do
         if is_running "$name"; then
             kill "$pid"
             while is_running "$name"; do sleep 0.1; done

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support.gateway import post
 from tests.support.processes import GINRUMMY, ROOT, Process, environment, free_port, wait_until
 from tests.support.redis_servers import redis_program
 
@@ -16,6 +17,13 @@ pytestmark = pytest.mark.outside
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 SHORT_MATCH = ("play", "--bot", "easy", "--autoplay", "easy", "--set", "game_target=5")
+
+
+def _match_through(port, match_id):
+    """Asks a gateway for a match, and for its first game, which takes both services."""
+    url = f"http://127.0.0.1:{port}/"
+    assert post(url, "GetUpdate", {"gameId": f"{match_id}-1"})["update"]["last"]
+    return post(url, "GetMatch", {"matchId": match_id})["match"]
 
 
 def test_compose_accepts_the_file():
@@ -32,7 +40,7 @@ def test_images_are_pinned_nobody_is_root_and_redis_is_not_published():
 
 
 def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
-    ports = {port: free_port() for port in ("6379", "7470", "7471", "7472")}
+    ports = {port: free_port() for port in ("6379", "7470", "7471", "7472", "7480")}
     for volume in ("secrets", "data", "backups"):
         (tmp_path / volume).mkdir()
 
@@ -40,7 +48,7 @@ def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
         """Only what a container would supply changes: folders, host names and ports."""
         text = re.sub(r"\$\{\w+:-([^}]*)\}", r"\1", text).replace("$$", "$")
         text = re.sub(r"\b(redis|engine|matchmaker|0\.0\.0\.0):(?=\d)", "127.0.0.1:", text)
-        text = re.sub(r"\b(6379|747[012])\b", lambda port: str(ports[port[1]]), text)
+        text = re.sub(r"\b(6379|747[012]|7480)\b", lambda port: str(ports[port[1]]), text)
         return re.sub(r"/(secrets|data|backups)\b", rf"{tmp_path}/\1", text)
 
     path = os.pathsep.join([str(Path(each).parent) for each in (GINRUMMY, redis_program())])
@@ -68,6 +76,7 @@ def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
         assert (tmp_path / "secrets/shared").read_text() == secret
         (result,) = users("me").lines(*SHORT_MATCH, "--server", f"127.0.0.1:{ports['7470']}")
         assert result["status"] == "finished"
+        assert _match_through(ports["7480"], result["id"])["sheet"]["totals"] == result["totals"]
         assert not any("can be lost" in process.stderr for process in started)
         start("admin", "backup", "/backups/friday")
         assert users("me").lines("admin", "check", "--store", tmp_path / "backups/friday")
@@ -92,5 +101,6 @@ def test_make_up_serves_a_match_that_outlives_make_down(users, tmp_path):
         assert "nothing is listening" in me.refusal("history")
         stack("up")
         assert me.lines("history") == [result]
+        assert _match_through(port + 10, result["id"])["id"] == result["id"]
     finally:
         stack("down")

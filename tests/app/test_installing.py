@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from tests.support.processes import ROOT, environment
+from tests.support.gateway import get
+from tests.support.processes import ROOT, Process, environment
 
 pytestmark = pytest.mark.outside
 
@@ -28,6 +29,19 @@ def clone(tmp_path_factory):
     return folder
 
 
+def assert_serves_the_page(ginrummy, clone, folder):
+    """With nothing on its PATH, and so no Node."""
+    env = environment(folder / "home", PATH="")
+    web = Process([ginrummy, "web", "--no-browser", "--port", 0, "--json"], folder, "web", env)
+    try:
+        url = web.start().says("url").lines[0]["url"].partition("#")[0]
+        built = clone / "clients/web/ginrummy_web/built"
+        for name in ("app.js", "app.css", "cards/qh.svg", "icon-192.png"):
+            assert get(url + name) == (built / name).read_bytes()
+    finally:
+        web.kill()
+
+
 @pytest.mark.parametrize(
     ("form", "python"), [("wheel", NEWEST), ("sdist", OLDEST), ("git", OLDEST)]
 )
@@ -44,6 +58,7 @@ def test_an_installed_copy_plays_and_replays(clone, tmp_path, form, python):
     assert json.loads(played)["status"] == "finished"
     assert run(venv / "bin/ginrummy", "replay", "last", "--json", **options) == played
     run(venv / "bin/python", "-c", "import ginrummy_cli.screens.flow", **options)
+    assert_serves_the_page(venv / "bin/ginrummy", clone, tmp_path)
     (site,) = venv.glob("lib/*/site-packages")
     for pattern in ("ginrummy/v1/*.proto", "ginrummy_*/py.typed", "ginrummy_*/**/*.lua"):
         sources = [p for top in ("", "*/") for p in clone.glob(f"*/{top}{pattern}")]
@@ -52,6 +67,6 @@ def test_an_installed_copy_plays_and_replays(clone, tmp_path, form, python):
 
 def test_make_play_sets_up_a_fresh_clone_and_starts_a_game(clone, tmp_path):
     env = environment(tmp_path / "home")
-    printed = run("make", "-s", "play", cwd=clone, env=env, input="quit\n")
+    printed = run("make", "-s", "play", "ARGS=", cwd=clone, env=env, input="quit\n")
     assert "you against medium (bot)" in printed
     assert "Hand 1." in printed

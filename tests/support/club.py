@@ -8,9 +8,9 @@ import grpc
 import pytest
 
 from ginrummy_app.host import ANY_PORT, hosting
-from ginrummy_app.settings import Settings
+from ginrummy_app.settings import PARTS, Settings
 from ginrummy_bots.loading import bot_named
-from ginrummy_client import Client, Terms, play_match
+from ginrummy_client import Client, Refused, Terms, play_match
 from ginrummy_rules import preset
 from ginrummy_wire.replicas import Replicas, reason_of
 from tests.support.calls import METHODS
@@ -31,6 +31,12 @@ class Club(AsyncExitStack):
         settings = {"listen": ANY_PORT, "secret": SECRET} | settings
         host = await self.enter_async_context(hosting(Settings(self.store, **settings)))
         self.hosts.append(host)
+        return host
+
+    async def web_host(self, **settings):
+        """A host with a gateway, whose address it keeps as `url`."""
+        host = await self.host(**{"parts": PARTS, "web": ANY_PORT} | settings)
+        host.url = host.urls.local
         return host
 
     async def client(self, host=None, token="", **options):
@@ -58,6 +64,13 @@ async def played(match_id, *clients, level="easy"):
     """The match, once a bot has played each of these clients' seats to the end."""
     matches = await asyncio.gather(*(play_match(c, match_id, bot_named(level)) for c in clients))
     return matches[0]
+
+
+async def reason(call):
+    """The reason with which a client's call is refused."""
+    with pytest.raises(Refused) as caught:
+        await call
+    return caught.value.reason
 
 
 async def refusal(call):

@@ -11,7 +11,7 @@ OK, WHO, NO, HIDDEN = "OK", "UNAUTHENTICATED", "PERMISSION_DENIED", "NOT_FOUND"
 RESIGN = moves_pb2.Move(resign=moves_pb2.Move.Resign())
 
 
-def table(game, ticket):
+def table(game, ticket, device):
     """For each call: a request about north, and its answers to nobody and to a stranger."""
     own, match = {"ticket_id": ticket}, {"match_id": game.match_id}
     seat_1 = {"game_id": game.id, "perspective": engine_pb2.PERSPECTIVE_SEAT_1}
@@ -41,6 +41,13 @@ def table(game, ticket):
         "ListLiveMatches": ({}, OK, OK),
         "GetProfile": ({"name": "north"}, OK, OK),
         "ListLeaders": ({}, OK, OK),
+        "ExplainRules": ({}, OK, OK),
+        "GetRecord": (match, "FAILED_PRECONDITION", "FAILED_PRECONDITION"),
+        "CreateSignInCode": ({}, WHO, OK),
+        "SignIn": ({"password": {"name": "north", "password": ""}}, NO, NO),
+        "SetPassword": ({}, WHO, OK),
+        "ListDevices": ({}, WHO, OK),
+        "SignOut": ({"device_id": device}, WHO, OK),  # Which leaves north's device alone.
         "ReplaceToken": ({}, WHO, OK),  # Last, since it ends the stranger's own token.
     }
 
@@ -50,7 +57,7 @@ async def test_no_call_does_more_for_a_stranger_than_it_should(club):
     elsewhere = await BareGame.made(club, names=("east", "west"))
     north, stranger = game.players[0], elsewhere.players[0]
     ticket = await north.challenge("south")
-    calls = table(game, ticket.id)
+    calls = table(game, ticket.id, (await north.devices())[0].id)
     assert calls.keys() == METHODS.keys()
     replicas, forger = Replicas([club.hosts[0].address]), Signer("another secret altogether")
     club.push_async_callback(replicas.close)

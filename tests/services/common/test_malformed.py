@@ -45,7 +45,8 @@ class Bytes(bytes):
         return bytes(self)
 
 
-async def test_no_request_gets_internal_or_unknown(club):
+async def test_no_request_gets_internal_or_unknown(club, monkeypatch):
+    monkeypatch.setattr("ginrummy_engine.house_turns.WAIT_SECONDS", 0.01)
     host, rng = await club.host(limits=UNLIMITED, parts=["engine", "matchmaker"]), random.Random(9)
     replicas, reasons = Replicas([host.address]), set()
     club.push_async_callback(replicas.close)

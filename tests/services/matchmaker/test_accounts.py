@@ -6,13 +6,7 @@ import pytest
 from ginrummy_client import Refused
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_wire.names import name_key
-from tests.support.club import Club
-
-
-async def reason(call):
-    with pytest.raises(Refused) as caught:
-        await call
-    return caught.value.reason
+from tests.support.club import Club, reason
 
 
 @pytest.mark.parametrize(

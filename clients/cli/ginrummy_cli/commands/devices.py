@@ -105,7 +105,6 @@ async def _list(session: "Session", as_json: bool) -> None:
 
 async def _add(session: "Session", as_json: bool) -> None:
     from ginrummy_cli.directions import to_sign_in
-    from ginrummy_cli.text.qr_code import qr_lines
 
     code = await session.client.sign_in_code()
     way = await to_sign_in(session, code)
@@ -113,9 +112,7 @@ async def _add(session: "Session", as_json: bool) -> None:
         emit({"code": code, "link": way.link or None})
         return
     say(f"The code is {code}. It works once, within ten minutes; show it to nobody else.")
-    say(f"In a terminal, type: {way.command}", *filter(None, [way.caveat]))
-    if way.link:
-        say(f"In a browser, open {way.link}", *qr_lines(way.link))
+    say(*way.lines())
 
 
 async def _sign_out(session: "Session", device_id: str, as_json: bool) -> None:

@@ -15,7 +15,6 @@ from ginrummy_cli.plain.table import PlainTable
 from ginrummy_cli.session import BRIEF_SECONDS, Session
 from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.matches import closed_sentence, offer_sentence, waiting_sentence
-from ginrummy_cli.text.qr_code import qr_lines
 from ginrummy_client import ClientError, Match, Terms, Ticket
 from ginrummy_rules.view import Bot
 from ginrummy_wire.bot_levels import USUAL_LEVEL
@@ -88,12 +87,10 @@ class PlainFlow:
                 emit(ticket_json(ticket) | {"code": ticket.id, "link": way.link or None})
             return
         if way:
-            say(f"Your invite code is {ticket.id}. Your friend types: {way.command}")
-            if way.link:
-                say(f"Or they open {way.link}", *qr_lines(way.link))
+            say(f"Your invite code is {ticket.id}. Send this to your friend.", *way.lines())
+        elif self._session.is_private:
+            say(PRIVATE)
         say(waiting_sentence(ticket))
-        if caveat := way.caveat if way else PRIVATE * self._session.is_private:
-            say(caveat)
         if not self._bot:
             say("Type bot to play a house bot instead, or quit to stop waiting.")
 

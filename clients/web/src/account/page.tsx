@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { Device } from "v1/account";
+import { catalogue } from "../api/catalogue";
 import { accounts, token } from "../api/clients";
 import { pause } from "../api/retry";
 import { go, href } from "../router";
@@ -147,8 +148,11 @@ function NewDevice({ known, onClose }: { known: Device[]; onClose: () => void })
               <code class="code">{code}</code>
               {link && <Share link={link} />}
               <small>
-                Type the code under Sign in, or in a terminal after{" "}
-                <code>ginrummy login --server HOST --code</code>.
+                Type the code under Sign in. In a terminal, type{" "}
+                <code>
+                  ginrummy login --code {code} --server{" "}
+                  {catalogue.value?.publicAddress || "HOST:PORT"}
+                </code>
               </small>
             </div>
           );

@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { SignInRequestSchema } from "v1/account";
-import { accounts, newRequestId, rejected } from "../api/clients";
+import { accounts, matchmaker, newRequestId, rejected } from "../api/clients";
 import { href, replace, route } from "../router";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { useAction } from "../ui/hooks";
@@ -8,8 +8,20 @@ import { Page } from "../ui/page";
 import { label } from "../words/phrases";
 import { deviceName, me, signInAs } from "./account";
 
-async function signIn(proof: MessageInitShape<typeof SignInRequestSchema>["proof"]): Promise<void> {
-  signInAs(await accounts.signIn({ proof, device: deviceName(), requestId: newRequestId() }));
+function ask(proof: MessageInitShape<typeof SignInRequestSchema>["proof"]) {
+  return accounts.signIn({ proof, device: deviceName(), requestId: newRequestId() });
+}
+
+/** It takes a code, its whole link, or the token that `admin reset-token` prints. */
+async function redeem(typed: string) {
+  const given = typed.trim().split("/").at(-1) ?? "";
+  if (!/^\w+\.[\w-]+$/.test(given)) return ask({ case: "code", value: given });
+  const headers = { authorization: `Bearer ${given}` };
+  return { token: given, player: (await matchmaker.getAccount({}, { headers })).player };
+}
+
+async function signIn(answer: Promise<Parameters<typeof signInAs>[0]>): Promise<void> {
+  signInAs(await answer);
   const then = route.value.query.get("then");
   replace(then?.startsWith("#/") ? then : href(""));
 }
@@ -29,12 +41,7 @@ export function SignInPage({ code }: { code: string }) {
       <div class="two-columns">
         <section class="panel">
           <h2>With a code</h2>
-          <Form
-            action={byCode}
-            onSubmit={(field) =>
-              signIn({ case: "code", value: field("code").split("/").at(-1) ?? "" })
-            }
-          >
+          <Form action={byCode} onSubmit={(field) => signIn(redeem(field("code")))}>
             <p class="soft">
               {code ? (
                 "Your link brought this code."
@@ -56,10 +63,12 @@ export function SignInPage({ code }: { code: string }) {
           <Form
             action={byPassword}
             onSubmit={(field) =>
-              signIn({
-                case: "password",
-                value: { name: field("name"), password: field("password") },
-              })
+              signIn(
+                ask({
+                  case: "password",
+                  value: { name: field("name"), password: field("password") },
+                }),
+              )
             }
           >
             <Field label="Name" name="name" autocomplete="username" />

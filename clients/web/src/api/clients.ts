@@ -56,7 +56,7 @@ function transport(accountToken: () => string): Transport {
           () => connect.unary(method, stop, ms ?? CALL_MS, headersWith(given, sent), input),
           stop,
         );
-      const sent = accountToken();
+      const sent = new Headers(given).has("authorization") ? "" : accountToken();
       // A public call still works as a visitor.
       return call(sent).catch((error) =>
         isRejection(error, sent) ? call("") : Promise.reject(error),

@@ -3,15 +3,16 @@ import { Card } from "v1/cards";
 import { me } from "../account/account";
 import { NameForm } from "../account/name_form";
 import { catalogue } from "../api/catalogue";
+import { accounts } from "../api/clients";
 import { Face } from "../cards/face";
 import { href } from "../router";
 import { site } from "../site";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
-import { useAction } from "../ui/hooks";
+import { useAction, useLoad } from "../ui/hooks";
 import { Icon, type IconName } from "../ui/icon";
 import { Page } from "../ui/page";
-import { capitalised } from "../words/phrases";
+import { capitalised, label } from "../words/phrases";
 import { clockPhrase, rulesPhrase } from "../words/terms";
 import { offer } from "./offers";
 import { Club, YourMatches } from "./rows";
@@ -164,9 +165,21 @@ function Lobby() {
           )}
         </section>
       </div>
+      {!site.isSolo && <PasswordReminder />}
       {opened.value === "terms" && <TermsDialog onClose={close} />}
       {opened.value === "challenge" && <ChallengeDialog onClose={close} />}
     </>
+  );
+}
+
+function PasswordReminder() {
+  const ways = useLoad((signal) => accounts.listDevices({}, { signal }), []).value;
+  if (!ways || ways.hasPassword || ways.devices.length > 1) return null;
+  return (
+    <small class="centred">
+      Only this browser knows that you are {label(me.value)}, and browsers forget.{" "}
+      <a href={href("account")}>Set a password</a> to keep your name.
+    </small>
   );
 }
 

@@ -71,9 +71,7 @@ export function HistoryPage() {
         {me.value ? (
           <>
             <Matches name={me.value.name} />
-            <a href={href("player", me.value.name)}>
-              Your totals and your record against each opponent
-            </a>
+            <a href={href("player", me.value.name)}>Your profile and totals</a>
           </>
         ) : (
           <p class="empty">

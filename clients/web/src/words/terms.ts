@@ -26,7 +26,7 @@ export function valueTitle(option: RuleOption, value: number): string {
 function duration(seconds: number): string {
   if (seconds % 86_400 === 0) return counted(seconds / 86_400, "day");
   if (seconds % 3600 === 0) return counted(seconds / 3600, "hour");
-  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+  return seconds % 60 === 0 ? `${seconds / 60}\u00a0min` : `${seconds}\u00a0s`;
 }
 
 export function clockPhrase(moveSeconds = 0, reserveSeconds = 0): string {

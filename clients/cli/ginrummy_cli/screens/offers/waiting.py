@@ -47,9 +47,9 @@ class Waiting(BaseScreen):
             canvas.centre(
                 y, Text.assemble("Your invite code is ", (f" {ticket.id} ", palette.button))
             )
-            y = say(say(y + 2, "Your friend types:", palette.muted), as_text(way.command))
-            if way.link:
-                y = say(say(y, "or opens:", palette.muted), as_text(way.link))
+            y += 2
+            for lead, text in way.ways:
+                y = say(say(y, f"{lead}:", palette.muted), as_text(text))
         if caveat := way.caveat if way else PRIVATE * self.online.session.is_private:
             say(y + bool(way), caveat, palette.muted)
 
