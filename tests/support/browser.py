@@ -16,7 +16,7 @@ INSECURE_HOST = "gin.test"
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _AXE = ROOT / "clients/web/node_modules/axe-core/axe.min.js"
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 # What a player could press now, by its words.
 _OFFERED = """() => {

@@ -1,5 +1,6 @@
 // A card's face. Small ones have a large corner, which is all that shows of them in a hand.
 
+import { useId } from "preact/hooks";
 import { Card } from "v1/cards";
 import { cardName, RANKS, rankOf, SUITS, suitOf } from "./cards";
 import "./cards.css";
@@ -75,16 +76,17 @@ function Small({ card }: { card: Card }) {
 
 function Large({ card }: { card: Card }) {
   const picture = pictureOf(card);
+  const corner = useId();
   const [sides, middle] = PIPS[rankOf(card)] ?? [[], []];
   const pip = (x: number) => (row: number) => (
     <Pip card={card} x={x} y={70 + row * 13} size={rankOf(card) ? 19 : 46} upsideDown={row > 0} />
   );
   return (
     <>
-      <Corner card={card} size={22} />
-      <g transform="rotate(180 50 70)">
+      <g id={corner}>
         <Corner card={card} size={22} />
       </g>
+      <use href={`#${corner}`} transform="rotate(180 50 70)" />
       {picture && <image href={picture} x="22" y="22" width="56" height="96" />}
       {[...sides.map(pip(35)), ...middle.map(pip(50)), ...sides.map(pip(65))]}
     </>

@@ -1,6 +1,7 @@
 // What must be seen on any page: a lost connection, a challenge, a match that has begun.
 
 import { useSignal } from "@preact/signals";
+import type { Ticket } from "v1/club";
 import { isMe } from "../account/account";
 import { troubles } from "../api/retry";
 import { href, route } from "../router";
@@ -12,8 +13,10 @@ export function Notices({ failure }: { failure: string }) {
   const closed = useSignal<string[]>([]);
   const { page, subject } = route.value;
   const { tickets, matches } = inbox.value;
+  const isShown = (ticket: Ticket) =>
+    subject !== "" && [ticket.id, ticket.rematchOf].includes(subject);
   const challenges = tickets
-    .filter((each) => !isMe(each.owner) && page && ![each.id, each.rematchOf].includes(subject))
+    .filter((each) => !isMe(each.owner) && page && !isShown(each))
     .map((each) => ({
       to: href("join", each.id),
       text: `${label(each.owner)} challenges you.`,

@@ -64,11 +64,13 @@ export class LiveMatch {
   }
 
   async play(move: AnyMove): Promise<void> {
-    const version = this.shown.value?.version ?? 0;
+    const shown = this.shown.value;
     if (this.sending.value && move.kind?.case !== "resign") return;
     [this.sending.value, this.refusal.value] = [move, ""];
     try {
-      await this.stream?.submit(version, move);
+      await this.stream?.submit(shown?.version ?? 0, move);
+      // The game has moved on, by this move or another tab's, and the stream has yet to say so.
+      if (this.shown.value === shown) this.isCaughtUp.value = false;
     } catch (error) {
       if (reasonOf(error)) this.refusal.value = sentenceOf(error);
     } finally {

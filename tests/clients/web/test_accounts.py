@@ -1,0 +1,65 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import DESKTOP
+
+pytestmark = pytest.mark.browser
+
+
+async def test_a_link_adds_a_device_a_password_brings_it_back_and_it_can_be_signed_out(site):
+    laptop, phone = await site.member("Ada", DESKTOP), await site.visitor()
+    await laptop.open("account")
+    await laptop.press("Add a device")
+    link = await laptop.page.get_by_label("Link", exact=True).input_value()
+    await phone.page.goto(link)
+    await phone.press("Sign in with the code")
+    await phone.sees("Play a person")
+    await expect(laptop.page.locator("dialog")).to_have_count(0)
+    await laptop.fill("New password", "correct horse")
+    await laptop.press("Set it")
+    await laptop.sees("Your password is set.")
+    await laptop.press("Sign out")
+    await laptop.press("Sign out")
+    await phone.sees("This browser has been signed out.")
+
+    await phone.page.goto(link)
+    await phone.press("Sign in with the code")
+    await phone.sees("That code is wrong, used or over ten minutes old.")
+    await phone.fill("Name", "ada")
+    await phone.fill("Password", "correct horse")
+    await phone.press("Sign in with the password")
+    await phone.sees("Play a person")
+    assert [each.name.split()[0] for each in await laptop.client.devices()] == [
+        "Terminal",
+        "Chrome",
+    ]
+
+
+async def test_a_closed_club_takes_an_invitation_link_and_the_hosts_reset(unserved):
+    accounts = (await unserved.serve(invite_only=True)).matchmaker.accounts
+    ada = await unserved.visitor()
+    await ada.open()
+    await ada.sees("Invitation code")
+    await ada.open(f"invitation/{await accounts.invite()}")
+    await ada.fill("Your name", "hard")
+    await ada.press("Invite a friend")
+    await ada.sees("is taken")
+    await ada.fill("Your name", "Ada")
+    await ada.press("Invite a friend")
+    await ada.press("Withdraw")
+    await ada.sees("Play a person")
+    token = await accounts.reset_token("Ada")
+    await ada.page.reload()
+    await ada.press("Sign in", "link")
+    await ada.fill("Code", f" {token} ")
+    await ada.press("Sign in with the code")
+    await ada.sees("Play a person")
+
+
+async def test_a_page_on_loopback_offers_no_link_to_itself(unserved):
+    unserved.url = (await unserved.club.web_host()).url
+    ada = await unserved.member("Ada")
+    await ada.open()
+    await ada.press("Invite a friend")
+    await ada.sees("Only this machine can reach the server")
+    assert "127.0.0.1" not in await ada.page.content()
