@@ -4,12 +4,13 @@ UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 BIN := .venv/bin
 WEB := clients/web
 SOURCES := pyproject.toml uv.lock $(wildcard protos/ginrummy/v1/*.proto services/*/*/*.proto)
+PYTEST := $(BIN)/pytest -q -n 3 --dist worksteal
 COMPILE := $(BIN)/python -m compileall -q app clients services libs protos
 RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
 RELEASE := .tools/release/bin/ginrummy
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
-.PHONY: help play web page up down test test-outside faults lint bench bench-club reference release-api format dev redis
+.PHONY: help play web page up down test test-outside test-browser outside-tools browser-tools faults lint bench bench-club reference release-api format dev redis
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-14s %s\n", $$1, $$2}'
@@ -28,11 +29,19 @@ down: ## Stop what `make up` started; the games stay in .run
 	@scripts/local-stack.sh down
 
 test: dev redis ## Run the tests, on real Redis and real gRPC
-	$(BIN)/pytest -q -n 3 $(ARGS)
+	$(PYTEST) $(ARGS)
 
-test-outside: dev redis $(RELEASE) ## Test what needs the last release, node, grpcurl or a clean install
-	scripts/get-tools.sh
-	$(BIN)/pytest -q -n 3 -m outside $(ARGS)
+test-outside: dev redis outside-tools ## Test what needs the last release, Node, grpcurl or a clean install
+	$(PYTEST) -m outside $(ARGS)
+
+test-browser: redis page browser-tools ## Build the page, and test it in Chromium
+	$(PYTEST) -m browser $(ARGS)
+
+outside-tools: $(RELEASE)
+	@scripts/get-tools.sh
+
+browser-tools:
+	@scripts/get-browser.sh
 
 faults: dev redis ## Play at least 1,450 matches through 300 faults, and check every guarantee
 	$(BIN)/python -m tests.faults.run $(ARGS)
@@ -64,6 +73,7 @@ bench-club: dev ## Measure pairing, and pages in a small and a large club
 	$(BIN)/python -m benchmarks.matchmaker $(ARGS)
 
 %/node_modules: %/package-lock.json
+	@scripts/get-node.sh
 	cd $* && npm ci --silent --no-audit --no-fund
 	@touch $@
 
@@ -112,7 +122,7 @@ $(RELEASE): | $(UV)
 test-openspiel: dev ## Compare 100,000 hands with OpenSpiel; about half an hour
 	$(BIN)/python -m tests.libs.rules.openspiel 100000
 
-.PHONY: train bench-bots bench-review
+.PHONY: train test-training bench-bots bench-review
 
 train: .venv/.training ## Train the hard bot from nothing; under an hour on one core
 	$(BIN)/python -m ginrummy_training $(ARGS)
@@ -123,16 +133,22 @@ bench-bots: .venv/.installed ## Measure the bots' strength; also ARGS=speed, opt
 bench-review: .venv/.installed ## Measure how right and how quick the review is
 	$(BIN)/python benchmarks/review.py $(ARGS)
 
-test-outside: .venv/.training
+test-training: dev .venv/.training ## Test the code that trains it, which takes a minute to compile
+	$(PYTEST) -m training $(ARGS)
 
 .venv/.training: $(SOURCES) | $(UV)
 	$(UV) sync --quiet --frozen --inexact --group train --python $(PYTHON)
 	@touch $@
 
-.PHONY: picture bench-startup
+.PHONY: pictures bench-startup bench-web
 
-picture: .venv/.installed ## Draw docs/table.svg from the real client
-	$(BIN)/python scripts/picture.py
+pictures: dev browser-tools ## Draw the manual's pictures from the real clients
+	$(BIN)/python scripts/terminal_picture.py
+	$(BIN)/python -m scripts.browser_picture
+
+bench-web: dev browser-tools ## Measure the page's first load, and a move's way through the gateway
+	@scripts/get-redis.sh
+	$(BIN)/python -m benchmarks.web
 
 bench-startup: .venv/.installed ## Time --help, and a solo game's first hand
 	$(BIN)/python -m benchmarks.startup

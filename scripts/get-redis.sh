@@ -4,22 +4,11 @@ set -eu
 
 has_redis() { scripts/find-redis.sh >/dev/null; }
 
-agreed() {
-    [ -t 0 ] || return 0
-    printf 'Redis is needed. Install it with %s? [Y/n] ' "$1"
-    read -r answer
-    case "$answer" in [nN]*) return 1 ;; esac
-}
-
 has_redis && exit
 
-if scripts/conda-install.sh redis-server; then
+if scripts/conda-install.sh redis-server || scripts/apt-install.sh redis-server; then
     :
-elif command -v apt-get >/dev/null && agreed apt; then
-    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-    $sudo apt-get update -qq
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq redis-server
-elif command -v brew >/dev/null && agreed brew; then
+elif command -v brew >/dev/null && scripts/agreed.sh 'Install redis with brew?'; then
     brew install redis
 fi
 

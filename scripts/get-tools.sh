@@ -1,10 +1,10 @@
 #!/bin/sh
 # Makes sure of the programs that `make test-outside` runs.
 set -eu
+scripts/get-node.sh
 missing=
 command -v grpcurl >/dev/null || missing="$missing grpcurl"
 command -v jq >/dev/null || missing="$missing jq"
-command -v npm >/dev/null || missing="$missing nodejs"
 command -v docker-compose >/dev/null || docker compose version >/dev/null 2>&1 ||
     missing="$missing docker-compose"
 # uv downloads a Python that is missing, but conda-forge is reachable from more places.

@@ -68,11 +68,11 @@ class Harness(AsyncExitStack):
         engine.store = await self.enter_async_context(await open_store(url))
         return engine
 
-    def server(self, store: str, name: str = "server") -> Any:
+    def server(self, store: str, name: str = "server", *more: str) -> Any:
         """All the parts in one process, with the usual limits on all but registering."""
         host = User(self.folder / name, [GINRUMMY], GINRUMMY_STORE=store)
         self.callback(host.leave)
-        return host.serve("--limit", "registrations_an_hour=1000000")
+        return host.serve("--limit", "registrations_an_hour=1000000", *more)
 
     def floor(self) -> Any:
         address = f"127.0.0.1:{free_port()}"

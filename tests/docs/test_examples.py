@@ -1,5 +1,6 @@
 """The examples in the README and the guides are run as they are written."""
 
+import json
 import os
 import re
 import shlex
@@ -77,6 +78,16 @@ def test_the_grpcurl_calls_play_a_match(server):
     printed = subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], env=env, text=True)
     assert "STATUS_FINISHED" in printed
     assert '"stock":["CARD_' in printed
+
+
+@pytest.mark.outside
+def test_the_curl_call_registers(users, tmp_path):
+    port = free_port()
+    users("host").serve("--store", tmp_path / "club.db", "--web", port)
+    env = os.environ | {"WEB": f"http://127.0.0.1:{port}", "no_proxy": "127.0.0.1"}
+    (script,) = blocks("docs/api.md", "bash")
+    printed = subprocess.check_output(["bash", "-ec", script], env=env)
+    assert json.loads(printed)["player"]["kind"] == "PLAYER_KIND_BOT"
 
 
 def test_the_guide_explains_every_reason_that_a_server_can_give():

@@ -96,7 +96,7 @@ def test_points_past_the_target_are_worth_nothing():
     assert stakes.worth(-10) < 0 < stakes.worth(4) < stakes.worth(5) == stakes.worth(60)
 
 
-@pytest.mark.outside
+@pytest.mark.training
 def test_the_compiled_policy_values_moves_as_the_shipped_one():
     from ginrummy_training.compiled import Compiled
     from ginrummy_training.games import Game, deal
@@ -114,7 +114,7 @@ def test_the_compiled_policy_values_moves_as_the_shipped_one():
         hands.play(rows, plain.best_moves(observations))
 
 
-@pytest.mark.outside
+@pytest.mark.training
 def test_training_repeats_itself_from_a_seed(tmp_path):
     from ginrummy_training.schedule import train
 
