@@ -154,15 +154,14 @@ async def _first_load(harness: Harness) -> None:
     print(f"From a first visit to a first deal: {sum(sizes) / 1000:.0f} kB in {len(sizes)} answers")
 
 
-async def main() -> None:
-    with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
-        async with Harness() as harness:
-            await harness.start(Path(folder).resolve())
-            await _first_load(harness)
-            runs: dict[Any, list[tuple[float, ...]]] = {ByGateway: [], ByGrpc: []}
-            for _ in range(ROUNDS):
-                for kind, each in runs.items():
-                    each.append(await _run(harness, kind))
+async def main(folder: Path) -> None:
+    runs: dict[Any, list[tuple[float, ...]]] = {ByGateway: [], ByGrpc: []}
+    async with Harness() as harness:
+        await harness.start(folder)
+        await _first_load(harness)
+        for _ in range(ROUNDS):
+            for kind, each in runs.items():
+                each.append(await _run(harness, kind))
     for kind, each in runs.items():
         middles, tails, busy, memory = zip(*each, strict=True)
         print(
@@ -174,4 +173,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as temporary:
+        asyncio.run(main(Path(temporary)))

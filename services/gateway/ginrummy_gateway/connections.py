@@ -10,9 +10,11 @@ from typing import Any
 
 from aiohttp import web
 
+from ginrummy_gateway.errors import error_response
 from ginrummy_gateway.site import Site
 from ginrummy_service import metrics
 from ginrummy_service.limits import Limits
+from ginrummy_service.refusals import invalid
 
 IDLE_SECONDS = 60.0
 
@@ -27,6 +29,16 @@ class _Connection:
     last_progress: float
 
 
+class _Handler(web.RequestHandler):
+    def handle_error(self, request: web.BaseRequest, *_: Any, **__: Any) -> web.StreamResponse:
+        """aiohttp's own answer quotes the bad line, which may hold a token."""
+        if request.writer.output_size:
+            raise ConnectionError  # Part of an answer has gone already.
+        response = error_response(invalid("BAD_REQUEST", "This is not valid HTTP, or is too long."))
+        response.force_close()
+        return response
+
+
 class Connections(web.Server):
     def __init__(
         self,
@@ -34,16 +46,14 @@ class Connections(web.Server):
         site: Site,
         limits: Limits,
     ) -> None:
-        super().__init__(
-            handle,
-            handler_cancellation=True,
-            access_log=None,
-            logger=_SILENT,
-            auto_decompress=False,
-        )
+        super().__init__(handle, handler_cancellation=True)
         self._site, self._limits = site, limits
         self._open: dict[object, _Connection] = {}
         self._by_address: Counter[str] = Counter()
+
+    def __call__(self) -> web.RequestHandler:
+        loop = asyncio.get_running_loop()
+        return _Handler(self, loop=loop, access_log=_SILENT, logger=_SILENT, auto_decompress=False)
 
     def connection_made(self, handler: Any, transport: asyncio.Transport) -> None:
         super().connection_made(handler, transport)

@@ -45,7 +45,8 @@ class Streams:
             timeout=_CLOSING_SECONDS,
             compress=False,
         )
-        if not socket.can_prepare(request).ok:
+        is_plain = request.headers.get("Sec-WebSocket-Key", "").isascii()
+        if not (is_plain and socket.can_prepare(request).ok):
             raise invalid("BAD_HTTP_METHOD", "This call is a stream; open it as a WebSocket.")
         await socket.prepare(request)
         relay = asyncio.create_task(self._pass_messages(method, request, socket, caller))
@@ -75,6 +76,7 @@ class Streams:
     ) -> None:
         metadata = self._upstream.metadata(method, await _headers(socket), caller)
         asked = None if method.client_streaming else await _message(socket)
+        is_answered = asyncio.Event()
 
         async def upwards(call: Any) -> None:
             while True:
@@ -84,9 +86,12 @@ class Streams:
                 # A write fails only when the call has, and reading it says why.
                 with contextlib.suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
                     await call.write(message)
+                # A write to a call that is being refused would cost it its status.
+                await is_answered.wait()
 
         async def downwards(call: Any) -> None:
             while (message := await call.read()) is not grpc.aio.EOF:
+                is_answered.set()
                 await socket.send_bytes(message)
                 self._note_progress(request)
 

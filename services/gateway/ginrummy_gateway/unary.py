@@ -76,6 +76,8 @@ async def _body(request: web.BaseRequest) -> bytes:
         )
     if (request.content_length or 0) > MESSAGE_BYTES:
         raise too_large()
+    if request.headers.get("Expect", "").lower() == "100-continue" and request.transport:
+        request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
     try:
         return await request.clone(client_max_size=MESSAGE_BYTES).read()
     except web.HTTPRequestEntityTooLarge:

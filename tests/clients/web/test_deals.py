@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.async_api import expect
 
-from ginrummy.v1.engine_pb2 import WatchGameResponse
+from ginrummy.v1.engine_pb2 import ListUpdatesResponse, WatchGameResponse
 from ginrummy_engine import encoder, games, updates
 from ginrummy_rules import Join
 from ginrummy_rules.events import Dealt, Revealed
@@ -95,3 +95,39 @@ async def test_a_fair_looking_game_that_is_not_the_one_shown_is_caught(site):
     await ada.play_until("Discard")
     await resign(ada)
     await ada.sees("The cards that you were shown in hand 1 are not those of the shuffle.")
+
+
+def renumber(updates):
+    for update in updates:
+        update.version += 1000
+
+
+def skip_a_pack(updates):
+    updates[2].events.append(updates[2].events[-1])
+
+
+def burn_a_card(updates):
+    top = updates[2].events[-1].dealt.stock[0]
+    updates[2].events.add(played={"seat": 0, "action": "ACTION_DRAW", "card": top})
+
+
+async def test_a_history_with_steps_that_nobody_saw_is_caught(site):
+    ada = await site.against_bot()
+    await site.club.hosts[0].matchmaker.abort(ada.match_id)
+    await ada.sees("Fair deal.")
+    for forge, words in (
+        (renumber, "not numbered as they were played"),
+        (skip_a_pack, "several moves were made as one"),
+        (burn_a_card, "someone who is not playing"),
+    ):
+
+        async def answer(route, _, forge=forge):
+            real = await route.fetch(url=route.request.url.replace("gin.test", "127.0.0.1"))
+            page = ListUpdatesResponse.FromString(await real.body())
+            forge(page.updates)
+            await route.fulfill(body=page.SerializeToString(), content_type="application/proto")
+
+        await ada.page.route("**/ListUpdates", answer, times=1)
+        await ada.page.evaluate(f"localStorage.removeItem('deals {ada.match_id}-1')")
+        await ada.page.reload()
+        await ada.sees(words)

@@ -1,12 +1,13 @@
 """The table's handling of cards."""
 
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
-from ginrummy_client import Clock, Terms
-from ginrummy_rules import parse_cards, preset
+from ginrummy_client import Clock, Terms, Update
+from ginrummy_rules import Resign, parse_cards, preset
 from ginrummy_rules.play import decide
 from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
@@ -155,3 +156,16 @@ async def test_the_clock_runs_down_in_sight_and_resigning_asks_first(site):
     assert not (await ada.client.match(ticket.match_id)).is_over
     await ada.press("Resign")
     await ada.sees("You resign.")
+
+
+async def test_an_opponents_quick_moves_are_played_out_and_then_the_result_shows(site):
+    ada, bob = await site.member("Ada", pace=500), await site.club.player("Bob")
+    match_id = await seated(ada.client, bob, Terms(preset("simple"), Clock()))
+    await ada.open(f"match/{match_id}")
+    playing = asyncio.create_task(ada.play_to_the_end())
+    async with bob.sit(match_id) as sitting:
+        async for news in sitting:
+            if isinstance(news, Update) and news.choices:
+                await sitting.move(news.choices[-1].move if news.view.drawn is None else Resign())
+    await playing
+    await ada.sees("Bob resigns.")

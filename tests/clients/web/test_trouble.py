@@ -89,3 +89,20 @@ async def test_a_phone_that_wakes_leaves_its_dead_connection_and_sees_what_it_mi
     async with ada.page.expect_websocket(lambda each: "WatchInbox" in each.url):
         await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     await ada.sees("The host stopped it.")
+
+
+async def test_a_match_that_began_while_there_was_no_connection_is_announced(site):
+    ada, bob = await site.member("Ada"), await site.club.player("Bob")
+    invite = await ada.client.invite()
+    await ada.open()
+    await ada.sees("Waiting for your friend")
+    await ada.press("Easy")
+    await ada.offered()
+    await ada.page.context.set_offline(True)
+    await ada.sees(TROUBLE)
+    match_id = (await bob.accept(invite)).match_id
+    await ada.page.context.set_offline(False)
+    await ada.sees("Bob is waiting for you.")
+    await ada.press("Go", "link")
+    await ada.sees("Waiting for Bob to sit down")
+    assert ada.match_id == match_id

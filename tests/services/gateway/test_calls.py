@@ -136,3 +136,25 @@ async def test_a_gateway_that_stops_tells_its_streams_to_reconnect(gateway, club
         await next_frame(socket, "WatchInbox")
     status = await next_frame(socket, "WatchInbox")
     assert status["metadata"] == {"ginrummy-reason": ["SHUTTING_DOWN"]}
+
+
+async def test_a_refused_stream_keeps_its_reason_though_moves_follow_at_once(gateway):
+    web, move = await gateway(), request_for("Play", submit={}).SerializeToString()
+    for _ in range(10):
+        async with web.stream("Play", "wrong", start={"game_id": "any-1"}) as socket:
+            for _ in range(5):
+                await socket.send_bytes(move)
+            status = await next_frame(socket, "Play")
+            assert status["metadata"] == {"ginrummy-reason": ["BAD_SEAT_TOKEN"]}
+
+
+async def test_odd_http_is_answered_and_never_quoted(gateway):
+    web = await gateway()
+    assert await web.reason("ListLeaders", expect100=True) == "OK"
+    status, error = await web.answer("GetAccount", token="secret" * 2000)
+    assert (status, error["code"]) == (400, "invalid_argument")
+    assert "secret" not in json.dumps(error)
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    headers = upgrade | {"Sec-WebSocket-Key": "é"}
+    async with web.http.get(address_of(web.url, "WatchGame"), headers=headers) as answer:
+        assert answer.headers["ginrummy-reason"] == "BAD_HTTP_METHOD"

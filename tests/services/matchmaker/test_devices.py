@@ -131,3 +131,11 @@ async def test_a_ban_and_the_hosts_reset_close_every_way_in(club):
     ann.token = await accounts.reset_token("ann")
     assert await reasons() == ["BAD_TOKEN", "BAD_CODE", "WRONG_PASSWORD"]
     assert len(await ann.devices()) == 1
+
+
+async def test_an_accounts_ways_in_cannot_change_without_end(club, monkeypatch):
+    monkeypatch.setattr("ginrummy_matchmaker.players.accounts.CHANGES_AN_HOUR", 2)
+    phone = await second_device(club, await club.player("ann"))
+    await phone.replace_token()
+    for change in (phone.replace_token(), phone.sign_in_code(), phone.set_password("")):
+        assert await reason(change) == "TOO_MANY_SIGN_INS"

@@ -41,13 +41,18 @@ export function changeNotes(gameId: string, change: Partial<Notes>): void {
 export function noteUpdate(update: Update, view: View, againstHouse: boolean): void {
   const commitment = bytesToHex(view.commitment);
   const earlier = notesOn(view.gameId);
-  // A restored server may begin a game anew, but nothing else changes a commitment.
-  const isNew = !earlier || (earlier.commitment !== commitment && !view.joined[view.seat - 1]);
+  // A restored server may begin a game anew, but cannot have another commitment only at its end.
+  const isNew = !earlier || (earlier.commitment !== commitment && !view.ending);
   const notes: Notes = isNew
     ? { seat: view.seat, commitment, againstHouse, restarted: Boolean(earlier), seen: {} }
     : earlier;
   if (notes.verdict || notes.seat !== view.seat) return;
-  const digest = digestOf(view.holding?.cards ?? [], view.pile, update.events);
+  const digest = digestOf(
+    [view.hand?.number ?? 0, view.stockCount],
+    view.holding?.cards ?? [],
+    view.pile,
+    update.events,
+  );
   notes.seen[update.version] ??= [timeOf(update), digest];
   keep(`deals ${view.gameId}`, notes);
 }
@@ -77,7 +82,13 @@ export function laidDown({ kind }: Event): Card[] {
   return [...cardsIn(kind.value.shown), ...kind.value.layoffs.map((each) => each.card)];
 }
 
-export function digestOf(held: readonly Card[], pile: readonly Card[], events: Event[]): string {
-  const text = [inPackOrder(held), pile, events.flatMap(laidDown)].join(" ");
+/** `counts` are the hand's number and the stock's size. */
+export function digestOf(
+  counts: number[],
+  held: readonly Card[],
+  pile: readonly Card[],
+  events: Event[],
+): string {
+  const text = [counts, inPackOrder(held), pile, events.flatMap(laidDown)].join(" ");
   return bytesToHex(sha256(utf8ToBytes(text))).slice(0, 24);
 }

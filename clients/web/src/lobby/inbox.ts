@@ -30,9 +30,11 @@ export async function followInbox(stop: AbortSignal): Promise<void> {
         matches = merged(matches, changes.matches).filter(
           (each) => each.sheet?.status === MatchStatus.UNFINISHED,
         );
+        const closed = inbox.value.tickets.filter((old) =>
+          tickets.every(({ id }) => id !== old.id),
+        );
         inbox.value = { tickets, matches };
-        for (const ticket of changes.tickets)
-          if (ticket.matchId && isMe(ticket.owner)) begin(ticket);
+        for (const { id, owner } of closed) if (isMe(owner)) void begin(id, stop).catch(() => {});
       }
     }, stop);
   } finally {
@@ -40,7 +42,10 @@ export async function followInbox(stop: AbortSignal): Promise<void> {
   }
 }
 
-function begin({ id, matchId }: Ticket): void {
+/** The ticket is asked for, since a stream says nothing of what closed while it was down. */
+async function begin(id: string, stop: AbortSignal): Promise<void> {
+  const { matchId } = (await matchmaker.getTicket({ ticketId: id }, { signal: stop })).ticket ?? {};
+  if (!matchId) return;
   // An offer's own page goes on by itself, and leaves nothing for Back to return to.
   if ([id, matchId].includes(route.value.subject)) return;
   if (isAtTable.value) begun.value = matchId;

@@ -93,6 +93,7 @@ export class LiveMatch {
       view?.gameId !== this.latest?.view?.gameId ||
       update.version !== (this.latest?.version ?? 0) + 1;
     this.latest = update;
+    this.isSettled.value = false;
     this.setClocks(update.clocks);
     if (view?.seat) {
       const opponent = this.match.value?.players[other(view.seat) - 1];
@@ -123,7 +124,6 @@ export class LiveMatch {
   private show(update: Update): void {
     this.shownAt = performance.now();
     batch(() => {
-      if (!update.last) this.isSettled.value = false;
       if (this.sending.value?.kind?.case !== "resign") this.sending.value = undefined;
       this.shown.value = update;
       this.refusal.value = "";

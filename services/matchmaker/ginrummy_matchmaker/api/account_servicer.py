@@ -11,15 +11,12 @@ from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import forbidden, invalid, over_limit
 from ginrummy_wire.times import write_time
 
-CHANGES_AN_HOUR = 60  # Each is stored for good.
-
 
 class AccountServicer(BaseServicer):
     def __init__(self, matchmaker: Matchmaker) -> None:
         super().__init__(matchmaker)
         self._devices = matchmaker.devices
         self._sign_ins = RateLimiter(matchmaker.policy.limits.sign_ins_an_hour, 3600)
-        self._changes = RateLimiter(CHANGES_AN_HOUR, 3600)
 
     async def create_sign_in_code(
         self, _: api.CreateSignInCodeRequest, call: Call
@@ -77,9 +74,5 @@ class AccountServicer(BaseServicer):
         account = await self._player(call)
         if account.is_house:
             raise forbidden("NOT_YOURS", "A house bot's token comes from the server's secret.")
-        if not self._changes.try_take(account.id):
-            raise over_limit(
-                "TOO_MANY_SIGN_INS",
-                f"An account can make {CHANGES_AN_HOUR} codes and passwords an hour; wait a while.",
-            )
+        self._matchmaker.accounts.count_change(account)
         return account

@@ -16,6 +16,7 @@ from ginrummy_matchmaker.players.standings import Standing
 from ginrummy_matchmaker.players.tokens import hashed, holder_of, new_token
 from ginrummy_matchmaker.repository import Repository, Stream, Transaction
 from ginrummy_rules.errors import quoted
+from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import (
     Refusal,
     forbidden,
@@ -29,6 +30,7 @@ from ginrummy_service.store.contract import Conflict
 from ginrummy_wire.bot_levels import LEVELS
 
 MOST_TOKENS = 100  # Every call reads its account's whole stream.
+CHANGES_AN_HOUR = 60  # Each is stored for good.
 RETRY_MS = 10 * 60 * 1000
 
 
@@ -104,6 +106,7 @@ class Accounts:
     ) -> None:
         self._repository, self._signer = repository, signer
         self._invite_only, self._private = invite_only, private
+        self._changes = RateLimiter(CHANGES_AN_HOUR, 3600)
 
     async def authenticate(self, token: str) -> Account:
         if not token:
@@ -174,6 +177,7 @@ class Accounts:
             credentials = await self._repository.load(Credentials, account.id)
             transaction = self._repository.transaction(account.id)
             if device := holder_of(old_token, credentials.held.devices):
+                self.count_change(account)
                 renewed = credentials.replacing(device, hashed(token), transaction.time_ms)
                 transaction.add(credentials, renewed)
             elif account.tip.version > MOST_TOKENS:
@@ -223,6 +227,14 @@ class Accounts:
         if account.is_house:
             raise invalid("BAD_NAME", f"{quoted(name)} is a house bot, which has no account.")
         return account
+
+    def count_change(self, account: Account) -> None:
+        """Counts a new code, password or token for a later device."""
+        if not self._changes.try_take(account.id):
+            raise over_limit(
+                "TOO_MANY_SIGN_INS",
+                f"An account's ways in can change {CHANGES_AN_HOUR} times an hour; wait a while.",
+            )
 
     async def is_retry(self, account: Account, token: str) -> bool:
         """Whether a request that would make this token has been answered already, and lately."""
