@@ -63,6 +63,10 @@ async def test_a_match_of_several_games_is_played_by_keyboard_alone(site):
     await ada.page.get_by_role("link", name="Replay").press("Enter")
     await ada.sees("Hand 1")
     await ada.page.keyboard.press("End")
+    await ada.sees(re.compile("wins game 1$"))
+    await ada.open(f"replay/{match.id}?game={len(match.game_ids)}")
+    await expect(ada.page.locator(".facts.left")).to_contain_text(f"Game {len(match.game_ids)}")
+    await ada.page.keyboard.press("End")
     await ada.sees(f"{max(match.sheet.totals)} – {min(match.sheet.totals)}")
 
 

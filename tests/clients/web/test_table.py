@@ -8,11 +8,12 @@ from playwright.async_api import expect
 
 from ginrummy_client import Clock, Terms, Update
 from ginrummy_rules import Resign, parse_cards, preset
+from ginrummy_rules.events import Dealt
 from ginrummy_rules.play import decide
 from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
 from tests.support.browser import DESKTOP
-from tests.support.club import seated
+from tests.support.club import eventually, seated
 
 pytestmark = pytest.mark.browser
 
@@ -150,6 +151,10 @@ async def test_the_clock_runs_down_in_sight_and_resigning_asks_first(site):
     await expect(clock).to_contain_text("+2:00")
     await expect(clock).not_to_have_text(await clock.text_content())
     await expect(ada.page.get_by_role("log")).to_contain_text("Your turn.")
+    await ada.open("leaders")
+    await ada.sees("Your match with easy (bot) is on the clock.")
+    await ada.press("Go", "link")
+    await ada.offered()
     for key in ("x", "Enter", "x"):
         await ada.page.keyboard.press(key)
         await expect(ada.page.locator("dialog")).to_have_count(int(key == "x"))
@@ -169,3 +174,29 @@ async def test_an_opponents_quick_moves_are_played_out_and_then_the_result_shows
                 await sitting.move(news.choices[-1].move if news.view.drawn is None else Resign())
     await playing
     await ada.sees("Bob resigns.")
+
+
+async def test_between_games_the_next_is_joined_and_the_last_stays_through_a_reload(site, deal):
+    deal("As 2s 3s 4s 5h 6h 7h Jc Jd Jh", "2c 4c 6c 8c Tc 3d 5d 7d 9d Kd", "8h Js")
+    ada, bob = await two_at_a_table(site, match_target=2000)
+    await ada.press("Gin")
+    await bob.sees("Gin!")
+    await bob.page.reload()
+    await bob.sees("Gin!")
+
+    async def next_game_is_dealt():
+        replay = await ada.client.replay(ada.match_id)
+        return replay.record.games and any(isinstance(e, Dealt) for e in replay.in_progress)
+
+    await eventually(next_game_is_dealt)
+    proceed = ada.page.get_by_role("button", name="Continue")
+    place = await proceed.bounding_box()
+    await proceed.tap(trial=True)
+    await ada.page.clock.install()
+    await ada.page.clock.pause_at(await ada.page.evaluate("Date.now() / 1000 + 5"))
+    for _ in range(2):  # A double tap, with no time between its halves.
+        await ada.page.touchscreen.tap(place["x"] + 99, place["y"] + 9)
+    await ada.page.clock.resume()
+    await ada.sees("You win game 1")
+    await ada.press("Next game")
+    await ada.sees("Game 2")

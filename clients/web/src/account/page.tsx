@@ -141,6 +141,7 @@ function NewDevice({ known, onClose }: { known: Device[]; onClose: () => void })
     <Dialog title="Add a device" onClose={onClose}>
       <Loaded from={made}>
         {({ code }) => {
+          const address = catalogue.value?.publicAddress;
           const link = linkForOthers(`/sign-in/${code}`);
           return (
             <div class="stack centred">
@@ -150,9 +151,9 @@ function NewDevice({ known, onClose }: { known: Device[]; onClose: () => void })
               <small>
                 Type the code under Sign in. In a terminal, type{" "}
                 <code>
-                  ginrummy login --code {code} --server{" "}
-                  {catalogue.value?.publicAddress || "HOST:PORT"}
+                  ginrummy login --code {code} --server {address}
                 </code>
+                {!address && " and the server's address."}
               </small>
             </div>
           );

@@ -25,6 +25,7 @@ export interface Controls {
   canDiscard(index: number): boolean;
   discard(index: number): void;
   tap(index: number): void;
+  putBack(): void;
   rearrange(from: number, to: number): void;
   describe(card: Card): string;
 }
@@ -44,7 +45,13 @@ export function Board({
   const [element, layout] = [useRef<HTMLElement>(null), useSignal<Layout>()];
   useLayoutEffect(() => {
     const board = element.current as HTMLElement;
-    const measure = () => (layout.value = new Layout(board.clientWidth, board.clientHeight));
+    const measure = () =>
+      (layout.value = new Layout(
+        board.clientWidth,
+        board.clientHeight,
+        innerHeight > innerWidth,
+        view.rules?.handSize ?? 0,
+      ));
     const observer = new ResizeObserver(measure);
     observer.observe(board);
     measure();
@@ -55,6 +62,7 @@ export function Board({
       ref={element}
       class="board"
       aria-label="The table"
+      onPointerDown={(event) => event.target === event.currentTarget && controls?.putBack()}
       style={{ "--card": `${layout.value?.width ?? 0}px` }}
     >
       {layout.value && (
@@ -263,8 +271,12 @@ function HandFacts({ view, layout }: { view: View; layout: Layout }) {
   return (
     <>
       <p class="facts left" style={style}>
-        {view.rules?.matchTarget ? `Game ${view.gameNumber}, hand` : "Hand"} <b>{number}</b>
-        <small>Game to {view.rules?.gameTarget}</small>
+        Hand <b>{number}</b>
+        <small>
+          {view.rules?.matchTarget
+            ? `Game ${view.gameNumber}`
+            : `Game to ${view.rules?.gameTarget}`}
+        </small>
       </p>
       <p class="facts right" style={style}>
         {knockLimit ? "Knock with" : "Gin only"} <b>{knockLimit || ""}</b>

@@ -27,11 +27,17 @@ export class Layout {
   constructor(
     readonly boardWidth: number,
     readonly boardHeight: number,
+    isUpright: boolean,
+    handSize: number,
   ) {
-    this.hasTwoRows = boardWidth < 540 && boardHeight > boardWidth * 0.8;
+    this.hasTwoRows = isUpright && boardWidth < 1000 && handSize > 7;
     const handRows = this.hasTwoRows ? 1.62 : 1;
-    const widest = boardWidth / (this.hasTwoRows ? 4.7 : 6.4);
-    this.height = Math.min((boardHeight - 40) / (handRows + 1.92), widest * RATIO, 172);
+    const widest = boardWidth / (isUpright ? 4.7 : 6.4);
+    this.height = Math.min(
+      (boardHeight - 40) / (handRows + 1.92),
+      widest * RATIO,
+      isUpright ? 220 : 172,
+    );
     this.width = this.height / RATIO;
     this.handTop = boardHeight - 6 - this.height * handRows;
     const y = (this.height * FAR_SCALE + this.handTop - this.height * 1.12) / 2;
@@ -53,7 +59,8 @@ export class Layout {
 
   /** Whether a card whose corner is here would land on the pile. */
   isOverPile({ x, y }: Point): boolean {
-    const isClearOfHand = y < this.handTop - this.height * 0.55;
+    const isClearOfHand =
+      y < Math.min(this.handTop, this.pile.y + this.height) - this.height * 0.55;
     return (
       isClearOfHand && Math.abs(x - this.pile.x) < this.width * 1.5 && y > this.pile.y - this.height
     );

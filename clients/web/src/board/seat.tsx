@@ -6,6 +6,7 @@ import type { View } from "v1/view";
 import { Avatar, ratingOf } from "../ui/player";
 import { label } from "../words/phrases";
 import { holdingOf } from "./hands";
+import "./seat.css";
 
 export function Seat(props: {
   match: Match;
@@ -24,7 +25,7 @@ export function Seat(props: {
     <div class={view.turn === seat ? "seat to-move" : "seat"}>
       <Avatar player={player} />
       <p class="who">
-        <b>{label(player)}</b>
+        <b dir="auto">{label(player)}</b>
         <small>{notes.filter(Boolean).join(" · ")}</small>
       </p>
       {props.children}

@@ -9,6 +9,7 @@ import { Cards } from "../cards/face";
 import { sum } from "../seats";
 import { END_WORDS, winnerOf } from "../words/narration";
 import type { Names } from "../words/phrases";
+import "./showdown.css";
 
 /** The server has done the scoring. This only shows how its points come about. */
 function working(
@@ -65,6 +66,16 @@ export function ShowdownPanel({ showdown, names }: { showdown: Showdown; names: 
         {END_WORDS[score?.end ?? End.UNSPECIFIED]}
         {isGin || score?.end === End.UNDERCUT ? "!" : ""}
       </h2>
+      <p class="sum">
+        {winner ? (
+          <>
+            {names.does(winner, "score")} {working(showdown, names.match.terms?.rules)}
+            <b>{sum(score?.points ?? [])}</b>
+          </>
+        ) : (
+          "Nobody scores."
+        )}
+      </p>
       {knock && (
         <Shown title={names.does(knock.seat, isGin ? "show" : "knock")} shown={knock.shown} />
       )}
@@ -76,16 +87,6 @@ export function ShowdownPanel({ showdown, names }: { showdown: Showdown; names: 
         />
       )}
       {score?.end === End.DEAD && <p>Nobody knocked before the stock ran down.</p>}
-      <p class="sum">
-        {winner ? (
-          <>
-            {names.does(winner, "score")} {working(showdown, names.match.terms?.rules)}
-            <b>{sum(score?.points ?? [])}</b>
-          </>
-        ) : (
-          "Nobody scores."
-        )}
-      </p>
     </div>
   );
 }

@@ -69,7 +69,7 @@ function verdictOn(match: Match, number: number, updates: Update[], notes?: Note
     kind: "doubt",
     sentence: `The deals match the server's secret. But ${why}.`,
   });
-  if (!dealer.hands) return { kind: "doubt", sentence: "No cards were dealt." };
+  if (!dealer.hands) return { kind: "undealt", sentence: "No cards were dealt." };
   const ours = notes && seed.contributions[notes.seat - 1];
   if (!ours || bytesToHex(ours) !== notes.contribution) {
     return doubt("this browser had no part in the shuffle, so that proves less");

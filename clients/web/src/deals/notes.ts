@@ -11,7 +11,7 @@ import { inPackOrder } from "../cards/cards";
 import { keep, recall } from "../storage";
 
 export interface Verdict {
-  kind: "fair" | "doubt" | "unfair";
+  kind: "fair" | "doubt" | "unfair" | "undealt";
   sentence: string;
 }
 

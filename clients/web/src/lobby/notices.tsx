@@ -1,13 +1,19 @@
 // What must be seen on any page: a lost connection, a challenge, a match that has begun.
 
 import { useSignal } from "@preact/signals";
-import type { Ticket } from "v1/club";
+import type { Match, Ticket } from "v1/club";
 import { isMe } from "../account/account";
 import { troubles } from "../api/retry";
 import { href, route } from "../router";
 import { IconButton } from "../ui/icon";
 import { label } from "../words/phrases";
 import { begun, inbox } from "./inbox";
+
+/** Whether a look at another page could cost it on time. */
+function isBrisk({ terms }: Match): boolean {
+  const seconds = terms?.clock?.moveSeconds ?? 0;
+  return seconds > 0 && seconds < 3600;
+}
 
 export function Notices({ failure }: { failure: string }) {
   const closed = useSignal<string[]>([]);
@@ -23,9 +29,13 @@ export function Notices({ failure }: { failure: string }) {
       act: "See",
     }));
   const waiting = matches
-    .filter((each) => each.id === begun.value && each.id !== subject)
+    .filter((each) => each.id !== subject && (each.id === begun.value || isBrisk(each)))
     .map((each) => {
-      const text = `${label(each.players.find((player) => !isMe(player)))} is waiting for you.`;
+      const opponent = label(each.players.find((player) => !isMe(player)));
+      const text =
+        each.id === begun.value
+          ? `${opponent} is waiting for you.`
+          : `Your match with ${opponent} is on the clock.`;
       return { to: href("match", each.id), text, act: "Go" };
     });
   const notice = [...waiting, ...challenges].find((each) => !closed.value.includes(each.to));

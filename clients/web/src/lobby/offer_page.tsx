@@ -19,7 +19,7 @@ import { termsPhrase } from "../words/terms";
 import { inbox } from "./inbox";
 import { accept, addressOf, offer } from "./offers";
 import { Fan } from "./page";
-import { waitingSentence } from "./rows";
+import { Club, waitingSentence } from "./rows";
 
 export function OfferPage({ id }: { id: string }) {
   // It is kept here, since news of the ticket can replace the part that began it.
@@ -99,6 +99,7 @@ function Own({ ticket, action }: { ticket: Ticket; action: Action }) {
           <Button onClick={() => action.run(withdraw)}>Withdraw</Button>
         </div>
       </section>
+      {ticket.kind === TicketKind.QUEUE && <Club />}
     </Page>
   );
 }

@@ -72,7 +72,7 @@ export function ReplayPage({ id }: { id: string }) {
     <Page title="Replay">
       {game && !failure ? (
         <p class="panel">
-          This game has not ended, and its cards are hidden until then.{" "}
+          Game {number} has not been played to its end, so there is nothing to replay.{" "}
           <a href={href("match", id)}>Go to the match</a>.
         </p>
       ) : (

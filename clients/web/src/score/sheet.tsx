@@ -125,17 +125,24 @@ export function ScoreSheet({ names, playing }: { names: Names; playing?: HandSco
   };
   const hasMatchRows =
     ended.length > 0 && (games.length > 1 || count > 1 || matchRows.length > 1 || !sheet?.winner);
+  const matchGrid = hasMatchRows && (
+    <Grid title="Match" rows={[...matchRows, total]} count={1} names={names} />
+  );
+  // Of several games, the totals and the latest come first.
   return (
     <div class="sheets">
-      {games.map((game, index) => (
-        <Grid
-          title={`Game ${index + 1}`}
-          rows={gameRows(game.hands, game.bonuses)}
-          count={count}
-          names={names}
-        />
-      ))}
-      {hasMatchRows && <Grid title="Match" rows={[...matchRows, total]} count={1} names={names} />}
+      {games.length > 1 && matchGrid}
+      {games
+        .map((game, index) => (
+          <Grid
+            title={`Game ${index + 1}`}
+            rows={gameRows(game.hands, game.bonuses)}
+            count={count}
+            names={names}
+          />
+        ))
+        .reverse()}
+      {games.length === 1 && matchGrid}
     </div>
   );
 }

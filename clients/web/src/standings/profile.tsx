@@ -13,7 +13,7 @@ import { Matches } from "./history";
 
 function Figures({ profile }: { profile: Profile }) {
   const figures = [
-    ["Rating", profile.ratedMatches ? ratingOf(profile.player) : "None"],
+    ["Rating", profile.ratedMatches ? ratingOf(profile.player) : "Unrated"],
     ["Matches won", profile.wins],
     ["Matches lost", profile.losses],
     ["Hands won", profile.handsWon],

@@ -15,7 +15,7 @@ export function prompt(view: View, turn: Turn, names: Names): ComponentChildren 
     const waitedFor = view.seat ? other(view.seat) : absent;
     return view.joined[waitedFor - 1]
       ? "Shuffling…"
-      : `Waiting for ${names.of(waitedFor)} to sit down…`;
+      : `Waiting for ${names.of(waitedFor)} to sit down…${view.gameNumber > 1 || !view.seat ? "" : " Until then, resigning costs nothing."}`;
   }
   if (!turn.choices.length)
     return view.turn && view.turn !== view.seat ? `${names.of(view.turn)} to move…` : "";
@@ -54,7 +54,7 @@ export function Actions({ view, turn }: { view: View; turn: Turn }) {
     n: turn.knock,
     g: turn.bigGin ?? turn.gin,
     o: turn.sort,
-    Escape: turn.putBack,
+    Escape: controls.putBack,
     ArrowLeft: () => turn.step(-1),
     ArrowRight: () => turn.step(1),
     "Shift+ArrowLeft": () => turn.step(-1, true),

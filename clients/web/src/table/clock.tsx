@@ -7,11 +7,11 @@ const HURRY_MS = 15_000;
 /** The time for this move, and then what is spare for the rest of the game. */
 export function Clock({ live, seat }: { live: LiveMatch; seat: number }) {
   const now = useNow(250).value;
-  const { clocks, turn, at } = live.clocks.value;
+  const { clocks, view, at } = live.clocks.value;
   const moveMs = (live.match.value?.terms?.clock?.moveSeconds ?? 0) * 1000;
   if (!moveMs || clocks?.leftMs === undefined) return null;
   const reserve = clocks.reserveMs[seat - 1] ?? 0;
-  const isRunning = turn ? turn === seat : !live.shown.value?.view?.joined[seat - 1];
+  const isRunning = view?.turn ? view.turn === seat : !view?.joined[seat - 1];
   const left = isRunning ? clocks.leftMs - Math.max(0, now - at) : moveMs + reserve;
   const isSpare = left <= reserve;
   const share = isSpare ? left / Math.max(1, reserve) : (left - reserve) / moveMs;

@@ -2,11 +2,11 @@
 
 import { batch, signal } from "@preact/signals";
 import { type Assignment, type Match, PlayerKind } from "v1/club";
-import type { Clocks, Update } from "v1/view";
+import type { Clocks, Update, View } from "v1/view";
 import { matchmaker } from "../api/clients";
 import { reasonOf, sentenceOf } from "../api/errors";
 import { pause } from "../api/retry";
-import { changeNotes, contributionTo, noteUpdate } from "../deals/notes";
+import { changeNotes, contributionTo, notesOn, noteUpdate } from "../deals/notes";
 import { paceMs } from "../preferences";
 import { other } from "../seats";
 import { type AnyMove, GameStream, lastUpdate } from "./game_stream";
@@ -14,22 +14,24 @@ import { type AnyMove, GameStream, lastUpdate } from "./game_stream";
 // With more waiting than this, as after a sleep, the table jumps to the present.
 const MOST_PACED = 6;
 
+function isUnderWay({ hand, history, seat, ending }: View): boolean {
+  return Boolean(ending) || (hand?.number ?? 0) > 1 || history.some((play) => play.seat === seat);
+}
+
 export class LiveMatch {
   readonly match = signal<Match | undefined>(undefined);
-  /** The viewer's; 0 for a spectator. */
-  readonly seat = signal(0);
   /** What is on the table. It trails the game while the opponent's moves are played out. */
   readonly shown = signal<Update | undefined>(undefined);
   readonly isCaughtUp = signal(true);
-  readonly clocks = signal<{ clocks?: Clocks; turn: number; at: number }>({ turn: 0, at: 0 });
+  /** These are the game's own, whatever is on the table. */
+  readonly clocks = signal<{ clocks?: Clocks; view?: View; at: number }>({ at: 0 });
   readonly sending = signal<AnyMove | undefined>(undefined);
   readonly refusal = signal("");
-  /** The game on the table is over, and the match's sheet has it. */
-  readonly isSettled = signal(false);
   /** The match was over before this page was opened. */
   wasOver = false;
-  goOn = () => {};
 
+  /** The end of the game before. It stays on the table, though the next is joined at once. */
+  private held: Update | undefined;
   private stream: GameStream | undefined;
   private latest: Update | undefined;
   private waiting: Update[] = [];
@@ -39,10 +41,13 @@ export class LiveMatch {
 
   async run(stop: AbortSignal): Promise<void> {
     let assignment = await this.refresh(stop);
+    const { gameIds, sheet } = this.match.value as Match;
+    const previous = gameIds.at(assignment.gameId ? -2 : -1) ?? "";
     if (!assignment.gameId) {
       this.wasOver = true;
-      this.show(await lastUpdate(this.match.value?.gameIds.at(-1) ?? "", assignment.seat, stop));
-      this.isSettled.value = true;
+      this.show(await lastUpdate(previous, assignment.seat, stop));
+    } else if (notesOn(previous) && !sheet?.games.at(-1)?.hands.length) {
+      this.held = await lastUpdate(previous, assignment.seat, stop);
     }
     while (assignment.gameId) {
       const { gameId } = assignment;
@@ -54,13 +59,16 @@ export class LiveMatch {
       this.stream = new GameStream(assignment, listener, stop);
       await this.stream.follow();
       assignment = await this.refresh(stop);
-      if (assignment.gameId === gameId) continue; // A failover has taken the ending back.
-      this.isSettled.value = true;
-      if (!assignment.gameId) return;
-      await new Promise<void>((resolve) => (this.goOn = resolve));
-      assignment = await this.refresh(stop);
-      if (!assignment.gameId) return this.run(stop);
+      // It is the same game if a failover has taken the ending back.
+      if (assignment.gameId !== gameId) this.held = this.latest;
     }
+  }
+
+  /** Leaves the end of one game for the next. */
+  goOn(): void {
+    const isBegun = this.latest !== this.held;
+    this.held = undefined;
+    if (isBegun && this.latest) this.show(this.latest);
   }
 
   async play(move: AnyMove): Promise<void> {
@@ -80,20 +88,16 @@ export class LiveMatch {
 
   private async refresh(stop: AbortSignal): Promise<Assignment> {
     const { match, assignment } = await matchmaker.getMatch({ matchId: this.id }, { signal: stop });
-    batch(() => {
-      this.match.value = match;
-      this.seat.value = assignment?.seat ?? 0;
-    });
+    this.match.value = match;
     return assignment as Assignment;
   }
 
   private receive(update: Update): void {
     const { view } = update;
     const isFirst =
-      view?.gameId !== this.latest?.view?.gameId ||
+      view?.gameId !== this.shown.value?.view?.gameId ||
       update.version !== (this.latest?.version ?? 0) + 1;
     this.latest = update;
-    this.isSettled.value = false;
     this.setClocks(update.clocks);
     if (view?.seat) {
       const opponent = this.match.value?.players[other(view.seat) - 1];
@@ -101,6 +105,11 @@ export class LiveMatch {
       if (!update.superseded && update.choices[0]?.move?.kind.case === "join")
         void this.join(update);
     }
+    if (this.held && view && !isUnderWay(view)) {
+      if (!this.shown.value) this.show(this.held);
+      return;
+    }
+    this.held = undefined;
     const mover = update.events.map(({ kind }) =>
       kind.value && "seat" in kind.value ? kind.value.seat : 0,
     )[0];
@@ -132,7 +141,7 @@ export class LiveMatch {
   }
 
   private setClocks(clocks: Clocks | undefined): void {
-    this.clocks.value = { clocks, turn: this.latest?.view?.turn ?? 0, at: Date.now() };
+    this.clocks.value = { clocks, view: this.latest?.view, at: Date.now() };
   }
 
   private async join({ view, version }: Update): Promise<void> {

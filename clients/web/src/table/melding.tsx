@@ -13,6 +13,7 @@ import type { Names } from "../words/phrases";
 import type { AnyMove } from "./game_stream";
 import type { LiveMatch } from "./live_match";
 import { cardOf } from "./turn";
+import "./melding.css";
 
 interface Row {
   kind: "meld" | "layoffs" | "loose";

@@ -19,6 +19,7 @@ import { Share } from "../ui/share";
 import type { Names } from "../words/phrases";
 import { termsPhrase } from "../words/terms";
 import type { LiveMatch } from "./live_match";
+import "./menu.css";
 
 export type Opened = "menu" | "sheet" | "seen" | "rules" | "keys" | "share" | "resign" | undefined;
 

@@ -1,8 +1,9 @@
 // The table, for a player or a spectator.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Match } from "v1/club";
+import { MatchStatus } from "v1/score";
 import { Phase, type Update, type View } from "v1/view";
 import { me } from "../account/account";
 import { Board } from "../board/board";
@@ -14,7 +15,7 @@ import { href } from "../router";
 import { other } from "../seats";
 import { Button } from "../ui/controls";
 import { Confirm, Dialog } from "../ui/dialog";
-import { useTask, useTitle } from "../ui/hooks";
+import { useSteady, useTask, useTitle } from "../ui/hooks";
 import { Icon, IconButton } from "../ui/icon";
 import { Page, Waiting } from "../ui/page";
 import { eventSentence, playSentence } from "../words/narration";
@@ -24,7 +25,7 @@ import { Clock } from "./clock";
 import { LiveMatch } from "./live_match";
 import { Melding } from "./melding";
 import { Dialogs, type Opened, PlayingSheet } from "./menu";
-import { Result, ResultActions } from "./result";
+import { isRematchOffered, Result, ResultActions } from "./result";
 import { useShowdown } from "./showdown";
 import { useSounds } from "./sound";
 import { type Turn, useTurn } from "./turn";
@@ -49,45 +50,45 @@ export function MatchPage({ id }: { id: string }) {
   );
 }
 
-function Table({
-  live,
-  match,
-  update,
-  view,
-}: {
-  live: LiveMatch;
-  match: Match;
-  update: Update;
-  view: View;
-}) {
+function Table(props: { live: LiveMatch; match: Match; update: Update; view: View }) {
+  const { live, match, update, view } = props;
   const names = new Names(match, view.seat);
   const near = view.seat || 1;
   const turn = useTurn(live, update, view);
   const opened = useSignal<Opened>();
   const verdicts = useVerdicts(match);
   const { showdown, dismiss } = useShowdown(view, live.wasOver);
-  const hasResult = !showdown && update.last && live.isSettled.value;
+  const hasResult =
+    !showdown && update.last && Boolean(match.sheet?.games[view.gameNumber - 1]?.ending);
   const defence =
     view.phase === Phase.DEFENCE && view.turn === view.seat ? update.choices[0] : undefined;
   const isMyTurn = turn.choices.length > 0 && view.phase !== Phase.JOINING;
   const versus = `${names.of(near)} against ${names.of(other(near))}`;
-  useTitle(isMyTurn ? "● Your turn" : versus);
+  const isPaused = Boolean(showdown || hasResult || defence);
+  const isAwaited = view.seat > 0 && live.clocks.value.view?.turn === view.seat;
+  useTitle(isMyTurn || (isPaused && isAwaited) ? "● Your turn" : versus);
   useSounds(
     update,
     isMyTurn,
     hasResult && !live.wasOver && view.seat > 0 && match.sheet?.winner === view.seat,
   );
+  const isFree = !view.seat || (hasResult && match.sheet?.status !== MatchStatus.UNFINISHED);
   useEffect(() => {
-    isAtTable.value = view.seat > 0 && !hasResult;
+    isAtTable.value = !isFree;
     return () => (isAtTable.value = false);
-  }, [hasResult]);
+  }, [isFree]);
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // What had the focus has often just left the table.
+    if (document.activeElement === document.body) main.current?.focus();
+  });
+  const isSteady = useSteady(`${Boolean(showdown)} ${hasResult}`);
 
   const last = view.history.at(-1);
-  const isPaused = Boolean(showdown || hasResult || defence);
   const dealt = view.hand?.dealer ? `${names.does(view.hand.dealer, "deal")}.` : null;
   const told = last ? last.seat !== view.seat && playSentence(last, names) : dealt;
   return (
-    <main class={isPaused ? "table paused" : "table"}>
+    <main ref={main} tabIndex={-1} class={isPaused ? "table paused" : "table"}>
       <h1 class="unseen">{versus}</h1>
       <UnfairAlarm verdicts={verdicts} />
       <div class="far-side">
@@ -109,7 +110,14 @@ function Table({
       ) : (
         <Board view={view} nearSeat={near} controls={view.seat ? turn.controls : undefined} />
       )}
-      {!isPaused && (
+      {isPaused ? (
+        <p class="status" role="status">
+          <span class="mine">
+            {isAwaited && Boolean(match.terms?.clock?.moveSeconds) && "Your clock is running."}
+            {isRematchOffered(match) && `${names.of(other(near))} wants a rematch.`}
+          </span>
+        </p>
+      ) : (
         <p class="status">
           <span>{told}</span>
           <span class={isMyTurn ? "mine" : ""}>
@@ -141,7 +149,7 @@ function Table({
         </Seat>
         <IconButton name="sheet" label="Score sheet" onClick={() => (opened.value = "sheet")} />
       </div>
-      <div class="actions">
+      <div class={isSteady ? "actions" : "actions changing"}>
         {showdown ? (
           <Button kind="gold" focused onClick={dismiss}>
             Continue
@@ -159,17 +167,8 @@ function Table({
   );
 }
 
-function Question({
-  live,
-  view,
-  turn,
-  names,
-}: {
-  live: LiveMatch;
-  view: View;
-  turn: Turn;
-  names: Names;
-}) {
+function Question(props: { live: LiveMatch; view: View; names: Names; turn: Turn }) {
+  const { live, view, names, turn } = props;
   const { question } = turn;
   if (!question) return null;
   if (question.kind === "melds") {

@@ -1,7 +1,7 @@
 // The end of a game, and of the match.
 
 import { useEffect } from "preact/hooks";
-import { PlayerKind } from "v1/club";
+import { type Match, PlayerKind } from "v1/club";
 import { MatchStatus } from "v1/score";
 import { isMe } from "../account/account";
 import type { Verdict } from "../deals/notes";
@@ -18,21 +18,27 @@ import type { Names } from "../words/phrases";
 import type { LiveMatch } from "./live_match";
 
 const SPECTATOR_MS = 8000;
+const WORST_FIRST = ["unfair", "doubt", "fair", "undealt"];
+
+export function isRematchOffered(match: Match): boolean {
+  return inbox.value.tickets.some((each) => each.rematchOf === match.id && !isMe(each.owner));
+}
 
 export function Result(props: { names: Names; number: number; verdicts: Verdict[] }) {
   const { names, number, verdicts } = props;
   const { sheet, players, newRatings } = names.match;
-  const isOver = sheet?.status !== MatchStatus.UNFINISHED;
+  const isOver = sheet?.status !== MatchStatus.UNFINISHED && number === sheet?.games.length;
   const game = sheet?.games[number - 1];
   const { winner = 0, totals = [] } = (isOver ? sheet : game) ?? {};
   const heading = winner
     ? names.does(winner, "win") + (isOver ? "" : ` game ${number}`)
     : "No result";
   const isForfeit = Boolean(game?.ending?.forfeitedBy);
-  // The most troubling verdict speaks for the match, once every game has one.
-  const verdict =
-    verdicts[number - 1] &&
-    ["unfair", "doubt"].flatMap((kind) => verdicts.filter((each) => each.kind === kind))[0];
+  // At the end of the match, the most troubling verdict speaks for it.
+  const all = isOver && verdicts.length === number ? verdicts : verdicts.slice(number - 1, number);
+  const verdict = WORST_FIRST.flatMap(
+    (kind) => all.findLast((each) => each.kind === kind) ?? [],
+  )[0];
   return (
     <div class="result stack">
       <div class="centred">
@@ -45,14 +51,12 @@ export function Result(props: { names: Names; number: number; verdicts: Verdict[
         <p class="soft">{game?.ending && endingSentence(game.ending, names)}</p>
         {SEATS.map((seat) => {
           const [before, after] = [players[seat - 1]?.rating?.value, newRatings[seat - 1]?.value];
-          if (!before || !after) return null;
+          if (!isOver || !before || !after) return null;
           const change = Math.round(after - before).toLocaleString("en", { signDisplay: "always" });
           return <p>{`${names.of(seat)}: rated ${after.toFixed(0)} (${change})`}</p>;
         })}
       </div>
-      {game?.hands.length || winner ? (
-        <DealVerdict verdict={verdict ?? verdicts[number - 1]} />
-      ) : null}
+      <DealVerdict verdict={verdict} />
       <ScoreSheet names={names} />
     </div>
   );
@@ -63,9 +67,7 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
   const action = useAction();
   const isOver = match.sheet?.status !== MatchStatus.UNFINISHED;
   useEffect(() => {
-    // The next game's clock is running, and nobody should forfeit for reading the sheet.
-    const ms = you ? Math.min(30_000, (match.terms?.clock?.moveSeconds ?? 0) * 1000) : SPECTATOR_MS;
-    const timer = !isOver && ms ? setTimeout(() => live.goOn(), ms) : undefined;
+    const timer = !isOver && !you ? setTimeout(() => live.goOn(), SPECTATOR_MS) : undefined;
     return () => clearTimeout(timer);
   }, [isOver]);
   if (!isOver) {
@@ -75,17 +77,14 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
       </Button>
     );
   }
-  const isAsked = inbox.value.tickets.some(
-    (each) => each.rematchOf === match.id && !isMe(each.owner),
-  );
   const isHouse = match.players.some((each) => each.kind === PlayerKind.HOUSE_BOT);
   const rematch = () => action.run((stop) => offer({ case: "rematchOf", value: match.id }, stop));
   return (
     <>
       <Failure>{action.failure}</Failure>
       {you > 0 && (
-        <Button kind="gold" aria-live="polite" onClick={rematch}>
-          {isAsked ? "Accept rematch" : isHouse ? "Play again" : "Rematch"}
+        <Button kind="gold" onClick={rematch}>
+          {isRematchOffered(match) ? "Accept rematch" : isHouse ? "Play again" : "Rematch"}
         </Button>
       )}
       <a class="button" href={href("")}>

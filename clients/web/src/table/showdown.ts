@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { View } from "v1/view";
+import { notesOn } from "../deals/notes";
 import { Stored } from "../storage";
 
 const SPECTATOR_MS = 6000;
@@ -14,7 +15,8 @@ export function useShowdown(view: View, wasOver: boolean) {
   const handsSince = (view.hand?.number ?? 0) - (view.showdown?.handNumber ?? 0);
   const hasMoved = view.history.some((play) => play.seat === view.seat);
   const isRecent = handsSince === 0 || (handsSince === 1 && !hasMoved && !view.ending);
-  const isDismissed = wasOver || skipped.value === id || dismissed.value.includes(id);
+  const isDismissed =
+    (wasOver && !notesOn(view.gameId)) || skipped.value === id || dismissed.value.includes(id);
   const showdown = view.showdown?.score && isRecent && !isDismissed ? view.showdown : undefined;
   const dismiss = () => {
     if (view.seat) dismissed.value = [...dismissed.value.slice(-MOST_KEPT), id];

@@ -96,6 +96,7 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
       if (index === chosen && discardAt(index)) controls.discard(index);
       else choose(index === chosen ? undefined : index);
     },
+    putBack: () => choose(),
     rearrange(from, to) {
       const moved = [...cards];
       moved.splice(to, 0, ...moved.splice(from, 1));
@@ -128,7 +129,6 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
     sortingName: order ? "your own order" : sorting.value,
     proceed,
     dismiss: () => ask(),
-    putBack: () => choose(),
     /** Moves the choice along the hand, or the chosen card with it. */
     step(by: number, withCard = false) {
       const to = ((chosen ?? (by > 0 ? -1 : 0)) + by + cards.length) % cards.length;

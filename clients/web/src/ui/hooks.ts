@@ -67,6 +67,18 @@ export function useNow(everyMs: number): ReadonlySignal<number> {
   return now;
 }
 
+const DOUBLE_TAP_MS = 350;
+
+/** False just after a change, when the second half of a double tap would hit something new. */
+export function useSteady(state: string): boolean {
+  const settled = useSignal(state);
+  useEffect(() => {
+    const timer = setTimeout(() => (settled.value = state), DOUBLE_TAP_MS);
+    return () => clearTimeout(timer);
+  }, [state]);
+  return settled.value === state;
+}
+
 export function useTitle(title: string): void {
   useEffect(() => {
     document.title = `${title} · ginrummy`;

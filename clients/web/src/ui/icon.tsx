@@ -40,7 +40,11 @@ export function IconButton(props: { name: IconName; label: string; onClick: () =
       class="round"
       aria-label={props.label}
       title={props.label}
-      onClick={props.onClick}
+      onClick={(event) => {
+        // After a click, Space and Enter should play as before, and not press this again.
+        if (event.detail) event.currentTarget.blur();
+        props.onClick();
+      }}
     >
       <Icon name={props.name} />
     </button>
