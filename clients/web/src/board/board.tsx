@@ -1,16 +1,16 @@
 // The cards on the table, for playing, watching and replaying alike.
 
 import { useSignal } from "@preact/signals";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Card } from "v1/cards";
 import type { View } from "v1/view";
 import { cardName } from "../cards/cards";
-import { Face } from "../cards/face";
 import { other } from "../seats";
 import { counted } from "../words/phrases";
 import { type Dragged, useDrag } from "./drag";
 import { HIDDEN, handOf } from "./hands";
 import { type Group, Layout, type Point } from "./layout";
+import { at, HandFacts, PieceButton, Spot } from "./parts";
 import { type Piece, piecesOf } from "./pieces";
 import "./board.css";
 
@@ -27,7 +27,7 @@ export interface Controls {
   tap(index: number): void;
   putBack(): void;
   rearrange(from: number, to: number): void;
-  describe(card: Card): string;
+  deadwoodWithout(card: Card): number | undefined;
 }
 
 // Narrower cards have the large corners.
@@ -70,10 +70,6 @@ export function Board({
       )}
     </section>
   );
-}
-
-function at({ x, y }: Point) {
-  return { "--x": `${x}px`, "--y": `${y}px` };
 }
 
 function Contents(props: {
@@ -171,7 +167,7 @@ function Contents(props: {
               isChosen={isMine && piece.index === chosen}
               mine={
                 isMine && {
-                  "aria-label": controls.describe(piece.card),
+                  "aria-label": describe(piece, controls.deadwoodWithout(piece.card)),
                   tabIndex: piece.index === (chosen ?? 0) ? 0 : -1,
                   ...handlers(piece.key, piece, () => controls.tap(piece.index)),
                 }
@@ -183,109 +179,12 @@ function Contents(props: {
   );
 }
 
+function describe({ card, isNew, isMelded }: Piece, left: number | undefined): string {
+  const notes = [isNew && "new", isMelded && "in a meld", left !== undefined && `leaves ${left}`];
+  return [cardName(card), ...notes].filter(Boolean).join(", ");
+}
+
 function describeHand(whose: string, cards: Card[]): string {
   const seen = cards.filter((card) => card !== HIDDEN).map(cardName);
   return `${whose} has ${counted(cards.length, "card")}${seen.length ? `, with ${seen.join(", ")}` : ""}.`;
-}
-
-function Spot(props: {
-  name: string;
-  place: Point;
-  label: string;
-  isLit: boolean;
-  handlers: object | undefined;
-  children?: preact.ComponentChildren;
-}) {
-  return (
-    <button
-      type="button"
-      class={`spot ${props.name}${props.isLit ? " lit" : ""}`}
-      style={at(props.place)}
-      aria-label={props.label}
-      aria-disabled={!props.handlers}
-      tabIndex={-1}
-      {...props.handlers}
-    >
-      {props.children}
-    </button>
-  );
-}
-
-function PieceButton(props: {
-  piece: Piece;
-  place: Point;
-  isLarge: boolean;
-  isChosen?: boolean;
-  mine?: object | false;
-}) {
-  const { piece, place, isChosen } = props;
-  const button = useRef<HTMLButtonElement>(null);
-  const arrival = useMemo(
-    () => ({
-      "--from-x": `${piece.from.x}px`,
-      "--from-y": `${piece.from.y}px`,
-      "--delay": `${piece.delayMs}ms`,
-    }),
-    [],
-  );
-  useLayoutEffect(() => {
-    if (isChosen) button.current?.focus({ preventScroll: true });
-    else if (!props.mine) button.current?.blur();
-  }, [isChosen, !props.mine]);
-  const classes = [
-    "card piece",
-    piece.zone,
-    piece.card === HIDDEN && "back",
-    piece.isMelded && "melded",
-    piece.isNew && "new",
-    place !== piece && "dragged",
-  ];
-  // Each discard lies a little askew, and always the same way.
-  const turn = piece.zone === "pile" ? ((piece.card * 7) % 9) - 4 : 0;
-  const layer = piece.index + (piece.zone === "pile" ? 0 : 100);
-  return (
-    <button
-      type="button"
-      ref={button}
-      class={classes.filter(Boolean).join(" ")}
-      style={{
-        ...at(place),
-        ...arrival,
-        "--scale": piece.scale,
-        "--turn": `${turn}deg`,
-        "--layer": layer,
-      }}
-      {...(props.mine
-        ? { ...props.mine, "aria-pressed": isChosen }
-        : { "aria-hidden": true, tabIndex: -1 })}
-    >
-      {piece.card !== HIDDEN && <Face card={piece.card} large={props.isLarge} />}
-    </button>
-  );
-}
-
-function HandFacts({ view, layout }: { view: View; layout: Layout }) {
-  if (!view.hand?.number) return null;
-  const { number, knockLimit, multiplier } = view.hand;
-  const style = { top: `${layout.stock.y}px`, width: `${layout.stock.x}px` };
-  return (
-    <>
-      <p class="facts left" style={style}>
-        Hand <b>{number}</b>
-        <small>
-          {view.rules?.matchTarget
-            ? `Game ${view.gameNumber}`
-            : `Game to ${view.rules?.gameTarget}`}
-        </small>
-      </p>
-      <p class="facts right" style={style}>
-        {knockLimit ? "Knock with" : "Gin only"} <b>{knockLimit || ""}</b>
-        {multiplier > 1 ? (
-          <small class="double">Scores double</small>
-        ) : (
-          knockLimit > 0 && <small>or less</small>
-        )}
-      </p>
-    </>
-  );
 }

@@ -39,7 +39,7 @@ function Pip(props: { card: Card; x: number; y: number; size: number; upsideDown
   return <path d={SHAPES[suitOf(props.card)]} transform={transform} />;
 }
 
-function Corner({ card, size }: { card: Card; size: number }) {
+function Corner({ card, size, pip }: { card: Card; size: number; pip: number }) {
   const rank = RANKS[rankOf(card)];
   const x = 3 + size * 0.44;
   if (!rank) return <Pip card={card} x={x} y={6 + size * 0.5} size={size * 0.9} />;
@@ -49,7 +49,7 @@ function Corner({ card, size }: { card: Card; size: number }) {
       <text x={x} y={4 + size * 0.84} font-size={size} {...squeeze}>
         {rank}
       </text>
-      <Pip card={card} x={x} y={5 + size * 1.32} size={size * 0.74} />
+      <Pip card={card} x={x} y={5 + size * 0.95 + pip / 2} size={pip} />
     </>
   );
 }
@@ -64,7 +64,7 @@ function Small({ card }: { card: Card }) {
   const picture = pictureOf(card);
   return (
     <>
-      <Corner card={card} size={43} />
+      <Corner card={card} size={43} pip={32} />
       {picture ? (
         <image href={picture} x="45" y="52" width="52" height="84" />
       ) : (
@@ -79,16 +79,16 @@ function Large({ card }: { card: Card }) {
   const corner = useId();
   const [sides, middle] = PIPS[rankOf(card)] ?? [[], []];
   const pip = (x: number) => (row: number) => (
-    <Pip card={card} x={x} y={70 + row * 13} size={rankOf(card) ? 19 : 46} upsideDown={row > 0} />
+    <Pip card={card} x={x} y={70 + row * 13} size={rankOf(card) ? 21 : 46} upsideDown={row > 0} />
   );
   return (
     <>
       <g id={corner}>
-        <Corner card={card} size={22} />
+        <Corner card={card} size={22} pip={13} />
       </g>
       <use href={`#${corner}`} transform="rotate(180 50 70)" />
       {picture && <image href={picture} x="22" y="22" width="56" height="96" />}
-      {[...sides.map(pip(35)), ...middle.map(pip(50)), ...sides.map(pip(65))]}
+      {[...sides.map(pip(34)), ...middle.map(pip(50)), ...sides.map(pip(66))]}
     </>
   );
 }

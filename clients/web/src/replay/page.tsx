@@ -11,37 +11,21 @@ import { Seat } from "../board/seat";
 import { ShowdownPanel } from "../board/showdown";
 import { UnfairAlarm, useVerdicts } from "../deals/verdicts";
 import { href, replace, route } from "../router";
-import { ScoreSheet } from "../score/sheet";
 import { other, SEATS } from "../seats";
 import { Result } from "../table/result";
-import { Button, Failure, Select } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
-import { useAction, useKeys, useLoad, useTitle } from "../ui/hooks";
+import { useKeys, useLoad, useTitle } from "../ui/hooks";
 import { Icon, IconButton } from "../ui/icon";
 import { Page, Waiting } from "../ui/page";
-import { PlayerLink } from "../ui/player";
 import { eventSentence } from "../words/narration";
-import { label, Names, when } from "../words/phrases";
-import { termsPhrase } from "../words/terms";
-import { addressOf, type Step, stepNamed, stepsOf } from "./steps";
+import { label, Names } from "../words/phrases";
+import { Options } from "./options";
+import { addressOf, finishedGames, type Game, type Step, stepNamed, stepsOf } from "./steps";
 import { Timeline } from "./timeline";
 import "./replay.css";
 
 const STEP_MS = 900;
 const PERSPECTIVES = [Perspective.OPEN, Perspective.SEAT_1, Perspective.SEAT_2];
-
-interface Game {
-  match: Match;
-  number: number;
-  /** The seat whose view it is; 0 for open cards. */
-  eyes: number;
-  ownSeat: number;
-  steps: Step[];
-}
-
-function finishedGames(match: Match | undefined): number[] {
-  return (match?.sheet?.games ?? []).flatMap((game, index) => (game.ending ? index + 1 : []));
-}
 
 export function ReplayPage({ id }: { id: string }) {
   const { query } = route.value;
@@ -199,52 +183,5 @@ function Replay({ game }: { game: Game }) {
         </Dialog>
       )}
     </main>
-  );
-}
-
-async function download(matchId: string, signal: AbortSignal): Promise<void> {
-  const { record } = await matchmaker.getRecord({ matchId }, { signal, timeoutMs: 60_000 });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([record], { type: "application/toml" }));
-  link.download = `${matchId}.gin.toml`;
-  link.click();
-}
-
-function Options({ game, look }: { game: Game; look: (seat: number) => void }) {
-  const { match, number, eyes } = game;
-  const [names, games, action] = [new Names(match), finishedGames(match), useAction()];
-  return (
-    <div class="stack">
-      <p>
-        <PlayerLink player={match.players[0]} /> against <PlayerLink player={match.players[1]} />
-        <small>
-          {when(match.createTime)} · {termsPhrase(match.terms)}
-        </small>
-      </p>
-      <div>
-        <Select
-          label="Cards"
-          value={eyes}
-          onChange={look}
-          choices={[
-            [0, "All open"],
-            ...SEATS.map((seat) => [seat, `As ${names.of(seat)} saw them`] as const),
-          ]}
-        />
-        {games.length > 1 && (
-          <Select
-            label="Game"
-            value={number}
-            onChange={(chosen) => replace(addressOf(match.id, chosen, eyes))}
-            choices={games.map((each) => [each, `Game ${each}`] as const)}
-          />
-        )}
-      </div>
-      <ScoreSheet names={names} />
-      <Button onClick={() => action.run((stop) => download(match.id, stop))}>
-        <Icon name="download" /> Download the record
-      </Button>
-      <Failure>{action.failure}</Failure>
-    </div>
   );
 }

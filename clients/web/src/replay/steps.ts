@@ -1,5 +1,6 @@
 // A finished game as steps to move between, and the addresses of those steps.
 
+import type { Match } from "v1/club";
 import type { Update, View } from "v1/view";
 import { href } from "../router";
 
@@ -9,6 +10,19 @@ export interface Step {
   hand: number;
   /** The update that ends a hand also deals the next, so it makes two steps. */
   isShowdown: boolean;
+}
+
+export interface Game {
+  match: Match;
+  number: number;
+  /** The seat whose view it is; 0 for open cards. */
+  eyes: number;
+  ownSeat: number;
+  steps: Step[];
+}
+
+export function finishedGames(match: Match | undefined): number[] {
+  return (match?.sheet?.games ?? []).flatMap((game, index) => (game.ending ? index + 1 : []));
 }
 
 export function stepsOf(updates: Update[]): Step[] {

@@ -6,8 +6,8 @@ import type { Card } from "v1/cards";
 import type { Choice, Move } from "v1/moves";
 import type { Update, View } from "v1/view";
 import type { Controls } from "../board/board";
-import { arranged, melded, sorted } from "../board/hands";
-import { cardName, without } from "../cards/cards";
+import { arranged, sorted } from "../board/hands";
+import { without } from "../cards/cards";
 import { type Sorting, sorting } from "../preferences";
 import { Stored } from "../storage";
 import type { LiveMatch } from "./live_match";
@@ -103,15 +103,7 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
       setOrder(moved);
       choose(from === chosen ? to : undefined);
     },
-    describe(card) {
-      const left = find("discard", card)?.deadwood;
-      const notes = [
-        card === view.holding?.drawn && "new",
-        melded(view.holding).includes(card) && "in a meld",
-        left !== undefined && `leaves ${left}`,
-      ];
-      return [cardName(card), ...notes].filter(Boolean).join(", ");
-    },
+    deadwoodWithout: (card) => find("discard", card)?.deadwood,
   };
 
   return {
