@@ -107,3 +107,17 @@ async def test_a_game_on_a_zeroed_page_is_damaged_and_not_unavailable(file, user
         asking = [club.raw()("GetUpdate", request_for("GetUpdate", game_id=each)) for each in GAMES]
         assert await refusal(asking[1]) == ("DATA_LOSS", "DAMAGED")
         assert (await asking[3]).update.last
+
+
+async def test_devices_a_password_and_an_unused_code_outlast_a_restore(club, tmp_path):
+    ann, phone = await club.player("ann"), await club.client()
+    await phone.sign_in_with_code(await ann.sign_in_code())
+    await ann.set_password("the right one")
+    code = await ann.sign_in_code()
+    await back_up(club.hosts[0].store, tmp_path / "copy")
+    async with Club(str(tmp_path / "copy")) as restored:
+        await (await restored.client()).sign_in_with_code(code)
+        await (await restored.client()).sign_in_with_password("ann", "the right one")
+        assert len(await (await restored.client(token=phone.token)).devices()) == 4
+        found = await audit(restored.hosts[0].store)
+    assert not (found.faults or found.missing or found.stray)

@@ -158,7 +158,7 @@ def _page_lines(urls: "Urls | None") -> list[str]:
         return []
     if urls.public:
         return [f"Friends open {urls.public}", *qr_lines(urls.public)]
-    return [f"Open {urls.local} on this machine. No other can reach it; --web 0.0.0.0 lets them."]
+    return [f"Open {urls.local} on this machine. For friends, give --web 0.0.0.0 or --public-url."]
 
 
 def _limits(changes: list[str]) -> "Limits":

@@ -85,7 +85,7 @@ async def test_a_page_that_is_slow_to_make_ends_early(club, work, monkeypatch):
 async def stuck_history(club, work):
     """While this is in force, no history is read for anyone at this address."""
     lane, freed = club.hosts[0].usage.history, asyncio.Event()
-    holding = asyncio.create_task(lane.turn(Caller("ipv4:127.0.0.1"), "", freed.wait, id))
+    holding = asyncio.create_task(lane.turn(Caller("127.0.0.1"), "", freed.wait, id))
     yield freed
     freed.set()
     await holding
