@@ -97,7 +97,7 @@ async def test_a_player_is_counted_apart_from_their_address(club):
     ann, call = await club.player("ann"), club.raw()
     await ann.account()
     for token in ("", "made up"):
-        while host.usage._rate.try_take(host.usage.key_of(token, "ipv4:127.0.0.1")):
+        while host.usage._rate.try_take(host.usage.key_of(token, "127.0.0.1")):
             pass
     assert (await call("GetAccount", request_for("GetAccount"), ann.token)).player.name == "ann"
 
