@@ -122,6 +122,11 @@ $(RELEASE): | $(UV)
 test-openspiel: dev ## Compare 100,000 hands with OpenSpiel; about half an hour
 	$(BIN)/python -m tests.libs.rules.openspiel 100000
 
+.PHONY: bench-ratings
+
+bench-ratings: .venv/.installed ## Simulate a club, and compare its ratings with the truth
+	$(BIN)/python -m benchmarks.ratings
+
 .PHONY: train test-training bench-bots bench-review
 
 train: .venv/.training ## Train the hard bot from nothing; under an hour on one core

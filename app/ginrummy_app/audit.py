@@ -6,6 +6,8 @@ from functools import partial
 from ginrummy_app.streams import StreamReader, every_stream
 from ginrummy_engine.positions import Position
 from ginrummy_matchmaker.matches.match import Match
+from ginrummy_matchmaker.repository import TAG, Repository
+from ginrummy_matchmaker.upgrade import Upgrade, is_upgraded
 from ginrummy_rules.events import Event
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.verification import verify_game
@@ -40,6 +42,7 @@ async def repair(store: Store, found: Audit) -> None:
         await store.write(Write(removes=[listing]))
     for listing in found.missing:
         await store.write(Write(puts=[listing]))
+    await Upgrade(Repository(store)).run()  # For what a replica of version 1.0.0 stored since.
 
 
 async def _audit_once(store: Store, deep: bool) -> Audit:
@@ -49,7 +52,7 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     async for stream, fault in every_stream(store, partial(_read, verify=deep)):
         found.streams += 1
         found.entries += stream.tip.version
-        due.update(each for each in stream.listings if not holds_notes(each.index_name))
+        due.update(stream.listings)
         if stream.damage:
             found.faults.append(str(stream.damage))
             unreadable.append(stream.id)
@@ -63,9 +66,14 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     if store.damage:
         found.faults.append(str(store.damage))
         return found  # Its indexes may be unreadable, and a backup builds them anew.
+    notes = {each.index_name for each in due if holds_notes(each.index_name)}
+    added = (
+        {index for index in notes if index.startswith(TAG)} if await is_upgraded(store) else set()
+    )
+    due = {each for each in due if each.index_name in added or each.index_name not in notes}
     listed = {
         Listing(index, member)
-        async for index in store.names("index")
+        for index in [*[name async for name in store.names("index")], *added]
         async for page in store.every_member(index)
         for member in page
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ginrummy_app.streams import StreamReader, every_stream
+from ginrummy_matchmaker.upgrade import UPGRADED
 from ginrummy_service.heartbeat import GAP_MS, heartbeat_key
 from ginrummy_service.store import open_store
 from ginrummy_service.store.contract import (
@@ -54,6 +55,7 @@ async def restore(source: Store, target: Store) -> Copied:
         await asyncio.sleep(GAP_MS / 1000)
         if await _is_served(target):
             raise StoreError(f"A server is using {target.name}; stop it, restore, and start it.")
+    await target.write(Write(removes=[UPGRADED]))  # The backup may be an older version's.
     return await _copy(source, target)
 
 

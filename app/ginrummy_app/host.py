@@ -2,25 +2,38 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from google.protobuf.descriptor import ServiceDescriptor
 
-from ginrummy.v1 import account_pb2, engine_control_pb2, engine_pb2, matchmaker_pb2
+from ginrummy.v1 import (
+    account_pb2,
+    engine_control_pb2,
+    engine_pb2,
+    matchmaker_pb2,
+    organiser_pb2,
+    pad_pb2,
+    table_pb2,
+)
 from ginrummy_app.settings import USUAL_PARTS, Settings
+from ginrummy_engine.admission import Admission
 from ginrummy_engine.control import ControlServicer
 from ginrummy_engine.games import Games, random_secret
 from ginrummy_engine.house_turns import HouseTurns
 from ginrummy_engine.servicer import EngineServicer
+from ginrummy_engine.table_servicer import TableServicer
 from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_gateway.site import Urls, for_others
 from ginrummy_house.bots import House
 from ginrummy_house.thinker import Thinker
 from ginrummy_matchmaker.api.account_servicer import AccountServicer
+from ginrummy_matchmaker.api.organiser_servicer import OrganiserServicer
+from ginrummy_matchmaker.api.pad_servicer import PadServicer
 from ginrummy_matchmaker.api.servicer import MatchmakerServicer
 from ginrummy_matchmaker.ids import random_match_id
 from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
+from ginrummy_matchmaker.players.lookalikes import usual_forms
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_service.heartbeat import BEAT_SECONDS, Heartbeat, repeat
 from ginrummy_service.limits import UNLIMITED
@@ -29,17 +42,14 @@ from ginrummy_service.signing import Signer
 from ginrummy_service.store import open_store
 from ginrummy_service.store.contract import Store
 from ginrummy_service.usage import Usage
+from ginrummy_wire.methods import service_in
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address, read_authority
 
 ANY_PORT = Address("127.0.0.1", 0)
 SWEEP_SECONDS, PRIVATE_SWEEP_SECONDS = 0.5, 2.0  # A laptop should be left to idle.
 _MATCH_SWEEP_SECONDS = 1  # This one calls the engine, which is most of what an idle server does.
-
-_ENGINE = engine_pb2.DESCRIPTOR.services_by_name["EngineService"]
-_CONTROL = engine_control_pb2.DESCRIPTOR.services_by_name["EngineControlService"]
-_MATCHMAKER = matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"]
-_ACCOUNTS = account_pb2.DESCRIPTOR.services_by_name["AccountService"]
+_UPGRADE_WAIT_SECONDS = 2  # A larger store is served while it is being upgraded.
 
 
 class Host:
@@ -109,6 +119,10 @@ class Host:
             self._spawn(repeat(lambda: self._beat(servers), BEAT_SECONDS))
             for task, seconds in self._periodic.items():
                 self._spawn(repeat(task, PRIVATE_SWEEP_SECONDS if settings.private else seconds))
+            if "matchmaker" in settings.parts:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_UPGRADE_WAIT_SECONDS):
+                        await self.matchmaker.upgrade.done.wait()
         return inside
 
     async def _serve_page(
@@ -130,12 +144,17 @@ class Host:
 
     def _add_engine(self) -> None:
         games = self.games = Games(self.store, random_secret, self._settings.private)
-        self._services[_ENGINE] = EngineServicer(games, self.signer)
-        self._services[_CONTROL] = ControlServicer(games, HouseTurns(games), self.signer)
+        admission = Admission(games, self.signer, self._settings.members_only)
+        self._services |= {
+            service_in(engine_pb2): EngineServicer(games, admission),
+            service_in(table_pb2): TableServicer(games, admission),
+            service_in(engine_control_pb2): ControlServicer(games, HouseTurns(games), self.signer),
+        }
         self._heartbeats.append(games.heartbeat)
         self._periodic |= {
             TimeoutSweeper(games).sweep: SWEEP_SECONDS,
             games.notices.save: SWEEP_SECONDS,
+            games.connected.save: SWEEP_SECONDS,
         }
 
     def _add_matchmaker(self, engines: Replicas) -> None:
@@ -148,15 +167,24 @@ class Host:
             settings.private,
             settings.public_address(self.address),
             self.urls.public if self.urls else for_others(settings.public_url),
+            settings.members_only,
         )
         matchmaker = self.matchmaker = Matchmaker(
             self.store, self.signer, engines, policy, random_match_id
         )
-        self._services[_MATCHMAKER] = MatchmakerServicer(matchmaker)
-        self._services[_ACCOUNTS] = AccountServicer(matchmaker)
+        self._services |= {
+            service_in(matchmaker_pb2): MatchmakerServicer(matchmaker),
+            service_in(account_pb2): AccountServicer(matchmaker),
+            service_in(organiser_pb2): OrganiserServicer(matchmaker),
+            service_in(pad_pb2): PadServicer(matchmaker),
+        }
+        if not settings.private:
+            usual_forms()  # Now, or loading them would hold up everyone at the first registration.
         self._heartbeats.append(matchmaker.heartbeat)
         self._periodic[matchmaker.queue.sweep] = SWEEP_SECONDS
         self._periodic[matchmaker.sweeper.sweep] = _MATCH_SWEEP_SECONDS
+        self._periodic[matchmaker.online.save] = SWEEP_SECONDS
+        self._periodic[matchmaker.upgrade.run_if_due] = _MATCH_SWEEP_SECONDS
 
     async def _beat(self, servers: list[Server]) -> None:
         await asyncio.gather(*(heartbeat.beat() for heartbeat in self._heartbeats))

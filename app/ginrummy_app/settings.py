@@ -40,6 +40,7 @@ class Settings:
     plaintext: bool = False
     limits: Limits = field(default_factory=Limits)
     invite_only: bool = False
+    members_only: bool = False
     private: bool = False
     runs_periodic_tasks: bool = True  # Heartbeats, timeouts, pairing and settling.
     share_port: bool = False

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from typing import TypeVar
 
+from ginrummy_engine import remarks
 from ginrummy_engine.positions import Position, position_after
 from ginrummy_matchmaker.matchmaker import STREAM_KINDS
 from ginrummy_matchmaker.repository import TAG, Stream
@@ -44,7 +45,7 @@ class StreamReader:
             self.damage, self.is_cut_short = damage, True
 
     def _apply(self, piece: list[Entry], passing: Callable[[Position], object]) -> Damaged | None:
-        if self.kind != "game" and self.kind not in STREAM_KINDS:
+        if self.kind not in ("game", remarks.KIND, *STREAM_KINDS):
             return Damaged(self.name, 1, "is of a kind that this version does not know")
         try:
             for entry in piece:
@@ -53,6 +54,8 @@ class StreamReader:
                 elif self.kind == "game":
                     self.state = position_after(self.name, self.state, entry)
                     passing(self.state)
+                elif self.kind == remarks.KIND:
+                    remarks.read_remark(self.name, entry)
                 else:
                     self.state = STREAM_KINDS[self.kind](self.id).reading(*entry)
         except Damaged as damage:

@@ -69,7 +69,7 @@ async def test_a_damaged_game_is_refused_by_name_and_the_others_go_on(club, harm
     await eventually(only_the_damaged_is_live)
     (fault,) = (await audit(host.store)).faults
     assert damaged.id in fault
-    assert (await host.matchmaker.abort(damaged.match_id)).sheet.status == "aborted"
+    assert (await (await club.admin(host)).abort(damaged.match_id)).sheet.status == "aborted"
     assert await player.live_matches() == []
 
 
@@ -107,7 +107,7 @@ async def test_a_damaged_standing_holds_up_no_match_and_no_ban(club):
     assert match.sheet.status == "forfeited"
     profile = await south.profile()
     assert (profile.losses, profile.player.rating) == (2, match.players.second.rating)
-    await club.hosts[0].matchmaker.ban("north")
+    await (await club.admin()).ban("north")
     with pytest.raises(Refused, match="banned"):
         await game.players[0].account()
 

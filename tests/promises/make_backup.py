@@ -51,12 +51,13 @@ async def main(folder):
         await played((await ann.challenge("easy", long)).match_id, ann)
         await play_until(6, ann, (await ann.challenge("easy")).match_id, then=Resign())
         host = club.hosts[0]
-        await host.matchmaker.abort(await seated(ann, bob))
+        admin = await club.admin(host)
+        await admin.abort(await seated(ann, bob))
         await bob.decline((await ann.challenge("robot")).id)
         await club.player("cheat")
-        await host.matchmaker.ban("cheat")
+        await admin.ban("cheat")
         expected = {
-            "invitation": await host.matchmaker.accounts.invite(),
+            "invitation": (await admin.invite())[0].code,
             "sheets": [],
             "records": {},
         }

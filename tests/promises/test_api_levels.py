@@ -63,8 +63,8 @@ def test_no_option_is_above_the_level_that_clients_state():
     assert max(option.level for option in OPTIONS.values()) <= API_LEVEL
 
 
-def test_at_level_1_no_enum_has_gained_a_value_and_there_is_no_new_kind_of_move():
-    """The first release's client raises on either, so adding one needs a new level."""
+def test_no_released_enum_has_gained_a_value_and_there_is_no_new_kind_of_move():
+    """The first release's client raises on either, so either must be kept from it by a level."""
     released = FileDescriptorSet.FromString((ROOT / "protos/released.binpb").read_bytes())
     added = []
     for file in released.file:
@@ -75,7 +75,7 @@ def test_at_level_1_no_enum_has_gained_a_value_and_there_is_no_new_kind_of_move(
         for move in (each for each in file.message_type if each.name == "Move"):
             names = {each.name for each in move.field}
             added += set(today.message_types_by_name["Move"].fields_by_name) - names
-    assert API_LEVEL > 1 or not added
+    assert not added
 
 
 def test_an_older_client_plays_and_verifies_on_a_newer_server(next_server, older_users):

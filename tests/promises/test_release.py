@@ -1,18 +1,21 @@
 """The last release itself, installed from this repository's history, beside today's code."""
 
+import asyncio
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
 
 import pytest
 
-from ginrummy_client import Client
+from ginrummy_client import Client, Clock
 from ginrummy_service.heartbeat import heartbeat_key
 from ginrummy_service.store import open_store
 from tests.support.club import SHORT, Club, eventually, played
+from tests.support.pads import at_table
 from tests.support.processes import RELEASE, ROOT
 
 pytestmark = pytest.mark.outside
@@ -176,3 +179,31 @@ def test_the_released_house_bots_play_on_todays_services(users, released_users, 
     released_users("bots").serve("bots", "--server", matchmaker.address)
     me = users("me", GINRUMMY_SERVER=matchmaker.address)
     assert me.lines("play", "--autoplay", "easy", *TWO_GAMES)[0]["status"] == "finished"
+
+
+async def test_the_released_client_plays_in_a_members_only_club_and_misjudges_nothing_new(
+    released_users, club
+):
+    host = await club.host(members_only=True)
+    old, ann = released_users("old", GINRUMMY_SERVER=str(host.address)), await club.player("ann")
+    terms = replace(SHORT, clock=Clock(600))
+    ticket = await ann.invite(terms)
+    playing = old.start("play", "--join", ticket.id, "--name", "old", "--autoplay", "easy")
+    match_id = (await ann.wait_for(ticket)).match_id
+    async with ann.sit(match_id) as sitting:
+        async for news in sitting:
+            if getattr(news, "choices", None):
+                await sitting.table.give_time()
+                await sitting.table.set_pause(True)
+                break
+    await played(match_id, ann)
+    assert await asyncio.to_thread(playing.wait) == 0 and "Fair deal" in playing.stdout
+
+    await (admin := await club.admin()).void(match_id)
+    await admin.set_organiser("ann")
+    await ann.answer_report((await ann.report(at_table("ann", "old"))).match.id, True)
+    await admin.rename("old", "older")
+    (listed,) = await asyncio.to_thread(old.lines, "history")
+    assert (listed["players"], listed["status"]) == (["ann", "older"], "aborted")
+    ticket = await ann.invite(replace(terms, from_memory=True))
+    assert "newer ginrummy" in await asyncio.to_thread(old.refusal, "play", "--join", ticket.id)

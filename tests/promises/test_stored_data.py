@@ -15,7 +15,7 @@ from ginrummy_client.verification import check_deals
 from ginrummy_rules.record import read_record
 from ginrummy_service.store import open_store
 from tests.promises.make_backup import SERVER
-from tests.support.club import Club, played
+from tests.support.club import Club, played, reason
 from tests.support.processes import ROOT
 
 RELEASES = sorted((ROOT / "tests/data/backups").iterdir())
@@ -62,3 +62,35 @@ async def test_a_backup_restores_replays_and_plays_on(release, kind, redis_url, 
         ):
             check = check_deals(match, 1, (await ann.replay(match.id)).record.games[0])
             assert (match.sheet.status, check.fault, check.remembered) == ("finished", None, True)
+
+
+async def test_a_store_that_is_served_as_it_is_gains_the_new_lists_and_totals(tmp_path):
+    shutil.copytree(RELEASES[0], tmp_path, dirs_exist_ok=True)
+    expected, location = (
+        json.loads((tmp_path / "expected.json").read_text()),
+        str(tmp_path / "club.backup"),
+    )
+    async with await open_store(location, read_only=True) as store:
+        assert not (await audit(store)).missing
+    async with Club(location) as club:
+        host, zoe = await club.host(parts=["engine", "matchmaker"]), await club.client()
+        await host.matchmaker.upgrade.done.wait()
+        assert (await Keyring(SERVER).recognise(zoe, "zoë")).rating == tuple(expected["rating"])
+        assert await reason(club.player("r\u043ebot")) == "NAME_TAKEN"
+        admin = await club.admin()
+        assert [each.player.name for each in await zoe.members()] == ["robot", "Zoë"]
+        assert [each.player.name for each in await admin.bans()] == ["cheat"]
+        assert len(await admin.invitations()) == len(await zoe.leaders(bots=True)) == 1
+        counted = [match for match in await zoe.history(limit=100) if match.sheet.winner]
+        hands = [h for match in counted for game in match.sheet.games for h in game.hands if h.end]
+        assert (await zoe.profile()).hands == len(hands) > 0
+        for match in counted:
+            await admin.void(match.id)
+        profile = await zoe.profile()
+        assert (profile.wins, profile.hands, profile.player.rating.value) == (
+            0,
+            0,
+            pytest.approx(1500),
+        )
+        found = await audit(host.store)
+        assert (found.faults, found.missing, found.stray) == ([], set(), set())

@@ -6,6 +6,7 @@ from ginrummy_bots.loading import bot_named
 from ginrummy_rules import BigGin, Discard, Join, Knock, legal_moves
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.views import read_view
+from tests.support.calls import request_for
 from tests.support.club import SHORT, seated
 
 
@@ -14,11 +15,20 @@ class BareGame:
     async def made(cls, club, terms=SHORT, dealt=True, names=("north", "south")):
         game = cls()
         game.players = [await club.player(name) for name in names]
-        game.match_id, game.call = await seated(*game.players, terms), club.raw()
-        await game.take_seats()
+        return await game.begin(club, terms, dealt)
+
+    async def begin(self, club, terms=SHORT, dealt=True):
+        """A new match between the same players."""
+        self.match_id, self.call = await seated(*self.players, terms), club.raw()
+        await self.take_seats()
         for seat in (1, 2) if dealt else ():
-            await game.submit(seat, 0, Join(bytes([seat]) * 32))
-        return game
+            await self.submit(seat, 0, Join(bytes([seat]) * 32))
+        return self
+
+    async def ask(self, seat, name, via=None, **fields):
+        """Any other call about the game."""
+        request = request_for(name, game_id=self.id, **fields)
+        return await (via or self.call)(name, request, self.tokens[seat])
 
     async def take_seats(self):
         request = matchmaker_pb2.GetMatchRequest(match_id=self.match_id)

@@ -5,12 +5,28 @@ import asyncio
 import grpc
 from google.protobuf.message_factory import GetMessageClass
 
-from ginrummy.v1 import account_pb2, engine_control_pb2, engine_pb2, matchmaker_pb2
+from ginrummy.v1 import (
+    account_pb2,
+    engine_control_pb2,
+    engine_pb2,
+    matchmaker_pb2,
+    organiser_pb2,
+    pad_pb2,
+    table_pb2,
+)
 from ginrummy_wire.replicas import reason_of
 
 METHODS = {
     method.name: method
-    for module in (engine_pb2, engine_control_pb2, matchmaker_pb2, account_pb2)
+    for module in (
+        engine_pb2,
+        table_pb2,
+        engine_control_pb2,
+        matchmaker_pb2,
+        account_pb2,
+        organiser_pb2,
+        pad_pb2,
+    )
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
 }

@@ -48,6 +48,16 @@ class Club(AsyncExitStack):
         await client.register(name, **options)
         return client
 
+    async def admin(self, host=None):
+        """The organiser's calls, as `ginrummy admin` makes them."""
+        host = host or (self.hosts[0] if self.hosts else await self.host())
+        return (await self.client(host, host.signer.host_token())).organiser
+
+    async def organiser(self, name, host=None):
+        player = await self.player(name, host)
+        await (await self.admin(host)).set_organiser(name)
+        return player
+
     def raw(self, host=None):
         """The bare API, with no retries."""
         replicas = Replicas([(host or self.hosts[0]).address])

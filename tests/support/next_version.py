@@ -6,6 +6,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+from ginrummy_wire.api_level import API_LEVEL
 from tests.support.processes import ROOT
 
 NEW_OPTION = ("--set", "knock_bonus=7")
@@ -15,7 +16,8 @@ _EDITS = [
     (
         "ginrummy_rules/options.py",
         "    match_bonus: int",
-        '    knock_bonus: int = _option(0, _BONUS, "For a knock.", level=2)\n    match_bonus: int',
+        f'    knock_bonus: int = _option(0, _BONUS, "For a knock.", level={API_LEVEL + 1})\n'
+        "    match_bonus: int",
     ),
     (
         "ginrummy_rules/presets.py",

@@ -58,6 +58,10 @@ def serve(
     invite_only: Annotated[
         bool, _option("invite-only", None, "Register only with a code from `admin invite`.")
     ] = False,
+    members_only: Annotated[
+        bool,
+        _option("members-only", None, "Show nothing of the club to anyone without an account."),
+    ] = False,
     metrics: Annotated[
         str | None, _option("metrics", "HOST:PORT", "Serve Prometheus metrics here.")
     ] = None,
@@ -124,6 +128,7 @@ def serve(
             plaintext=plaintext,
             limits=_limits(limit or []),
             invite_only=invite_only,
+            members_only=members_only,
         )
     except Misconfigured as error:
         raise WrongUsage(error) from None

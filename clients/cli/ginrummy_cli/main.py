@@ -5,14 +5,18 @@ from typing import Annotated
 import typer
 
 from ginrummy_cli import flags
+from ginrummy_cli.commands.account import close_account, rename
 from ginrummy_cli.commands.arena import arena
 from ginrummy_cli.commands.devices import devices, password
 from ginrummy_cli.commands.export import export
 from ginrummy_cli.commands.lobby import decline, lobby
 from ginrummy_cli.commands.login import login
 from ginrummy_cli.commands.melds import melds
+from ginrummy_cli.commands.members import members
+from ginrummy_cli.commands.pad import pad
 from ginrummy_cli.commands.play import accept, play, resume, watch
 from ginrummy_cli.commands.replay import replay
+from ginrummy_cli.commands.reports import import_record, reports
 from ginrummy_cli.commands.review import review
 from ginrummy_cli.commands.rules import rules
 from ginrummy_cli.commands.score import UnquotedCards, score
@@ -68,14 +72,20 @@ def root(
 
 for command in (play, resume, lobby, accept, decline, watch, login, history, leaderboard, profile):
     app.command()(command)
+app.command()(members)
 app.command()(devices)
 app.command()(password)
+app.command()(rename)
+app.command()(close_account)
 app.command()(replay)
 app.command()(export)
 app.command()(verify)
 app.command()(rules)
 app.command()(melds)
 app.command(cls=UnquotedCards)(score)
+app.command()(pad)
+app.command("import")(import_record)
+app.command()(reports)
 app.command()(review)
 app.command()(arena)
 

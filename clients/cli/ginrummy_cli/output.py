@@ -19,6 +19,10 @@ def emit(value: Any) -> None:
     print(json.dumps(value), flush=True)
 
 
+def report(as_json: bool, words: str, **fields: Any) -> None:
+    emit(fields) if as_json else say(words)
+
+
 def warn(message: object) -> None:
     print(as_text(message), file=sys.stderr, flush=True)
 

@@ -12,10 +12,11 @@ from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.private_server import PrivateServer
 from ginrummy_cli.signals import on_stop
-from ginrummy_client import Client, ClientError, Inbox, Match, Player, Refused, Unreachable
+from ginrummy_client import Client, ClientError, Inbox, Match, Player, Refused, Report, Unreachable
 from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_client.keyring import LOCAL, Keyring, try_token
 from ginrummy_rules.errors import quoted
+from ginrummy_wire.names import name_key
 from ginrummy_wire.transport import Address
 
 T = TypeVar("T")
@@ -60,8 +61,20 @@ class Session:
             self.client.token = token
             self.player = await self.client.account()
         self.player = self.player or await self.keyring.recognise(self.client, self.name)
+        if self.player and name_key(self.player.name) != name_key(self.name):
+            self.note_rename(self.player.name)
         self.name = self.player.name if self.player else self.name
         return self.player
+
+    def note_rename(self, name: str) -> None:
+        """Keeps the token under the new name too, so that either finds it."""
+        is_kept = self.client.token in self.keyring.tokens(self.name)
+        if is_kept and self.client.token not in self.keyring.tokens(name):
+            self.keyring.keep(name, self.client.token)
+        was_usual = name_key(self.keyring.usual_name() or "") == name_key(self.name)
+        if was_usual and (is_kept or self._private):
+            self.keyring.set_usual_name(name)
+        self.name = name
 
     async def sign_in(self, bot: bool = False, invitation: str = "") -> Player:
         """Signs in, registering the name on its first use."""
@@ -84,17 +97,27 @@ class Session:
         async with aclosing(self.client.inbox()) as inboxes:
             return await anext(inboxes)
 
-    async def own_matches(self, limit: int) -> list[Match]:
-        await self.recognise()
+    async def own_matches(self, limit: int, **narrowed: Any) -> list[Match]:
+        is_known = await self.recognise()
         try:
-            return await self.client.history(self.name, limit)
+            return await self.client.history(self.name, limit, **narrowed)
         except Refused as refusal:
-            if refusal.reason != "NO_SUCH_PLAYER":
+            if is_known or refusal.reason != "NO_SUCH_PLAYER":
                 raise
             return []
 
+    async def reports_to_answer(self) -> list[Report]:
+        try:
+            reports = await self.client.reports() if self.player else []
+        except Refused as refusal:
+            if refusal.reason != "WRONG_SERVICE":  # The first release's server has none.
+                raise
+            return []
+        return [each for each in reports if each.reporter.name != self.name]
+
     async def match_id(self, argument: str) -> str:
         """An id as given, or for `last` that of this user's latest match."""
+        await self.recognise()
         if argument.strip().lower() != "last":
             return argument
         for match in await self.own_matches(1):
@@ -114,6 +137,8 @@ async def opened(
     except (Unreachable, Refused) as error:
         # Without the flag, people may not know which server was asked.
         unknown = isinstance(error, Refused) and error.reason.startswith("NO_SUCH")
+        if isinstance(error, Refused) and error.reason == "MEMBERS_ONLY":
+            raise Failure(f"{str(error).rstrip('.')}, with `ginrummy login NAME`.") from None
         if was_given:
             raise
         if unknown and choice.server == LOCAL:
@@ -122,6 +147,17 @@ async def opened(
             way_out = "you logged in there, and --server local plays on this machine"
             raise Failure(f"{str(error).rstrip('.')}; {way_out}.") from None
         raise
+
+
+@asynccontextmanager
+async def signed_in(choice: ServerChoice, private_too: bool = False) -> AsyncIterator[Session]:
+    """For a command about an account that exists already."""
+    async with opened(choice) as session:
+        if session.is_private and not private_too:
+            raise WrongUsage("This is not for private play; name a server with --server.")
+        if await session.recognise() is None:
+            raise Failure(f"{session.name} is not signed in {session.where}; see `ginrummy login`.")
+        yield session
 
 
 @asynccontextmanager

@@ -9,11 +9,15 @@ import { SignInPage } from "./account/sign_in_page";
 import { catalogue } from "./api/catalogue";
 import { matchmaker, soloKey, usableToken } from "./api/clients";
 import { sentenceOf } from "./api/errors";
+import { MembersPage } from "./club/members";
+import { MembersOnlyPage } from "./club/members_only";
 import { FairDealsPage } from "./deals/page";
 import { followInbox } from "./lobby/inbox";
 import { Notices } from "./lobby/notices";
 import { OfferPage } from "./lobby/offer_page";
 import { LobbyPage } from "./lobby/page";
+import { OrganisePage } from "./organise/page";
+import { PadPage } from "./pad/page";
 import { ReplayPage } from "./replay/page";
 import { route } from "./router";
 import { RulesPage } from "./rules/page";
@@ -33,16 +37,27 @@ const PAGES = new Map<string, (subject: string) => ComponentChildren>([
   ["replay", (id) => <ReplayPage id={id} />],
   ["history", () => <HistoryPage />],
   ["player", (name) => <ProfilePage name={name} />],
-  ["leaders", () => <LeadersPage />],
+  ["leaders", (kind) => <LeadersPage bots={kind === "bots"} />],
+  ["members", () => <MembersPage />],
+  ["organise", (part) => <OrganisePage part={part} />],
+  ["pad", () => <PadPage />],
   ["rules", (name) => <RulesPage name={name} />],
   ["fair-deals", () => <FairDealsPage />],
   ["account", () => (me.value ? <AccountPage /> : <SignInPage code="" />)],
   ["sign-in", (code) => <SignInPage code={code} />],
 ]);
 
+function needsAccount(page: string): boolean {
+  const closed = catalogue.value?.membersOnly
+    ? ["join", "match", "replay", "player", "leaders"]
+    : [];
+  return ["members", "organise", ...closed].includes(page);
+}
+
 function Routed({ page, subject }: { page: string; subject: string }) {
   const [error] = useErrorBoundary();
   if (error) return <Failed sentence={sentenceOf(error)} />;
+  if (!me.value && needsAccount(page)) return <MembersOnlyPage />;
   return (
     PAGES.get(page)?.(subject) ?? (
       <Page title="Not found">

@@ -3,7 +3,9 @@
 The names below are the public surface, which docs/python.md describes. The modules are private.
 """
 
-from ginrummy_client.client import Client, Replay
+from ginrummy_client.calls.organiser import Act, Invitation, Organiser
+from ginrummy_client.calls.records import Replay
+from ginrummy_client.client import Client
 from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
 from ginrummy_client.models import (
     Clock,
@@ -11,9 +13,11 @@ from ginrummy_client.models import (
     HeadToHead,
     Inbox,
     Match,
+    Member,
     Player,
     Profile,
     Rating,
+    Report,
     ServerInfo,
     Terms,
     Ticket,
@@ -22,27 +26,36 @@ from ginrummy_client.news import Clocks, DealCheck, MoveRefused, News, Update
 from ginrummy_client.playing import play_match
 from ginrummy_client.runner import run_bot
 from ginrummy_client.sitting import Sitting
+from ginrummy_client.table_talk import PHRASES, Company, TableTalk
 
 __all__ = [
+    "PHRASES",
+    "Act",
     "BotFailed",
     "Client",
     "ClientError",
     "Clock",
     "Clocks",
+    "Company",
     "DealCheck",
     "Device",
     "HeadToHead",
     "Inbox",
+    "Invitation",
     "Match",
+    "Member",
     "MoveRefused",
     "News",
+    "Organiser",
     "Player",
     "Profile",
     "Rating",
     "Refused",
     "Replay",
+    "Report",
     "ServerInfo",
     "Sitting",
+    "TableTalk",
     "Terms",
     "Ticket",
     "Unreachable",

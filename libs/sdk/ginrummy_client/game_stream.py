@@ -50,7 +50,8 @@ class GameStream:
             while self._assignment.game_id == self._game_id:
                 engines = self._servers.engines(self._assignment)
                 address = engines.replicas.current
-                call = engines.replicas.start(ENGINE["Play"], None, self._assignment.seat_token)
+                token = self._assignment.seat_token or self._assignment.watch_token
+                call = engines.replicas.start(ENGINE["Play"], None, token)
                 try:
                     await self._start(call)
                     while True:
@@ -107,7 +108,8 @@ class GameStream:
                 self._version = response.update.version
                 # Joining and resigning answer no version, so a newer one does not settle them.
                 dealt = response.update.view.hand.number > 0
-                if not isinstance(move, Resign) and (dealt or not isinstance(move, Join)):
+                is_overtaken = dealt or not isinstance(move, Join)
+                if response.update.events and is_overtaken and not isinstance(move, Resign):
                     self._unanswered = None
                 return self._unless_known(response.update)
             case "heartbeat":

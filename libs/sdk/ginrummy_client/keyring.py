@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ginrummy_client.client import Client, new_request_id
+from ginrummy_client.calls.base import new_request_id
+from ginrummy_client.client import Client
 from ginrummy_client.errors import Refused
 from ginrummy_client.home import home, is_text, read_json_file, write_json_file
 from ginrummy_client.models import Player
@@ -92,17 +93,17 @@ class Keyring:
                 raise
             if player := await self.recognise(client, name):
                 return player
-            raise Refused("NAME_TAKEN", self._why_taken(name)) from None
+            raise Refused("NAME_TAKEN", self._why_taken(name, refusal)) from None
         self.keep(player.name, client.token)
         pending.unlink(missing_ok=True)
         return player
 
-    def _why_taken(self, name: str) -> str:
+    def _why_taken(self, name: str, refusal: Refused) -> str:
         way_in = "sign in with `ginrummy login NAME` and --code, --password or --token -"
         if self.tokens(name):
             return f"The server does not accept the token kept for {quoted(name)}; {way_in}."
         way_out = f"choose another with --name, or if it is yours, {way_in}"
-        return f"The name {quoted(name)} is taken; {way_out}."
+        return f"{str(refusal).rstrip('.')}; {way_out}."
 
     def _paths(self, name: str) -> list[Path]:
         digest = hashlib.sha256(name_key(name).encode(errors="replace")).hexdigest()[:24]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from ginrummy.v1 import account_pb2, club_pb2, rules_pb2, score_pb2
+from ginrummy.v1 import account_pb2, club_pb2, pad_pb2, rules_pb2, score_pb2
 from ginrummy_client.newer import reading_from_server
 from ginrummy_rules import Rules, Sheet, preset
 from ginrummy_rules.presets import DEFAULT_PRESET
@@ -32,6 +32,8 @@ class Player:
     name: str
     kind: Literal["person", "bot", "house_bot"]
     rating: Rating | None
+    is_provisional: bool = False  # The rating rests on few matches.
+    is_closed: bool = False  # Then `name` only stands in for their name.
 
     @property
     def is_bot(self) -> bool:
@@ -66,6 +68,7 @@ class Terms:
     rules: Rules = field(default_factory=lambda: preset(DEFAULT_PRESET))
     clock: Clock | None = None
     rated: bool = False
+    from_memory: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,8 @@ class Match:
     started: datetime
     ended: datetime | None
     new_ratings: Pair[Rating] | None
+    voided: bool = False
+    at_table: bool = False  # Played with real cards.
 
     @property
     def is_over(self) -> bool:
@@ -134,11 +139,44 @@ class Profile:
     gins: int
     undercuts: int
     bonuses: dict[str, int]  # Points won, by kind.
+    rated_wins: int = 0
+    hands: int = 0  # Played to their end.
+    points_for: int = 0
+    points_against: int = 0
+    form: tuple[bool, ...] = ()  # Whether each of the last ten matches was won, oldest first.
+
+
+@dataclass(frozen=True)
+class Member:
+    player: Player
+    online: bool
+    organiser: bool
+    joined: datetime
+
+
+@dataclass(frozen=True)
+class Report:
+    """A match played with real cards, offered for its players' history."""
+
+    match: Match
+    reporter: Player
+    status: Literal["open", "confirmed", "declined"]
 
 
 def read_player(message: club_pb2.Player) -> Player:
     rating = _read_rating(message.rating) if message.HasField("rating") else None
-    return Player(message.name, word(club_pb2.PlayerKind, message.kind), rating)
+    kind = word(club_pb2.PlayerKind, message.kind)
+    return Player(message.name, kind, rating, message.rating.provisional, message.closed)
+
+
+def read_member(message: club_pb2.Member) -> Member:
+    joined = message.create_time.ToDatetime(UTC)
+    return Member(read_player(message.player), message.online, message.organiser, joined)
+
+
+def read_report(message: pad_pb2.Report) -> Report:
+    status = word(pad_pb2.ReportStatus, message.status)
+    return Report(read_match(message.match), read_player(message.reporter), status)
 
 
 def read_device(message: account_pb2.Device) -> Device:
@@ -147,7 +185,12 @@ def read_device(message: account_pb2.Device) -> Device:
 
 def write_terms(terms: Terms) -> club_pb2.Terms:
     clock = None if terms.clock is None else rules_pb2.Clock(**terms.clock._asdict())
-    return club_pb2.Terms(rules=write_rules(terms.rules), clock=clock, rated=terms.rated)
+    return club_pb2.Terms(
+        rules=write_rules(terms.rules),
+        clock=clock,
+        rated=terms.rated,
+        from_memory=terms.from_memory,
+    )
 
 
 def read_ticket(message: club_pb2.Ticket) -> Ticket:
@@ -178,6 +221,8 @@ def read_match(message: club_pb2.Match) -> Match:
         message.create_time.ToDatetime(UTC),
         message.end_time.ToDatetime(UTC) if message.HasField("end_time") else None,
         Pair(*map(_read_rating, message.new_ratings)) if message.new_ratings else None,
+        message.voided,
+        message.at_table,
     )
 
 
@@ -191,6 +236,11 @@ def read_profile(message: club_pb2.Profile) -> Profile:
         message.gins,
         message.undercuts,
         {word(score_pb2.BonusKind, each.kind): each.points for each in message.bonuses},
+        message.rated_wins,
+        message.hands,
+        message.points_for,
+        message.points_against,
+        tuple(message.form),
     )
 
 
@@ -201,7 +251,7 @@ def read_head_to_head(message: club_pb2.HeadToHead) -> HeadToHead:
 @reading_from_server()
 def _read_terms(message: club_pb2.Terms) -> Terms:
     clock = Clock(message.clock.move_seconds, message.clock.reserve_seconds)
-    return Terms(read_rules(message.rules), clock, message.rated)
+    return Terms(read_rules(message.rules), clock, message.rated, message.from_memory)
 
 
 def _read_rating(message: club_pb2.Rating) -> Rating:

@@ -7,7 +7,7 @@ from ginrummy_client.models import Match
 from ginrummy_client.newer import UpgradeNeeded, reading_from_server
 from ginrummy_rules import Choice, View
 from ginrummy_rules.events import Event
-from ginrummy_rules.seats import Pair
+from ginrummy_rules.seats import Pair, Seat
 from ginrummy_wire.enums import UNKNOWN
 from ginrummy_wire.events import read_events
 from ginrummy_wire.moves import read_choices
@@ -20,6 +20,9 @@ class Clocks:
 
     left: float | None  # Until whoever must move forfeits, their reserve included.
     reserves: Pair[float] | None  # When this turn began; None in untimed play.
+    paused: bool = False  # Then `left` stands still, and a move is refused.
+    asked_by: Seat | None = None  # Who asks to pause or, in a pause, to play on.
+    given: Pair[float] = Pair(0, 0)  # noqa: RUF009  To each seat, in this game.
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,9 @@ News = Match | Update | Clocks | MoveRefused | DealCheck
 
 def read_clocks(message: view_pb2.Clocks) -> Clocks:
     reserves = Pair(*(ms / 1000 for ms in message.reserve_ms)) if message.reserve_ms else None
-    return Clocks(message.left_ms / 1000 if message.HasField("left_ms") else None, reserves)
+    left = message.left_ms / 1000 if message.HasField("left_ms") else None
+    given = Pair(*(ms / 1000 for ms in message.given_ms or (0, 0)))
+    return Clocks(left, reserves, message.paused, message.asked_by or None, given)
 
 
 @reading_from_server()

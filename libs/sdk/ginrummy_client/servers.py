@@ -55,6 +55,7 @@ class Servers:
     ) -> list[view_pb2.Update]:
         """Every page of a game's updates."""
         token = assignment.seat_token if request.game_id == assignment.game_id else token
+        token = token or assignment.watch_token
         request.page_size = 500
         updates: list[view_pb2.Update] = []
         while True:

@@ -11,6 +11,7 @@ from ginrummy_client.game_stream import GameStream
 from ginrummy_client.models import Match
 from ginrummy_client.news import News, Update
 from ginrummy_client.servers import Servers
+from ginrummy_client.table_talk import TableTalk
 from ginrummy_client.verification import GameVerifier
 from ginrummy_rules import Join, Move, Resign
 from ginrummy_rules.seats import Seat, other
@@ -26,15 +27,17 @@ class Sitting:
     match: Match
     seat: Seat | None  # None for a watcher.
 
-    def __init__(self, servers: Servers, match_id: str, token: str) -> None:
+    def __init__(self, servers: Servers, match_id: str, token: str, watching: bool = False) -> None:
         self._servers, self._match_id, self._token = servers, match_id, token
+        self._is_watching = watching
+        self.table = TableTalk(servers, self._reassign)
         self._news = self._match_news()
         self._stream: GameStream | None = None
         self._version = 0
         self._resigning = False
 
     async def __aenter__(self) -> Self:
-        self.match, self._assignment = await self._servers.match(self._match_id, self._token)
+        self.match, self._assignment = await self._look_up()
         self.seat = self._assignment.seat or None
         return self
 
@@ -62,7 +65,7 @@ class Sitting:
                     async for news in game:
                         yield news
                 token = self._assignment.seat_token
-                match, self._assignment = await self._servers.match(self._match_id, self._token)
+                match, self._assignment = await self._look_up()
                 await asyncio.sleep(0.5 * (self._assignment.game_id == game_id))
             self.match, is_new = match, True
             yield verifier.check(
@@ -94,4 +97,11 @@ class Sitting:
         await stream.send(0, Join(contribution))
 
     async def _reassign(self) -> club_pb2.Assignment:
-        return (await self._servers.match(self._match_id, self._token))[1]
+        return (await self._look_up())[1]
+
+    async def _look_up(self) -> tuple[Match, club_pb2.Assignment]:
+        match, assignment = await self._servers.match(self._match_id, self._token)
+        if self._is_watching:
+            assignment.seat, assignment.seat_token = 0, ""
+        self.table.move_to(assignment)
+        return match, assignment

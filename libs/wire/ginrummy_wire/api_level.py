@@ -4,7 +4,8 @@ from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 # Raised by whatever an older client would misread, such as a rule option.
-API_LEVEL = 1
+API_LEVEL = 2
+CLUB_LEVEL = 2  # It added playing from memory, and matches played at a table.
 # The metadata in which a client states its level. One that states none is at level 1.
 LEVEL_KEY = "ginrummy-api-level"
 

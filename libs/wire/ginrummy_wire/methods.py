@@ -1,14 +1,23 @@
 """The public calls by name, grouped by the server that answers them."""
 
-from google.protobuf.descriptor import MethodDescriptor
+from types import ModuleType
 
-from ginrummy.v1 import account_pb2, engine_pb2, matchmaker_pb2
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
-ENGINE = {**engine_pb2.DESCRIPTOR.services_by_name["EngineService"].methods_by_name}
-MATCHMAKER = {
-    **matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"].methods_by_name,
-    **account_pb2.DESCRIPTOR.services_by_name["AccountService"].methods_by_name,
-}
+from ginrummy.v1 import account_pb2, engine_pb2, matchmaker_pb2, organiser_pb2, pad_pb2, table_pb2
+
+
+def service_in(module: ModuleType) -> ServiceDescriptor:
+    service: ServiceDescriptor = next(iter(module.DESCRIPTOR.services_by_name.values()))
+    return service
+
+
+def _methods_in(*modules: ModuleType) -> dict[str, MethodDescriptor]:
+    return {method.name: method for module in modules for method in service_in(module).methods}
+
+
+ENGINE = _methods_in(engine_pb2, table_pb2)
+MATCHMAKER = _methods_in(matchmaker_pb2, account_pb2, organiser_pb2, pad_pb2)
 
 
 def path_of(method: MethodDescriptor) -> str:

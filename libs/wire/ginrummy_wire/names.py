@@ -12,7 +12,11 @@ _UNSEEN = re.compile(
 )
 
 
+def without_unseen(name: str) -> str:
+    return _UNSEEN.sub("", name)
+
+
 def name_key(name: str) -> str:
     """The same for every spelling of one player's name."""
-    folded = unicodedata.normalize("NFKC", _UNSEEN.sub("", name)).casefold()
+    folded = unicodedata.normalize("NFKC", without_unseen(name)).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())

@@ -13,7 +13,6 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
-from ginrummy_rules.options import Rules, level_of
 from ginrummy_service import metrics
 from ginrummy_service.lanes import Caller, Reader
 from ginrummy_service.refusals import invalid, not_now, refusal_for
@@ -71,15 +70,15 @@ class Call:
             raise invalid("BAD_REQUEST", f"The metadata {LEVEL_KEY} must be a number from 1 up.")
         return int(stated)
 
-    def knows(self, rules: Rules) -> bool:
-        """Whether the caller can play, show and check a game under these rules."""
-        return self.api_level >= API_LEVEL or self.api_level >= level_of(rules)
+    def knows(self, level: int) -> bool:
+        """Whether the caller can play, show and check something that needs this API level."""
+        return self.api_level >= min(level, API_LEVEL)
 
-    def require_knows(self, rules: Rules) -> None:
-        if not self.knows(rules):
+    def require_knows(self, level: int) -> None:
+        if not self.knows(level):
             raise not_now(
                 "UPGRADE_NEEDED",
-                "These rules have an option that your client does not know, so this needs a newer "
+                "This match has an option that your client does not know, so this needs a newer "
                 "ginrummy. Upgrade it, and try again.",
             )
 

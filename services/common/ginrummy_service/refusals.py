@@ -63,6 +63,10 @@ def try_again(reason: str, message: str) -> Refusal:
     return Refusal(StatusCode.UNAVAILABLE, reason, message)
 
 
+def members_only() -> Refusal:
+    return unauthenticated("MEMBERS_ONLY", "This club is for its members only; sign in first.")
+
+
 def shutting_down() -> Refusal:
     return try_again("SHUTTING_DOWN", "This server is shutting down; connect again.")
 

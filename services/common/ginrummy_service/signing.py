@@ -38,18 +38,34 @@ class Signer:
         """For private play, where whoever can open the store has the accounts made that way."""
         return self.sign(f"player.{player_id}")
 
+    def host_token(self) -> str:
+        """For `ginrummy admin`, which may do all that an organiser may, and more."""
+        return self.sign("host")
+
+    def watch_token(self, match_id: str, player_id: str, now_ms: int) -> str:
+        return self.sign(f"watch.{match_id}.{player_id}.{now_ms + SEAT_TOKEN_MS}")
+
     def seat_token(self, game_id: str, seat: Seat, now_ms: int) -> str:
         return self.sign(f"seat.{game_id}.{seat}.{now_ms + SEAT_TOKEN_MS}")
 
-    def seat_in(self, game_id: str, token: str, now_ms: int) -> Seat:
+    def seat_in(self, game_id: str, token: str, now_ms: int) -> Seat | None:
+        """The seat that a token gives in a game; None if it only lets its holder watch."""
         match (self.claim_of(token) or "").split("."):
             case ["seat", game, seat, expiry] if game == game_id:
-                if int(expiry) <= now_ms:
-                    raise unauthenticated(
-                        "TOKEN_EXPIRED",
-                        "The seat token has expired; ask the matchmaker for another.",
-                    )
+                _check_expiry(int(expiry), now_ms)
                 return int(seat)
+            case ["watch", match_id, _, expiry] if match_id == game_id.rpartition("-")[0]:
+                _check_expiry(int(expiry), now_ms)
+                return None
+            case ["control"]:
+                return None
         raise unauthenticated(
             "BAD_SEAT_TOKEN", "That is not a seat token for this game; ask the matchmaker for one."
+        )
+
+
+def _check_expiry(expiry_ms: int, now_ms: int) -> None:
+    if expiry_ms <= now_ms:
+        raise unauthenticated(
+            "TOKEN_EXPIRED", "The seat token has expired; ask the matchmaker for another."
         )

@@ -37,6 +37,8 @@ class Usage:
         if not token:
             return address
         if claim := self.signer.claim_of(token):
+            if claim.startswith("watch."):
+                return claim.split(".")[2]
             return claim.rpartition(".")[0] if claim.startswith("seat.") else claim
         return self._accounts.get(_hashed(token)) or f"{address} with a token"
 

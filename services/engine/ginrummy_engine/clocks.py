@@ -4,13 +4,14 @@ from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ginrummy_rules.seats import Pair, Seat
+from ginrummy_rules.seats import Pair, Seat, other
 from ginrummy_rules.table import Table
 from ginrummy_service.uptime import Outage
 
 IDLE_MS = 14 * 24 * 3600 * 1000
 READING_MS = 15_000  # To read a showdown or a score sheet before the clock runs again.
 RETURNING_MS = 60_000  # The least that is left after an outage.
+LONGEST_PAUSE_MS = 7 * 24 * 3600 * 1000  # Or a player who is losing need never come back.
 
 
 class Clock(NamedTuple):
@@ -19,11 +20,32 @@ class Clock(NamedTuple):
     private_play: bool = False
 
 
+class ClockChange(NamedTuple):
+    """A gift of time, or a step towards a pause or out of one."""
+
+    paused: bool
+    asked_by: int  # The seat that wants `paused` to change, or 0.
+    left_ms: int = 0  # When a pause begins.
+    given_ms: int = 0
+    request: bytes = b""
+
+
+class Agreed(NamedTuple):
+    """What the players have done to a game's clocks."""
+
+    paused: bool = False
+    asked_by: int = 0
+    given: Pair[int] = Pair(0, 0)
+    gifts: tuple[tuple[Seat, bytes], ...] = ()  # The giver and the request of each.
+    changes: int = 0
+
+
 class ClockState(NamedTuple):
     clock: Clock
     reserves: Pair[int]
-    waits_from: int  # For the next move. During reading time, still to come.
+    waits_from: int  # For the next move. During reading time or a pause, still to come.
     allowance: int | None  # Before a forfeit; None if the game is over or waits for ever.
+    agreed: Agreed = Agreed()
 
     @staticmethod
     def starting(clock: Clock, now: int, table: Table) -> "ClockState":
@@ -31,14 +53,38 @@ class ClockState(NamedTuple):
         return ClockState(clock, reserves, now + READING_MS, _allowance(clock, reserves, table))
 
     def after(self, now: int, actor: Seat, spent: int, before: Table, table: Table) -> "ClockState":
-        clock, reserves, waits_from, _ = self
+        clock, reserves, waits_from, _, agreed = self
         if spent:
             reserves = reserves.put(actor, reserves.of(actor) - spent)
         if table.setting is not before.setting and table.phase != "joining":
             waits_from = now + READING_MS if table.setting.showdown else now
         elif now > waits_from and table.turn:
             waits_from = now
-        return ClockState(clock, reserves, waits_from, _allowance(clock, reserves, table))
+        if agreed.paused or (agreed.asked_by and table.hand is not before.hand):
+            agreed = agreed._replace(paused=False, asked_by=0)
+        return ClockState(clock, reserves, waits_from, _allowance(clock, reserves, table), agreed)
+
+    def changed(self, now: int, actor: Seat, change: ClockChange, table: Table) -> "ClockState":
+        clock, reserves, waits_from, allowance, (_, _, given, gifts, changes) = self
+        assert allowance is not None
+        if change.paused and not self.is_paused(now):
+            waits_from, allowance = now + LONGEST_PAUSE_MS, change.left_ms
+        elif self.is_paused(now) and not change.paused:
+            waits_from = now + READING_MS
+        if gift := change.given_ms:
+            to, gifts = other(actor), (*gifts, (actor, change.request))
+            reserves = reserves.put(to, reserves.of(to) + gift)
+            given = given.put(to, given.of(to) + gift)
+            allowance += gift * (table.turn == to)
+        agreed = Agreed(change.paused, change.asked_by, given, gifts, changes + 1)
+        return ClockState(clock, reserves, waits_from, allowance, agreed)
+
+    def is_paused(self, now: int) -> bool:
+        return self.agreed.paused and now < self.waits_from
+
+    def asked_by(self, now: int) -> int:
+        """A request to play on goes when the pause runs out."""
+        return self.agreed.asked_by if self.agreed.paused == self.is_paused(now) else 0
 
     def deadline(self, outages: Sequence[Outage]) -> int | None:
         if self.allowance is None:

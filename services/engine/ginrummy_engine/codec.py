@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, assert_never, get_args
 from google.protobuf.message import DecodeError
 
 from ginrummy_engine import stored_pb2 as stored
-from ginrummy_engine.clocks import Clock
+from ginrummy_engine.clocks import Clock, ClockChange
 from ginrummy_rules import Arrangement, Card, Malformed, Rules
 from ginrummy_rules.cards import CARD_BY_NUMBER, Cards
 from ginrummy_rules.events import (
@@ -30,7 +30,7 @@ from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.showdown import Defence, End, LayOff
 from ginrummy_rules.seats import Pair
 
-FORMAT = 1
+FORMAT = 2  # Only a change to the clocks needs it, which format 1 would pass over.
 
 _FIELDS: dict[Action, str] = {
     "pass": "passed",
@@ -59,18 +59,20 @@ class AcceptedCommand(NamedTuple):
     reserve_spent_ms: int = 0
     clock: Clock | None = None  # In a game's first entry only.
     house: HouseSeat | None = None  # The same, but not in games that version 1.0.0 made.
+    clock_change: ClockChange | None = None
 
 
 def encode(accepted: AcceptedCommand) -> bytes:
-    time_ms, actor, events, spent, clock, house = accepted
+    time_ms, actor, events, spent, clock, house, change = accepted
     entry = stored.Entry(
-        format=FORMAT,
+        format=FORMAT if change else 1,
         time_ms=time_ms,
         actor=actor,
         events=map(_write_event, events),
         reserve_spent_ms=spent,
         clock=stored.Clock(**clock._asdict()) if clock else None,
         house=stored.HouseSeat(**house._asdict()) if house else None,
+        clock_change=stored.ClockChange(**change._asdict()) if change else None,
     )
     return entry.SerializeToString(deterministic=True)
 
@@ -80,7 +82,9 @@ def decode(body: bytes) -> AcceptedCommand:
         entry = stored.Entry.FromString(body)
         if entry.format > FORMAT:
             raise Unreadable("was written by a newer version")
-        clock = house = None
+        clock = house = change = None
+        if entry.HasField("clock_change"):
+            change = ClockChange(*(getattr(entry.clock_change, key) for key in ClockChange._fields))
         if entry.HasField("clock"):
             kept = entry.clock
             clock = Clock(kept.move_seconds, kept.reserve_seconds, kept.private_play)
@@ -89,7 +93,8 @@ def decode(body: bytes) -> AcceptedCommand:
         events = tuple(map(_read_event, entry.events))
     except (DecodeError, KeyError, TypeError, ValueError):
         raise Unreadable("is not an entry that this version knows") from None
-    return AcceptedCommand(entry.time_ms, entry.actor, events, entry.reserve_spent_ms, clock, house)
+    spent = entry.reserve_spent_ms
+    return AcceptedCommand(entry.time_ms, entry.actor, events, spent, clock, house, change)
 
 
 def _write_event(event: Event) -> stored.Event:

@@ -11,6 +11,7 @@ from ginrummy_engine.games import Games
 from ginrummy_engine.house_turns import HouseTurns
 from ginrummy_engine.positions import Position, checked_game_id
 from ginrummy_engine.timeouts import MATCHMAKER_GAP_MS, matchmaker_calls
+from ginrummy_rules.options import level_of
 from ginrummy_rules.play.game import result_of
 from ginrummy_service.calls import Call
 from ginrummy_service.limits import check_clock, page_size
@@ -70,7 +71,8 @@ class ControlServicer:
 
         def can_play(position: Position) -> bool:
             assert position.house
-            return position.house.level in request.levels and call.knows(position.game.table.rules)
+            level = level_of(position.game.table.rules)
+            return position.house.level in request.levels and call.knows(level)
 
         for position in await self._turns.take(page_size(request.most, 1, MOST_TURNS), can_play):
             assert position.house

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from grpc import StatusCode
 
-from ginrummy_engine.clocks import Clock
+from ginrummy_engine.clocks import Clock, ClockChange
 from ginrummy_engine.codec import AcceptedCommand, HouseSeat, encode
 from ginrummy_engine.house_seats import HouseSeats
 from ginrummy_engine.loader import GameLoader
@@ -18,8 +18,9 @@ from ginrummy_rules.play.decide import create, decide
 from ginrummy_rules.play.shuffle import SECRET_BYTES
 from ginrummy_rules.seats import Seat
 from ginrummy_service import metrics
+from ginrummy_service.connected import Connected
 from ginrummy_service.heartbeat import Heartbeat
-from ginrummy_service.refusals import Refusal
+from ginrummy_service.refusals import Refusal, not_now
 from ginrummy_service.store.contract import START, Append, Conflict, Store, Write
 
 
@@ -33,6 +34,7 @@ class Games:
         self.heartbeat = Heartbeat(store, "engine", private, TAGS)
         self.loader, self.notices = GameLoader(store), Notices(store)
         self.house_seats = HouseSeats(store, self.notices)
+        self.connected = Connected(store)
         self.latest, self.cached = self.loader.latest, self.loader.cache.furthest
 
     async def create(
@@ -52,13 +54,13 @@ class Games:
         if isinstance(move, Join | Resign):
             return await self._apply_to_latest(game_id, seat, play)
         cached = self.cached(game_id)
-        if cached and cached.tip.version == expected:
+        if cached and cached.stands_as_at(expected):
             # Never refuse on the cache's word alone: another replica may have moved on.
             try:
                 return await self._apply(cached, seat, play)
-            except (Conflict, RulesError):
+            except (Conflict, Refusal, RulesError):
                 pass
-        while (position := await self.latest(game_id)).tip.version == expected:
+        while (position := await self.latest(game_id)).stands_as_at(expected):
             with contextlib.suppress(Conflict):
                 return await self._apply(position, seat, play)
         if 0 < expected < position.tip.version and (
@@ -70,6 +72,18 @@ class Games:
             "STALE_VERSION",
             f"The game is at version {position.tip.version}, not {expected}; look again and move.",
         )
+
+    async def change_clocks(
+        self, game_id: str, seat: Seat, decide_on: Callable[[Position, int], ClockChange | None]
+    ) -> Position:
+        """Stored in the game's own stream, so that either it or a timeout comes first."""
+        while True:
+            position = await self.house_seats.completed(await self.latest(game_id))
+            if not (change := decide_on(position, now := self.store.now())):
+                return position
+            with contextlib.suppress(Conflict):
+                accepted = AcceptedCommand(now, seat, (), clock_change=change)
+                return await self._append(position, accepted)
 
     async def halt(self, game_id: str, seat: Seat | None) -> None:
         with contextlib.suppress(RulesError):  # It is over already.
@@ -93,9 +107,13 @@ class Games:
         if position.house is None:
             position = await self.house_seats.completed(position)
         now, spent = self.store.now(), 0
+        if actor and position.clock_state.is_paused(now) and command != Play(actor, Resign()):
+            raise not_now("PAUSED", "The match is paused until both players are ready.")
         if actor == position.game.table.turn:
             spent = position.clock_state.spent(actor, now, self.heartbeat.outages(now))
-        accepted = AcceptedCommand(now, actor, events, spent)
+        return await self._append(position, AcceptedCommand(now, actor, events, spent))
+
+    async def _append(self, position: Position, accepted: AcceptedCommand) -> Position:
         append = Append.of(position.stream, position.tip, encode(accepted))
         after = position.after(append.entry.tip, accepted)
         await self._write(append, position, after)
@@ -116,8 +134,10 @@ class Games:
     async def _first_answer(self, latest: Position, expected: int, play: Play) -> Position | None:
         """The position that this very move led to, if it has been made already."""
         reader = self.loader.live(f"{latest.game_id} {play.seat} again")
-        both = self.loader.between(latest, expected - 1, expected + 1, reader, lambda each: each)
-        seen, position = [each async for each in both]
+        last = min(expected + 1 + latest.clock_state.agreed.changes, latest.tip.version)
+        since = self.loader.between(latest, expected - 1, last, reader, lambda each: each)
+        seen, *later = [each async for each in since]
+        position = next(each for each in later if each.accepted.events)
         with contextlib.suppress(RulesError):
             made = (position.accepted.actor, list(position.accepted.events))
             if made == (play.seat, decide(seen.game, play)):

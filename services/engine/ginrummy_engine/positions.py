@@ -46,6 +46,7 @@ class Position(NamedTuple):
     clock_state: ClockState
     house: HouseSeat | None  # None until it is known, in a game that version 1.0.0 made.
     turn_began: tuple[int, int]  # The time and the version at which the turn last changed hands.
+    last_move: int = 1  # The latest version that changed more than the clocks.
 
     def __repr__(self) -> str:
         # Kept short so that no log or traceback can show a hidden card.
@@ -62,15 +63,24 @@ class Position(NamedTuple):
         return Position(stream, tip, None, accepted, game, clock_state, accepted.house, began)
 
     def after(self, tip: Tip, accepted: AcceptedCommand) -> "Position":
-        time_ms, actor, events, spent, _, _ = accepted
+        time_ms, actor, events, spent, _, _, change = accepted
         game = self.game
+        if change:
+            changed = self.clock_state.changed(time_ms, actor, change, game.table)
+            return self._replace(tip=tip, before=self.tip, accepted=accepted, clock_state=changed)
         for event in events:
             game = evolve(game, event)
         clock_state = self.clock_state.after(time_ms, actor, spent, self.game.table, game.table)
         began = (
             self.turn_began if game.table.turn == self.game.table.turn else (time_ms, tip.version)
         )
-        return Position(self.stream, tip, self.tip, accepted, game, clock_state, self.house, began)
+        return Position(
+            self.stream, tip, self.tip, accepted, game, clock_state, self.house, began, tip.version
+        )
+
+    def stands_as_at(self, version: int) -> bool:
+        """Whether the cards are as they were then. A gift of time must not make a move stale."""
+        return self.last_move <= version <= self.tip.version
 
     @property
     def game_id(self) -> str:
@@ -81,7 +91,7 @@ class Position(NamedTuple):
 
     def due_listing(self) -> Listing | None:
         """The game's place in the index of deadlines: second, allowance, id."""
-        _, _, waits_from, allowance = self.clock_state
+        _, _, waits_from, allowance, _ = self.clock_state
         if allowance is None:
             return None
         second, seconds = (waits_from + allowance) // 1000, allowance // 1000

@@ -1,6 +1,7 @@
 """One call's reading of one game: who it is for, in which lane, and with what clocks."""
 
 from collections.abc import AsyncGenerator, Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 from ginrummy_engine.encoder import encode_update
@@ -38,6 +39,16 @@ class Reading:
     def encoded(self, position: Position, viewer: Viewer, latest: Position) -> bytes:
         now, superseded = self.games.store.now(), position.tip.version < latest.tip.version
         return encode_update(position, viewer, now, self.games.heartbeat.outages(now), superseded)
+
+    def connected(self) -> AbstractContextManager[None]:
+        """For a stream, during which the opponent is told that this seat is there."""
+        known = self.games.cached(self.game_id)
+        if not self.seat or (known and known.house and known.house.seat):
+            return nullcontext()
+        return self.games.connected.stream(f"{self.game_id}.{self.seat}")
+
+    async def is_connected(self, seat: Seat) -> bool:
+        return await self.games.connected.has(f"{self.game_id}.{seat}")
 
     def _reader(self, behind: int) -> Reader:
         if self.seat and behind <= RESUME_VERSIONS:

@@ -5,9 +5,10 @@ import contextlib
 import time
 
 from ginrummy.v1 import engine_pb2 as api
+from ginrummy_engine.admission import Admission, seated
 from ginrummy_engine.encoder import field
 from ginrummy_engine.games import Games
-from ginrummy_engine.positions import Position, checked_game_id
+from ginrummy_engine.positions import Position
 from ginrummy_engine.reading import Reading
 from ginrummy_engine.subscription import Subscription
 from ginrummy_engine.updates import Viewer, write_events
@@ -20,10 +21,7 @@ from ginrummy_service.refusals import (
     forbidden,
     invalid,
     refusal_for,
-    unauthenticated,
 )
-from ginrummy_service.signing import Signer
-from ginrummy_wire.api_level import API_LEVEL
 from ginrummy_wire.moves import read_move
 
 START_SECONDS = 30
@@ -39,8 +37,8 @@ _VIEWERS: dict[int, Viewer] = {
 
 
 class EngineServicer:
-    def __init__(self, games: Games, signer: Signer) -> None:
-        self._games, self._signer = games, signer
+    def __init__(self, games: Games, admission: Admission) -> None:
+        self._games, self._admit = games, admission.admit
 
     async def play(self, call: Call) -> None:
         with call.counted_stream():
@@ -88,7 +86,7 @@ class EngineServicer:
             if not request.HasField("submit"):
                 raise invalid("BAD_REQUEST", "After `start`, a Play stream takes only `submit`.")
             move = read_move(submit.move)
-            made = await self._games.submit(game_id, _seated(seat), submit.expected_version, move)
+            made = await self._games.submit(game_id, seated(seat), submit.expected_version, move)
         except (Refusal, RulesError) as error:
             # New moves are paced by the game itself; only refused and repeated ones could flood.
             call.charge()
@@ -105,7 +103,7 @@ class EngineServicer:
 
     async def submit_move(self, request: api.SubmitMoveRequest, call: Call) -> bytes:
         reading = await self._admit(request.game_id, call)
-        game_id, seat, move = reading.game_id, _seated(reading.seat), read_move(request.move)
+        game_id, seat, move = reading.game_id, seated(reading.seat), read_move(request.move)
         position = await self._games.submit(game_id, seat, request.expected_version, move)
         update = reading.encoded(position, seat, self._games.cached(game_id) or position)
         return field(api.SubmitMoveResponse, "update", update)
@@ -147,26 +145,9 @@ class EngineServicer:
             watching = Subscription(reading, api.WatchGameResponse, call.write)
             await watching.follow(_after_version(request))
 
-    async def _admit(self, game_id: str, call: Call) -> Reading:
-        """The game, and the caller's seat in it. The seat comes from the token and nowhere else."""
-        game_id, token = checked_game_id(game_id), call.token
-        now = self._games.store.now()
-        seat = self._signer.seat_in(game_id, token, now) if token else None
-        reading = Reading(self._games, game_id, seat, call)
-        if call.api_level < API_LEVEL:
-            position = self._games.cached(game_id) or await reading.latest()
-            call.require_knows(position.game.table.rules)
-        return reading
-
 
 def _after_version(request: api.PlayRequest.Start | api.WatchGameRequest) -> int | None:
     return request.after_version if request.HasField("after_version") else None
-
-
-def _seated(seat: Seat | None) -> Seat:
-    if seat is None:
-        raise unauthenticated("NO_TOKEN", "Moving needs a seat token; ask the matchmaker for one.")
-    return seat
 
 
 def _viewer(perspective: int, seat: Seat | None, latest: Position) -> Viewer:

@@ -27,7 +27,7 @@ class Subscription:
     async def follow(self, after_version: int | None) -> None:
         """Sends each update after a version, or from the latest, until the game's last."""
         reading = self._reading
-        with self._games.store.listen(stream_of(reading.game_id)) as listener:
+        with self._games.store.listen(stream_of(reading.game_id)) as listener, reading.connected():
             await self._begin(after_version)
             while not (self._sent and self._sent.game.is_over):
                 wake = await listener.wait()

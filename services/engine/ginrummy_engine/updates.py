@@ -29,6 +29,10 @@ def write_events(position: Position, viewer: Viewer, superseded: bool) -> view_p
 
 def write_clocks(state: ClockState, now: int, deadline: int | None) -> view_pb2.Clocks:
     clocks = view_pb2.Clocks(reserve_ms=state.reserves if state.clock.move_seconds else None)
+    if state.agreed.changes:
+        clocks.paused, clocks.asked_by = state.is_paused(now), state.asked_by(now)
+        clocks.given_ms.extend(state.agreed.given if state.agreed.gifts else ())
+        deadline = now + (state.allowance or 0) if clocks.paused else deadline
     if deadline is not None:
         # A store moved to a machine whose clock is far behind could overflow the field.
         clocks.left_ms = min(max(deadline - now, 0), 2**32 - 1)

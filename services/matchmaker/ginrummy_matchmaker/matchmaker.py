@@ -1,5 +1,6 @@
-"""The matchmaker's parts, put together, and what the host can do that spans them."""
+"""The matchmaker's parts, put together, and the acts that span them."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,24 +9,34 @@ from ginrummy_matchmaker.matches.engine_client import EngineClient
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.matches.match_runner import MatchRunner
 from ginrummy_matchmaker.matches.sweeper import MatchSweeper
-from ginrummy_matchmaker.players.accounts import Account, Accounts, Invitation
+from ginrummy_matchmaker.organising.acts import Act
+from ginrummy_matchmaker.organising.members import Members
+from ginrummy_matchmaker.organising.rulings import Rulings
+from ginrummy_matchmaker.players.account import Account
+from ginrummy_matchmaker.players.accounts import Accounts
 from ginrummy_matchmaker.players.credentials import Credentials
 from ginrummy_matchmaker.players.devices import Devices
+from ginrummy_matchmaker.players.invitations import Invitation
+from ginrummy_matchmaker.players.online import Online
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
+from ginrummy_matchmaker.reports import Report, Reports, reports_index
 from ginrummy_matchmaker.repository import TAG, Repository, Stream
 from ginrummy_matchmaker.tickets.capacity import Capacity
 from ginrummy_matchmaker.tickets.lobby import Lobby
 from ginrummy_matchmaker.tickets.queue import Queue
 from ginrummy_matchmaker.tickets.ticket import Ticket
+from ginrummy_matchmaker.upgrade import Upgrade
 from ginrummy_service.heartbeat import Heartbeat
 from ginrummy_service.limits import Limits
+from ginrummy_service.refusals import Refusal
 from ginrummy_service.signing import Signer
 from ginrummy_service.store.contract import Store
 from ginrummy_wire.replicas import Replicas
 
 STREAM_KINDS: dict[str, type[Stream]] = {
-    kind.KIND: kind for kind in (Account, Credentials, Invitation, Ticket, Match, Standing, Rivalry)
+    kind.KIND: kind
+    for kind in (Account, Credentials, Invitation, Ticket, Match, Standing, Rivalry, Act, Report)
 }
 
 
@@ -37,6 +48,7 @@ class Policy:
     private: bool = False  # One person's own machine, where untimed games wait for ever.
     public_address: str = ""  # What an invite tells a friend on another machine.
     public_url: str = ""
+    members_only: bool = False
 
 
 class Matchmaker:
@@ -57,19 +69,31 @@ class Matchmaker:
         capacity = Capacity(store, policy.limits)
         self.lobby = Lobby(self.repository, self.presence, capacity, policy.private, new_match_id)
         self.queue = Queue(self.repository, self.lobby, self.presence, capacity)
-        self.engine = EngineClient(engines, signer.control_token())
+        self.engine = EngineClient(engines, signer.control_token(), policy.members_only)
         self.match_runner = MatchRunner(self.repository, self.engine)
         self.sweeper = MatchSweeper(self.repository, self.engine, self.match_runner)
+        self.online, self.upgrade = Online(store), Upgrade(self.repository)
+        self.members = Members(self.repository, self.accounts)
+        self.rulings = Rulings(self.repository, self.match_runner)
+        self.reports = Reports(self.repository, self.accounts)
 
     def inbox(self, account: Account) -> Inbox:
         return Inbox(self.repository, self.presence, account.id)
 
-    async def abort(self, match_id: str) -> Match:
-        return await self.match_runner.halt(await self.match_runner.load(match_id), None)
+    async def ban(self, by: Account, name: str) -> list[Match]:
+        """Gives the matches that the ban ended. Safe to repeat."""
+        return await self._withdraw(await self.members.set_ban(by, name, True))
 
-    async def ban(self, name: str) -> list[Match]:
-        """Bans a player, closes their tickets and forfeits their matches. Safe to repeat."""
-        account = await self.accounts.ban(name, True)
+    async def close_account(self, account: Account, name: str) -> None:
+        await self.accounts.close(account, name)
+        async for members in self.store.every_member(reports_index(account.id)):
+            for member in members:
+                with contextlib.suppress(Refusal):  # It has just been answered.
+                    await self.reports.answer(account, member.split()[1], confirmed=False)
+        await self._withdraw(account)
+
+    async def _withdraw(self, account: Account) -> list[Match]:
+        """Closes a player's tickets, and forfeits their matches."""
         ticket_ids, _ = await self.inbox(account).changes()
         for ticket in await self.repository.load_readable(Ticket, ticket_ids):
             mine = ticket.offer.owner.id == account.id

@@ -1,8 +1,9 @@
 """Loading and storing the matchmaker's streams. They are short, so nothing is cached."""
 
 import asyncio
+import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, TypeVar
 
@@ -12,6 +13,7 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_service.store.contract import (
     START,
     Append,
+    Conflict,
     Damaged,
     Listing,
     Room,
@@ -19,6 +21,7 @@ from ginrummy_service.store.contract import (
     Tip,
     TooNew,
     Write,
+    notes_index,
 )
 
 FORMAT = 1
@@ -30,6 +33,11 @@ TAG = "{club}"
 
 def index(name: str, owner: str = "") -> str:
     return f"{TAG}{name}:{owner}" if owner else f"{TAG}{name}"
+
+
+def added_index(name: str, owner: str = "") -> str:
+    """An index that version 1.0.0 lacks, of streams that it has. `upgrade.py` fills it in."""
+    return notes_index(f"{name}:{owner}" if owner else name, TAG)
 
 
 def inbox_channel(player_id: str) -> str:
@@ -54,6 +62,11 @@ class Stream(ABC):
     def exists(self) -> bool:
         return self.tip.version > 0
 
+    @property
+    def level(self) -> int:
+        """The API level that a client needs, to be shown it."""
+        return 1
+
     @abstractmethod
     def after(self, entry: stored.Entry) -> Self | None:
         """The state after one more entry; None if it is not an entry of this kind of stream."""
@@ -64,6 +77,10 @@ class Stream(ABC):
 
     def wakes(self) -> set[str]:
         return set()
+
+    def players(self) -> Iterable[stored.Player]:
+        """Whom it names, under the names that they had then."""
+        return ()
 
     def reading(self, tip: Tip, body: bytes) -> Self:
         try:
@@ -78,6 +95,7 @@ class Stream(ABC):
 
 
 S = TypeVar("S", bound=Stream)
+T = TypeVar("T")
 
 
 class Repository:
@@ -120,6 +138,15 @@ class Repository:
     def transaction(self, actor: str = "") -> "Transaction":
         return Transaction(self.store, actor)
 
+    async def atomically(self, actor: str, work: "Callable[[Transaction], Awaitable[T]]") -> T:
+        """Has `work` load streams and add events, again if another write gets in first."""
+        while True:
+            transaction = self.transaction(actor)
+            result = await work(transaction)
+            with contextlib.suppress(Conflict):
+                await transaction.commit()
+                return result
+
 
 class Transaction:
     """Events for several streams, stored together or not at all."""
@@ -143,6 +170,8 @@ class Transaction:
 
     async def commit(self) -> None:
         """Raises Conflict if any of the streams has moved on, or an index has filled."""
+        if not self._appends:
+            return
         old = {each for state in self._before.values() for each in state.listings()}
         new = {each for state in self._after.values() for each in state.listings()}
         wakes = {channel for state in self._after.values() for channel in state.wakes()}

@@ -36,11 +36,12 @@ async def test_a_link_adds_a_device_a_password_brings_it_back_and_it_can_be_sign
 
 
 async def test_a_closed_club_takes_an_invitation_link_and_the_hosts_reset(unserved):
-    accounts = (await unserved.serve(invite_only=True)).matchmaker.accounts
+    members = (await unserved.serve(invite_only=True)).matchmaker.members
+    (invitation,) = await (await unserved.club.admin()).invite()
     ada = await unserved.visitor()
     await ada.open()
     await ada.sees("Invitation code")
-    await ada.open(f"invitation/{await accounts.invite()}")
+    await ada.open(f"invitation/{invitation.code}")
     await ada.fill("Your name", "hard")
     await ada.press("Invite a friend")
     await ada.sees("is taken")
@@ -48,7 +49,7 @@ async def test_a_closed_club_takes_an_invitation_link_and_the_hosts_reset(unserv
     await ada.press("Invite a friend")
     await ada.press("Withdraw")
     await ada.sees("Play a person")
-    token = await accounts.reset_token("Ada")
+    token = await members.reset_token("Ada")
     await ada.page.reload()
     await ada.press("Sign in", "link")
     await ada.fill("Code", f" {token} ")

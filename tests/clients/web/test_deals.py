@@ -113,7 +113,7 @@ def burn_a_card(updates):
 
 async def test_a_history_with_steps_that_nobody_saw_is_caught(site):
     ada = await site.against_bot()
-    await site.club.hosts[0].matchmaker.abort(ada.match_id)
+    await (await site.club.admin()).abort(ada.match_id)
     await ada.sees("Fair deal.")
     for forge, words in (
         (renumber, "not numbered as they were played"),

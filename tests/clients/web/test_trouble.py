@@ -84,7 +84,7 @@ async def test_a_phone_that_wakes_leaves_its_dead_connection_and_sees_what_it_mi
     await ada.open(f"match/{(await ada.client.challenge('easy')).match_id}")
     await ada.offered()
     asleep.append(True)
-    await site.club.hosts[0].matchmaker.abort(ada.match_id)
+    await (await site.club.admin()).abort(ada.match_id)
     # A healthy stream is opened anew too, which only waking does.
     async with ada.page.expect_websocket(lambda each: "WatchInbox" in each.url):
         await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")

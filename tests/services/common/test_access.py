@@ -1,17 +1,21 @@
 """Every call, with no token, a wrong one, and another player's."""
 
+import asyncio
+
 from ginrummy.v1 import engine_pb2, moves_pb2
+from ginrummy_rules.record import read_record, write_record
 from ginrummy_service.signing import SEAT_TOKEN_MS, Signer
 from ginrummy_wire.replicas import Replicas
 from tests.support.bare_game import BareGame
 from tests.support.calls import METHODS, outcome, request_for
-from tests.support.club import refusal
+from tests.support.club import played, read_to_the_end, refusal, seated
+from tests.support.pads import at_table
 
 OK, WHO, NO, HIDDEN = "OK", "UNAUTHENTICATED", "PERMISSION_DENIED", "NOT_FOUND"
 RESIGN = moves_pb2.Move(resign=moves_pb2.Move.Resign())
 
 
-def table(game, ticket, device):
+def table(game, ticket, device, report):
     """For each call: a request about north, and its answers to nobody and to a stranger."""
     own, match = {"ticket_id": ticket}, {"match_id": game.match_id}
     seat_1 = {"game_id": game.id, "perspective": engine_pb2.PERSPECTIVE_SEAT_1}
@@ -48,6 +52,28 @@ def table(game, ticket, device):
         "SetPassword": ({}, WHO, OK),
         "ListDevices": ({}, WHO, OK),
         "SignOut": ({"device_id": device}, WHO, OK),  # Which leaves north's device alone.
+        "WatchTable": ({"game_id": game.id}, WHO, WHO),
+        "Say": ({"game_id": game.id, "phrase": 1}, WHO, WHO),
+        "GiveTime": ({"game_id": game.id}, WHO, WHO),
+        "SetPause": ({"game_id": game.id, "paused": True}, WHO, WHO),
+        "ListMembers": ({}, WHO, OK),
+        "Rename": ({"name": "north"}, WHO, "ALREADY_EXISTS"),
+        "CloseAccount": ({"name": "north"}, WHO, "INVALID_ARGUMENT"),
+        "ScorePad": ({}, OK, OK),
+        "CreateReport": ({"record": write_record(at_table("north", "south")).encode()}, WHO, NO),
+        "ListReports": ({}, WHO, OK),
+        "AnswerReport": ({"match_id": report, "confirm": True}, WHO, HIDDEN),
+        "SetOrganiser": ({"name": "east", "organiser": True}, WHO, NO),
+        "ListBans": ({}, WHO, NO),
+        "SetBan": ({"name": "north", "banned": True}, WHO, NO),
+        "RenameMember": ({"name": "north", "new_name": "up"}, WHO, NO),
+        "IssueSignInCode": ({"name": "north"}, WHO, NO),
+        "CreateInvitations": ({}, WHO, NO),
+        "ListInvitations": ({}, WHO, NO),
+        "RevokeInvitation": ({"invitation": "any"}, WHO, NO),
+        "AbortMatch": (match, WHO, NO),
+        "VoidResult": (match, WHO, NO),
+        "ListActs": ({}, WHO, NO),
         "ReplaceToken": ({}, WHO, OK),  # Last, since it ends the stranger's own token.
     }
 
@@ -57,14 +83,16 @@ async def test_no_call_does_more_for_a_stranger_than_it_should(club):
     elsewhere = await BareGame.made(club, names=("east", "west"))
     north, stranger = game.players[0], elsewhere.players[0]
     ticket = await north.challenge("south")
-    calls = table(game, ticket.id, (await north.devices())[0].id)
+    report = await north.report(at_table("north", "south"))
+    calls = table(game, ticket.id, (await north.devices())[0].id, report.match.id)
     assert calls.keys() == METHODS.keys()
     replicas, forger = Replicas([club.hosts[0].address]), Signer("another secret altogether")
     club.push_async_callback(replicas.close)
     now = club.hosts[0].store.now()
     wrong = ["nonsense", north.token[:-2], forger.seat_token(game.id, 1, now)]
     wrong += [forger.control_token(), forger.house_token("easy"), elsewhere.tokens[1]]
-    wrong += [forger.player_token(north.token.partition(".")[0])]
+    wrong += [forger.player_token(north.token.partition(".")[0]), forger.host_token()]
+    wrong += [club.hosts[0].signer.watch_token(elsewhere.match_id, "someone", now)]
     before = await game.update()
     for name, (fields, to_nobody, to_stranger) in calls.items():
         requests = [request_for(name, **fields)]
@@ -73,6 +101,31 @@ async def test_no_call_does_more_for_a_stranger_than_it_should(club):
         assert (await outcome(replicas, name, requests, stranger.token))[0] == to_stranger, name
     assert (await game.update()).version == before.version
     assert (await north.ticket(ticket.id)).status == "open"
+    assert await north.reports() == [report]
+    assert await (await club.admin()).acts() == []
+
+
+async def test_a_members_only_club_shows_nobody_else_anything_of_its_members(club):
+    await club.host(members_only=True)
+    game = await BareGame.made(club)
+    ticket = await game.players[0].invite()
+    replicas, answered = Replicas([club.hosts[0].address]), set()
+    club.push_async_callback(replicas.close)
+    for name, (fields, _, _) in table(game, ticket.id, "", "").items():
+        if (await outcome(replicas, name, [request_for(name, **fields)], ""))[0] != WHO:
+            answered.add(name)
+    assert answered == {"Register", "SignIn", "GetCatalogue", "ExplainRules", "ScorePad"}
+
+
+async def test_in_a_members_only_club_any_member_can_watch_and_replay(club):
+    await club.host(members_only=True)
+    ann, bob, cat = [await club.player(name) for name in ("ann", "bob", "cat")]
+    match_id = await seated(ann, bob)
+    async with cat.watch(match_id) as watching, ann.watch(match_id) as own:
+        assert (await anext(aiter(own))).view.seat is None
+        match, _ = await asyncio.gather(played(match_id, ann, bob), read_to_the_end(watching))
+    assert (await cat.replay(match_id)).record.sheet == watching.match.sheet == match.sheet
+    assert read_record(await cat.record(match_id)).sheet == match.sheet
 
 
 async def test_only_a_matchs_players_are_given_its_seats(club):

@@ -8,7 +8,6 @@ from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_rules import Join, Resign, preset
 from ginrummy_rules.seats import other
 from ginrummy_service.heartbeat import heartbeat_key
-from ginrummy_service.uptime import Uptime
 from tests.support.bare_game import BareGame
 from tests.support.club import Club
 from tests.support.entries import append
@@ -21,21 +20,6 @@ DAY = 24 * 3600
 async def club(tmp_path):
     async with Club(str(tmp_path / "store")) as club:
         yield club
-
-
-@pytest.fixture
-def wait(club, monkeypatch):
-    """Lets some seconds pass with the servers up, and sweeps."""
-
-    async def wait(seconds):
-        games = club.hosts[0].games
-        now = games.store.now
-        monkeypatch.setattr(games.store, "now", lambda: now() + seconds * 1000)
-        monkeypatch.setattr(games.heartbeat, "outages", lambda _: ())
-        monkeypatch.setattr(Uptime, "outages", lambda *_: ())  # The matchmaker's.
-        await TimeoutSweeper(games).sweep()
-
-    return wait
 
 
 async def sheet(game):

@@ -88,7 +88,7 @@ async def test_the_store_holds_no_token(club):
 
 
 async def test_an_invitation_registers_one_account(club):
-    code = await (await club.host(invite_only=True)).matchmaker.accounts.invite()
+    code = (await (await club.admin(await club.host(invite_only=True))).invite())[0].code
     assert await reason(club.player("ann")) == "INVITATION_NEEDED"
     assert await reason(club.player("ann", invitation="guess")) == "BAD_INVITATION"
     await club.player("ann", invitation=code.upper())
@@ -107,7 +107,7 @@ async def test_a_token_cannot_be_replaced_without_end(club, monkeypatch):
     for _ in range(2):
         await ann.replace_token()
     assert await reason(ann.replace_token()) == "TOO_MANY_TOKENS"
-    assert await club.hosts[0].matchmaker.accounts.reset_token("ann")
+    assert await club.hosts[0].matchmaker.members.reset_token("ann")
 
 
 def test_the_key_that_a_name_is_stored_under_never_changes():

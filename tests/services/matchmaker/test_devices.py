@@ -117,7 +117,7 @@ async def test_guesses_at_codes_are_limited_for_an_address(club):
 
 async def test_a_ban_and_the_hosts_reset_close_every_way_in(club):
     ann, other = await club.player("ann"), await club.client()
-    phone, accounts = await second_device(club, ann), club.hosts[0].matchmaker.accounts
+    phone, admin = await second_device(club, ann), await club.admin()
     await ann.set_password("the right one")
     code = await ann.sign_in_code()
 
@@ -125,10 +125,10 @@ async def test_a_ban_and_the_hosts_reset_close_every_way_in(club):
         ways = phone.account(), other.sign_in_with_code(code)
         return [await reason(each) for each in (*ways, by_password(club, "ann", "the right one"))]
 
-    await accounts.ban("ann", True)
+    await admin.ban("ann")
     assert await reasons() == ["BANNED"] * 3
-    await accounts.ban("ann", False)
-    ann.token = await accounts.reset_token("ann")
+    await admin.unban("ann")
+    ann.token = await club.hosts[0].matchmaker.members.reset_token("ann")
     assert await reasons() == ["BAD_TOKEN", "BAD_CODE", "WRONG_PASSWORD"]
     assert len(await ann.devices()) == 1
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from ginrummy_client import Refused, Terms
-from ginrummy_rules import Resign, preset
+from ginrummy_rules import preset
 from ginrummy_service.limits import UNLIMITED
 from tests.support.bare_game import BareGame
 from tests.support.club import SHORT, played, seated
@@ -16,10 +16,11 @@ async def test_a_rated_match_moves_both_ratings_and_a_casual_one_neither(club):
     casual = await BareGame.made(club, names=("cat", "dan"))
     rated = await BareGame.made(club, replace(SHORT, rated=True))
     for game in (casual, rated):
-        await game.submit(1, 0, Resign())
+        await game.play()
         await game.players[0].match(game.match_id)
     winner, loser = [each.player for each in await casual.players[0].leaders()]
-    assert (winner.name, loser.name) == ("south", "north")
+    match = await rated.players[0].match(rated.match_id)
+    assert winner.name == match.names.of(match.sheet.winner)
     assert winner.rating.value > 1500 > loser.rating.value
     assert winner.rating.deviation < 350
     assert (await casual.players[1].account()).rating == (1500, 350)
@@ -45,6 +46,8 @@ async def test_a_profile_adds_up_the_sheets(club):
         assert (profile.wins, profile.losses) == (rival.wins, rival.losses) == (wins, 3 - wins)
         assert (profile.gins, profile.undercuts) == (ends["gin"], ends["undercut"])
         assert profile.hands_won == ends.total()
+        assert profile.hands == sum(len(game.hands) for game in games)
+        assert profile.points_for == sum(h.points.of(seat) for game in games for h in game.hands)
         assert +Counter(profile.bonuses) == +bonuses
 
 

@@ -1,8 +1,6 @@
 """`ginrummy devices` and `password`: the other ways into an account."""
 
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -31,13 +29,13 @@ def devices(
     as_json: flags.Json = False,
 ) -> None:
     """List where you are signed in, add a device, or sign one out."""
-    from ginrummy_cli.session import run
+    from ginrummy_cli.session import run, signed_in
 
     if add and sign_out is not None:
         raise WrongUsage("Choose one of --add and --sign-out.")
 
     async def work() -> None:
-        async with _signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
             if add:
                 await _add(session, as_json)
             elif sign_out is not None:
@@ -58,7 +56,7 @@ def password(
     as_json: flags.Json = False,
 ) -> None:
     """Set a password, which gets your account back on any device."""
-    from ginrummy_cli.session import run
+    from ginrummy_cli.session import run, signed_in
 
     typed = "" if remove else read_unseen("New password")
     if not (typed or remove):
@@ -67,7 +65,7 @@ def password(
         raise Failure("The two differ, so nothing has changed.")
 
     async def work() -> None:
-        async with _signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.client.set_password(typed)
 
     run(work())
@@ -77,28 +75,18 @@ def password(
         say("You have no password now." if remove else "Your password is set.")
 
 
-@asynccontextmanager
-async def _signed_in(choice: flags.ServerChoice) -> AsyncIterator["Session"]:
-    from ginrummy_cli.session import opened
-
-    async with opened(choice) as session:
-        if session.is_private:
-            raise WrongUsage("Private play needs no signing in; name a server with --server.")
-        if await session.recognise() is None:
-            raise Failure(f"{session.name} is not signed in {session.where}; see `ginrummy login`.")
-        yield session
-
-
 async def _list(session: "Session", as_json: bool) -> None:
     from ginrummy_cli.text.columns import columns
+    from ginrummy_cli.text.phrases import when
 
     rows = []
     for each in await session.client.devices():
         if as_json:
             added = f"{each.added:%Y-%m-%dT%H:%M:%SZ}"
             emit({"id": each.id, "name": each.name, "added": added, "current": each.is_current})
-        day = f"{each.added.astimezone():%Y-%m-%d %H:%M}"
-        rows.append((each.id, day, each.name or "Unnamed", "this one" * each.is_current))
+        rows.append(
+            (each.id, when(each.added), each.name or "Unnamed", "this one" * each.is_current)
+        )
     if not as_json:
         say(*columns(rows))
 

@@ -7,13 +7,17 @@ from typing import Annotated
 import typer
 
 from ginrummy_cli import flags
-from ginrummy_cli.errors import Failure
-from ginrummy_cli.output import emit, warn
+from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.output import emit, report, warn
+from ginrummy_cli.saving import save
 
 
 def export(
     context: typer.Context,
-    match: Annotated[str, typer.Argument(metavar="ID", help="A match's id, or `last`.")],
+    match: Annotated[str, typer.Argument(metavar="[ID]", help="A match's id, or `last`.")] = "",
+    everything: Annotated[
+        bool, typer.Option("--all", help="All your matches, as a zip file of records.")
+    ] = False,
     output: Annotated[
         Path | None,
         typer.Option("-o", "--output", metavar="FILE", help="Default: standard output."),
@@ -28,7 +32,12 @@ def export(
     from ginrummy_cli.loading import load_match
     from ginrummy_rules.record import write_record
 
-    source = load_match(match, flags.ServerChoice(context.obj, server, name, ca))
+    choice = flags.ServerChoice(context.obj, server, name, ca)
+    if everything == bool(match):
+        raise WrongUsage("Give a match's ID, or `last`, or --all.")
+    if everything:
+        return _export_all(choice, output, as_json)
+    source = load_match(match, choice)
     if source.in_progress:
         if not source.record.games:
             raise Failure(
@@ -37,27 +46,42 @@ def export(
         warn("The game still being played is left out: its cards are hidden until it is over.")
     text = write_record(source.record)
     if output and str(output) != "-":
-        _save(text.encode(), output)
+        save(text.encode(), output)
         if as_json:
             emit({"id": source.record.id, "file": str(output)})
     elif as_json:
         emit({"id": source.record.id, "record": text})
     else:
         sys.stdout.buffer.write(text.encode())
+    return None
 
 
-def _save(content: bytes, path: Path) -> None:
-    try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(content)
-            return
-        # By way of a draft, so that a full disk cannot cost what the file held before.
-        target = path.resolve()
-        draft = target.with_name(f".{target.name}.draft")
-        try:
-            draft.write_bytes(content)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise Failure(f"Cannot write {path}: {error.strerror}.") from None
+def _export_all(choice: flags.ServerChoice, output: Path | None, as_json: bool) -> None:
+    import io
+    import zipfile
+
+    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.text.phrases import counted
+    from ginrummy_client import Refused
+
+    path, archive = output or Path("ginrummy-records.zip"), io.BytesIO()
+    if path.is_dir():
+        path /= "ginrummy-records.zip"
+
+    async def fetch() -> int:
+        async with signed_in(choice, private_too=True) as session:
+            with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as records:
+                for match in await session.own_matches(sys.maxsize):
+                    try:
+                        text = await session.client.record(match.id)
+                    except Refused as refusal:
+                        if refusal.reason not in ("MATCH_NOT_OVER", "DAMAGED"):
+                            raise
+                        warn(f"Match {match.id} is left out. {refusal}")
+                    else:
+                        records.writestr(f"{match.started:%Y-%m-%d}-{match.id}.gin.toml", text)
+                return len(records.namelist())
+
+    count = run(fetch())
+    save(archive.getvalue(), path)
+    report(as_json, f"Saved {counted(count, 'record')} in {path}.", file=str(path), records=count)

@@ -25,16 +25,19 @@ def lobby(
     from ginrummy_cli.session import opened, run
     from ginrummy_client import Inbox
 
-    async def fetch() -> "tuple[Inbox, list[Ticket], list[Match]]":
+    async def fetch() -> "tuple[Inbox, list[Ticket], list[Match], int]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             inbox = await session.inbox() if await session.recognise() else Inbox((), (), ())
             client = session.client
-            return inbox, await client.open_tickets(limit), await client.live_matches(limit)
+            lists = await client.open_tickets(limit), await client.live_matches(limit)
+            return inbox, *lists, 0 if as_json else len(await session.reports_to_answer())
 
-    inbox, queue, live = run(fetch())
+    inbox, queue, live, reports = run(fetch())
     own = {ticket.id for ticket in inbox.tickets} | {match.id for match in inbox.matches}
     queue, live = [t for t in queue if t.id not in own], [m for m in live if m.id not in own]
     (_emit if as_json else _say)(inbox, queue, live)
+    if reports:
+        say("", "A match from a real table waits for you to confirm it; see `ginrummy reports`.")
 
 
 def decline(
@@ -78,7 +81,7 @@ def _say(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
 
     def offered(ticket: "Ticket") -> tuple[str, ...]:
         owner = ticket.owner
-        return ticket.id, owner.label, rating_phrase(owner.rating), short_terms(ticket.terms)
+        return ticket.id, owner.label, rating_phrase(owner), short_terms(ticket.terms)
 
     def own(ticket: "Ticket") -> tuple[str, ...]:
         to = f" to {ticket.challenged.label}" if ticket.challenged else ""

@@ -39,6 +39,9 @@ def play(
         ),
     ] = None,
     rated: Annotated[bool, typer.Option("--rated", help="Count for the rating.")] = False,
+    from_memory: Annotated[
+        bool, typer.Option("--from-memory", help="No aids for either player, as at a real table.")
+    ] = False,
     autoplay: Autoplay = None,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -56,9 +59,9 @@ def play(
         raise WrongUsage("Choose one of --bot, --queue, --challenge, --invite and --join.")
     if rated and autoplay:
         raise WrongUsage("A match played with --autoplay is never rated; leave out --rated.")
-    if join is not None and (preset or changes or clock or rated):
+    if join is not None and (preset or changes or clock or rated or from_memory):
         raise WrongUsage("An invite brings its own rules, clock and rating; give only --join CODE.")
-    terms = Terms(flags.chosen_rules(preset, changes), _read_clock(clock), rated)
+    terms = Terms(flags.chosen_rules(preset, changes), _read_clock(clock), rated, from_memory)
     if join is not None:
         intent = Intent("join", join)
     elif queue or invite:

@@ -1,10 +1,12 @@
 """`ginrummy history`, `leaderboard` and `profile`: what has been played, and how well."""
 
-from typing import TYPE_CHECKING, Annotated
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ginrummy_cli import flags
+from ginrummy_cli.errors import WrongUsage
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
@@ -16,6 +18,12 @@ Whose = Annotated[str, typer.Argument(metavar="[NAME]", help="A player. Default:
 def history(
     context: typer.Context,
     player: Whose = "",
+    against: Annotated[
+        str,
+        typer.Option("--against", "--opponent", metavar="NAME", help="Only with this opponent."),
+    ] = "",
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="From this day on.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to and with it.")] = None,
     limit: flags.Limit = 50,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -27,16 +35,24 @@ def history(
     from ginrummy_cli.json_output.matches import match_json
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.columns import columns
-    from ginrummy_cli.text.matches import outcome_phrase, short_terms
+    from ginrummy_cli.text.matches import outcome_phrase, played_under
+    from ginrummy_cli.text.phrases import when
     from ginrummy_rules.seats import other
     from ginrummy_wire.names import name_key
 
+    start, end = _midnight("--since", since, 0), _midnight("--until", until, 1)
+    if start and end and start >= end:
+        raise WrongUsage("--since is after --until.")
+    narrowed: dict[str, Any] = {"opponent": against, "start": start, "end": end}
+
     async def fetch() -> "tuple[str, str, list[Match]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
-            if player:
-                return player, session.where, await session.client.history(player, limit + 1)
-            matches = await session.own_matches(limit + 1)
-            return session.name, session.where, matches
+            await session.recognise()
+            if not player:
+                return session.name, session.where, await session.own_matches(limit + 1, **narrowed)
+            # As the server spells it, since what was typed may have a label.
+            whose = (await session.client.profile(player)).player.name
+            return whose, session.where, await session.client.history(whose, limit + 1, **narrowed)
 
     whose, where, matches = run(fetch())
     rows = []
@@ -45,17 +61,20 @@ def history(
             emit(match_json(match))
             continue
         seat = 1 if name_key(match.names.first) == name_key(whose) else 2
-        day, opponent = f"{match.started.astimezone():%Y-%m-%d %H:%M}", match.labels.of(other(seat))
-        outcome = outcome_phrase(match, seat)
-        rows.append((match.id, day, opponent, outcome, short_terms(match.terms)))
+        opponent, outcome = match.labels.of(other(seat)), outcome_phrase(match, seat)
+        rows.append((match.id, when(match.started), opponent, outcome, played_under(match)))
     if not as_json:
-        say(*columns(rows) or [f"{whose} has played no match {where}."])
+        such = "such " * any(narrowed.values())
+        say(*columns(rows) or [f"{whose} has played no {such}match {where}."])
         if len(matches) > limit:
             say(f"There are older ones; --limit {2 * limit} shows more.")
 
 
 def leaderboard(
     context: typer.Context,
+    bots: Annotated[
+        bool | None, typer.Option("--bots/--people", help="Default: people, and then bots.")
+    ] = None,
     limit: flags.Limit = 20,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -66,24 +85,26 @@ def leaderboard(
     """List the best players, by rating less twice its uncertainty."""
     from ginrummy_cli.json_output.matches import profile_json
     from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.columns import columns
-    from ginrummy_cli.text.matches import rating_phrase
+    from ginrummy_cli.text.profile import ABOUT_LEADERS, leader_lines
 
-    async def fetch() -> "list[Profile]":
+    async def fetch() -> "dict[str, list[Profile]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
-            return await session.client.leaders(limit)
+            await session.recognise()
+            return {
+                title: await session.client.leaders(limit, bots=are_bots)
+                for title, are_bots in (("Player", False), ("Bot", True))
+                if bots in (None, are_bots)
+            }
 
-    leaders = list(enumerate(run(fetch()), 1))
+    boards = {title: leaders for title, leaders in run(fetch()).items() if leaders}
     if as_json:
-        for rank, leader in leaders:
+        ranked = [each for leaders in boards.values() for each in enumerate(leaders, 1)]
+        for rank, leader in ranked[:limit]:
             emit({"rank": rank} | profile_json(leader))
-    elif leaders:
-        rows = [
-            (rank, each.player.label, rating_phrase(each.player.rating), each.wins, each.losses)
-            for rank, each in leaders
-        ]
-        say(*columns([("", "Player", "Rating", "Won", "Lost"), *rows]))
-        say("Ranked by rating less twice its uncertainty.")
+    elif boards:
+        for title, leaders in boards.items():
+            say(*leader_lines(leaders, title), "")
+        say(ABOUT_LEADERS)
     else:
         say("Nobody has finished a rated match yet; `ginrummy play --queue --rated` starts one.")
 
@@ -98,20 +119,34 @@ def profile(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Show a player's rating, totals and head-to-head records."""
-    from ginrummy_cli.json_output.matches import player_json, profile_json
+    """Show a player's rating, form, rates and head-to-head records."""
+    from ginrummy_cli.json_output.matches import instant, player_json, profile_json
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.profile import profile_lines
 
-    async def fetch() -> "tuple[Profile, list[HeadToHead]]":
+    async def fetch() -> "tuple[Profile, list[HeadToHead], list[tuple[datetime, float]]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.recognise()
             whose, client = player or session.name, session.client
-            return await client.profile(whose), await client.head_to_head(whose, limit)
+            standing, rivals = await client.profile(whose), await client.head_to_head(whose, limit)
+            return standing, rivals, await client.ratings(whose)
 
-    standing, rivals = run(fetch())
+    standing, rivals, ratings = run(fetch())
     if as_json:
         records = [player_json(r.opponent) | {"wins": r.wins, "losses": r.losses} for r in rivals]
-        emit(profile_json(standing) | {"head_to_head": records})
+        points = [{"time": instant(time), "rating": round(value, 1)} for time, value in ratings]
+        emit(profile_json(standing) | {"head_to_head": records, "ratings": points})
     else:
-        say(*profile_lines(standing, rivals))
+        say(*profile_lines(standing, rivals, ratings))
+
+
+def _midnight(flag: str, day: str | None, days_on: int) -> datetime | None:
+    from ginrummy_rules.errors import quoted
+
+    if day is None:
+        return None
+    try:
+        written = datetime.strptime(day.strip().replace("/", "-"), "%Y-%m-%d")
+        return (written + timedelta(days_on)).astimezone()
+    except (OverflowError, ValueError):
+        raise WrongUsage(f"{flag} takes a day, as in 2026-03-31, not {quoted(day)}.") from None

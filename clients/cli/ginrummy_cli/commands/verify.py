@@ -55,7 +55,12 @@ def _check(source: "LoadedMatch", number: int) -> Checked:
     from ginrummy_rules.play.game import by_hand
 
     events, match = source.record.games[number - 1], source.match
-    check = check_deals(match, number, events) if match else check_recorded_deals(number, events)
+    is_dealt_here = match and not match.at_table
+    check = (
+        check_deals(match, number, events)
+        if match and is_dealt_here
+        else check_recorded_deals(number, events)
+    )
     hands, fault, remembered = check.hands, check.fault, check.remembered and not check.doubt
     status: Status = "mismatch" if fault else "verified"
     if not (fault or hands):

@@ -5,10 +5,13 @@ from typing import Any
 
 from ginrummy_cli.json_output.sheet import sheet_json
 from ginrummy_client import (
+    Act,
     Clock,
     Match,
+    Member,
     Player,
     Profile,
+    Report,
     Ticket,
 )
 from ginrummy_rules.presets import nearest_preset
@@ -18,7 +21,9 @@ def match_json(match: Match) -> dict[str, Any]:
     return sheet_json(match.sheet, match.id, match.names) | {
         "bots": [player.is_bot for player in match.players],
         "rated": match.terms.rated,
-        "started": _instant(match.started),
+        "started": instant(match.started),
+        "voided": match.voided,
+        "at_table": match.at_table,
     }
 
 
@@ -34,13 +39,20 @@ def ticket_json(ticket: Ticket) -> dict[str, Any]:
         "set": dict(changes),
         "clock": list(ticket.terms.clock or Clock()),
         "rated": ticket.terms.rated,
-        "expires": _instant(ticket.expires),
+        "from_memory": ticket.terms.from_memory,
+        "expires": instant(ticket.expires),
     }
 
 
 def player_json(player: Player) -> dict[str, Any]:
     value, deviation = (round(each, 1) for each in player.rating) if player.rating else (None, None)
-    return {"name": player.name, "bot": player.is_bot, "rating": value, "deviation": deviation}
+    return {
+        "name": player.name,
+        "bot": player.is_bot,
+        "rating": value,
+        "deviation": deviation,
+        "provisional": player.is_provisional,
+    }
 
 
 def profile_json(profile: Profile) -> dict[str, Any]:
@@ -48,5 +60,25 @@ def profile_json(profile: Profile) -> dict[str, Any]:
     return player_json(profile.player) | counts
 
 
-def _instant(time: datetime) -> str:
+def member_json(member: Member) -> dict[str, Any]:
+    more = {"online": member.online, "organiser": member.organiser}
+    return player_json(member.player) | more | {"joined": instant(member.joined)}
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    return match_json(report.match) | {"reporter": report.reporter.name, "report": report.status}
+
+
+def act_json(act: Act) -> dict[str, Any]:
+    return {
+        "time": instant(act.time),
+        "organiser": act.organiser.name if act.organiser else None,
+        "kind": act.kind,
+        "members": [each.name for each in act.members],
+        "match": act.match_id,
+        "detail": act.detail,
+    }
+
+
+def instant(time: datetime) -> str:
     return time.isoformat(timespec="seconds").replace("+00:00", "Z")

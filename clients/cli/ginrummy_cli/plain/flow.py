@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import AsyncIterator
 from typing import Any
 
 from ginrummy_cli.directions import PRIVATE, to_join
@@ -141,7 +142,8 @@ class PlainFlow:
                 else:
                     if not self._as_json:
                         say("Type help to see the moves.")
-                    await table.play()
+                    async with self._online():
+                        await table.play()
             finally:
                 if not (watching or sitting.match.is_over):
                     self._say_how_to_resume(sitting.match.id, sitting.match.terms)
@@ -154,6 +156,21 @@ class PlainFlow:
         if not self._as_json:
             say(f"To see it again: {command_line(self._session, 'replay', sitting.match.id)}")
         return sitting.match
+
+    @contextlib.asynccontextmanager
+    async def _online(self) -> AsyncIterator[None]:
+        """The member list counts a player as online while their inbox is open."""
+
+        async def follow() -> None:
+            with contextlib.suppress(ClientError):
+                async for _ in self._client.inbox():
+                    pass
+
+        following = asyncio.ensure_future(follow())
+        try:
+            yield
+        finally:
+            following.cancel()
 
     def _say_how_to_resume(self, match_id: str, terms: Terms) -> None:
         is_timed = terms.clock and terms.clock.move_seconds and not self._session.is_private

@@ -95,9 +95,10 @@ class LineNarrator(Narrator):
             self.position(update)
 
     def position(self, update: Update) -> None:
-        say(*position_lines(update.view, self.players))
+        aids = not (self.sitting.seat and self.sitting.match.terms.from_memory)
+        say(*position_lines(update.view, self.players, aids))
         if update.choices:
-            say(*choice_lines(update))
+            say(*choice_lines(update, aids))
         elif turn := update.view.table.turn:
             say(f"Waiting for {self.players.name(turn)}.")
 

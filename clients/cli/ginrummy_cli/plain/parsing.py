@@ -30,6 +30,9 @@ knock Kd: 4h 5h 6h / 9s 9c 9d     knock with melds of your own choosing
 biggin           show all your cards in melds, where the rules have big gin
 show             defend as well as can be; or, show: 2s 3s 4s | 7h
 look, or Enter   see your hand again; also: pile, score, rules, hint
+say good luck    say a set phrase; `say` lists them, and `mute` hides your opponent's
+time             give your opponent another minute
+pause, unpause   ask for a pause or agree to one; turn it down, or ask to play on
 resign           give up the match; it asks first
 quit             leave, and come back later with `ginrummy resume`"""
 

@@ -10,7 +10,7 @@ from ginrummy_rules.notation.moves import spell_melds
 from ginrummy_rules.seats import SEATS
 
 
-def position_lines(view: View, players: SeatNames) -> list[Line]:
+def position_lines(view: View, players: SeatNames, aids: bool) -> list[Line]:
     table = view.table
     if table.phase == "joining":
         return [Line("Waiting for both players to sit down.")]
@@ -21,12 +21,12 @@ def position_lines(view: View, players: SeatNames) -> list[Line]:
     facts = [f"Stock {table.stock_count}.", f"Knock limit {table.hand.knock_limit}."]
     facts += [f"Top discard {table.pile[-1]}."] if table.pile else []
     for seat in SEATS:
-        if seat != view.seat and (taken := table.taken_by(seat)):
+        if aids and seat != view.seat and (taken := table.taken_by(seat)):
             facts.append(f"{players.name(seat)} took {spell(taken)}.")
     return [*lines, Line("  " + " ".join(facts), indent="  ")]
 
 
-def choice_lines(update: Update) -> list[Line]:
+def choice_lines(update: Update, aids: bool) -> list[Line]:
     view, choices = update.view, update.choices
     top = view.table.pile[-1] if view.table.pile else None
     match view.phase:
@@ -42,12 +42,16 @@ def choice_lines(update: Update) -> list[Line]:
             return [Line(f"The stock is out, and {top} does not let you knock: type pass.")]
         case "defence":
             return _defence_lines(choices[0])
-    return _discard_lines(choices)
+    return _discard_lines(choices, aids)
 
 
-def _discard_lines(choices: tuple[Choice, ...]) -> list[Line]:
+def _discard_lines(choices: tuple[Choice, ...], aids: bool) -> list[Line]:
     leaves = [f"{c.move.card}={c.deadwood}" for c in choices if isinstance(c.move, Discard)]
-    lines = [Line(f"  Deadwood after discarding: {' '.join(leaves)}", "    ")] if leaves else []
+    lines = (
+        [Line(f"  Deadwood after discarding: {' '.join(leaves)}", "    ")]
+        if leaves and aids
+        else []
+    )
     match choices[0]:
         case Choice(BigGin()):
             return [*lines, Line("You have big gin! Type biggin.")]

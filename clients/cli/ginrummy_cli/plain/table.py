@@ -4,10 +4,12 @@ import asyncio
 import sys
 from typing import Any
 
+from ginrummy_cli.plain.company import PlainCompany
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import LineNarrator, Narrator
 from ginrummy_cli.plain.parsing import HELP, Request, parse_line
-from ginrummy_cli.text.hints import NO_HINTS, hint_for
+from ginrummy_cli.text.company import FROM_MEMORY
+from ginrummy_cli.text.hints import hint_for, why_no_hints
 from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.narration import score_lines
 from ginrummy_cli.text.rulebook import explanation_lines
@@ -31,6 +33,7 @@ class PlainTable:
         self._awaiting_answer = self._confirming = False
         self._timers: list[asyncio.TimerHandle] = []
         self._last_line_time = asyncio.get_running_loop().time()
+        self._company = PlainCompany(sitting, narrator, self._prompt)
         self.unfair = False
 
     async def follow(self, bot: Bot | None) -> None:
@@ -44,6 +47,7 @@ class PlainTable:
         """Returns at the match's end, or when the player leaves."""
         feed = aiter(self._sitting)
         coming = asyncio.ensure_future(anext(feed, None))
+        company = asyncio.ensure_future(self._company.follow())
         try:
             while True:
                 typed = self._keyboard.peek()
@@ -64,11 +68,15 @@ class PlainTable:
         finally:
             self._count_down(None)
             coming.cancel()
-            await asyncio.wait([coming])
+            company.cancel()
+            await asyncio.wait([coming, company])
 
     def _tell(self, news: News) -> None:
         if isinstance(news, Update):
             self._narrator.update(news)
+            self._company.note(news.clocks)
+        elif isinstance(news, Clocks):
+            self._company.note(news)
         elif isinstance(news, DealCheck):
             self.unfair |= news.fault is not None
             self._narrator.deal_check(news)
@@ -77,9 +85,13 @@ class PlainTable:
 
     def _react(self, news: News) -> None:
         if isinstance(news, Update):
-            self._update, self._awaiting_answer = news, False
+            is_as_told = self._update and not news.events and not self._update.clocks.paused
+            self._update = news
+            self._awaiting_answer &= not news.events  # A change to the clocks answers no move.
             self._count_down(news.clocks)
-            if news.choices:
+            if is_as_told or news.clocks.paused:
+                self._prompt()
+            elif news.choices:
                 self._narrator.position(news)
                 waited = asyncio.get_running_loop().time() - self._last_line_time
                 self._prompt(bell=waited > _BELL_AFTER_SECONDS)
@@ -112,6 +124,9 @@ class PlainTable:
         if self._confirming:
             await self._confirm_resigning(line)
             return True
+        if await self._company.act_on(line):
+            self._prompt()
+            return True
         try:
             meant = parse_line(line, self._update.view)
             if isinstance(meant, str):
@@ -134,16 +149,20 @@ class PlainTable:
                 return False
             case "look":
                 narrator.position(update)
+                if self._company.is_there is False:
+                    narrator.aside("Your opponent is not connected.")
             case "help":
                 narrator.aside(HELP)
+            case "pile" if self._sitting.match.terms.from_memory:
+                narrator.aside(FROM_MEMORY)
             case "pile":
                 narrator.aside(Line(f"Discards, top last: {spell(table.pile) or 'none'}."))
             case "score":
                 narrator.aside(*score_lines(table, *narrator.players))
             case "rules":
                 narrator.aside(*explanation_lines(table.rules, nearest_preset(table.rules)[0]))
-            case "hint" if self._sitting.match.terms.rated:
-                narrator.aside(NO_HINTS)
+            case "hint" if why_not := why_no_hints(self._sitting.match.terms):
+                narrator.aside(why_not)
             case "hint":
                 narrator.aside(
                     hint_for(update.view)[1] if update.choices else "It is not your turn."
@@ -172,7 +191,7 @@ class PlainTable:
     def _count_down(self, clocks: Clocks | None) -> None:
         while self._timers:
             self._timers.pop().cancel()
-        if clocks and clocks.left and self._update and self._update.choices:
+        if clocks and clocks.left and not clocks.paused and self._update and self._update.choices:
             later = asyncio.get_running_loop().call_later
             self._timers = [
                 later(clocks.left - seconds, self._warn_of_time, seconds)

@@ -1,11 +1,16 @@
 """What the strongest bot would do."""
 
 from ginrummy_bots import bot_named
+from ginrummy_client import Terms
 from ginrummy_rules import BigGin, Draw, Knock, Move, Show, Take, View
 from ginrummy_rules.notation.moves import spell_move
 from ginrummy_wire.bot_levels import STRONGEST_LEVEL
 
-NO_HINTS = "There are no hints in a rated match."
+
+def why_no_hints(terms: Terms) -> str:
+    """Empty if there are hints."""
+    kind = "rated match" if terms.rated else "match from memory" if terms.from_memory else ""
+    return kind and f"There are no hints in a {kind}."
 
 
 def hint_for(view: View) -> tuple[Move, str]:

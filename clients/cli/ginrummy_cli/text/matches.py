@@ -1,12 +1,18 @@
 """Terms, tickets and matches, in words."""
 
+from collections.abc import Sequence
+
+from ginrummy_cli.text.columns import columns
 from ginrummy_cli.text.lines import Line
-from ginrummy_cli.text.phrases import counted
+from ginrummy_cli.text.phrases import counted, when
 from ginrummy_client import (
     Clock,
     DealCheck,
     Match,
+    Member,
+    Player,
     Rating,
+    Report,
     Terms,
     Ticket,
 )
@@ -23,23 +29,55 @@ def clock_phrase(clock: Clock | None) -> str:
 
 def terms_phrase(terms: Terms) -> str:
     rated = "rated" if terms.rated else "casual"
-    return f"Rules: {rules_title(terms.rules)}; {clock_phrase(terms.clock)}; {rated}"
+    memory = "; from memory" * terms.from_memory
+    return f"Rules: {rules_title(terms.rules)}; {clock_phrase(terms.clock)}; {rated}{memory}"
 
 
 def short_terms(terms: Terms) -> str:
     """For a list: `oklahoma, 60+180, rated`."""
     move, reserve = terms.clock or Clock()
     clock = f"{move}+{reserve}" if move else "untimed"
-    return f"{rules_title(terms.rules)}, {clock}{', rated' if terms.rated else ''}"
+    extras = ", rated" * terms.rated + ", from memory" * terms.from_memory
+    return f"{rules_title(terms.rules)}, {clock}{extras}"
 
 
-def rating_phrase(rating: Rating | None) -> str:
-    return f"{rating.value:.0f} ±{rating.deviation:.0f}" if rating else "unrated"
+def played_under(match: Match) -> str:
+    at_table = f"{rules_title(match.terms.rules)}, at a table"
+    return at_table if match.at_table else short_terms(match.terms)
+
+
+def rating_phrase(player: Player) -> str:
+    return _rating(player.rating, "?" * player.is_provisional) if player.rating else "unrated"
+
+
+def _rating(rating: Rating, mark: str = "") -> str:
+    return f"{rating.value:.0f}{mark} ±{rating.deviation:.0f}"
+
+
+def member_lines(members: Sequence[Member]) -> list[str]:
+    return columns(
+        [
+            (
+                m.player.label,
+                rating_phrase(m.player),
+                "online" * m.online,
+                "organiser" * m.organiser,
+            )
+            for m in members
+        ]
+    )
+
+
+def report_sentence(report: Report) -> str:
+    match, totals = report.match, report.match.sheet.totals or (0, 0)
+    result = ", ".join(f"{name} {total}" for name, total in zip(match.labels, totals, strict=True))
+    rules = rules_title(match.terms.rules)
+    return f"{result} ({when(match.started)[:10]}, {rules}), reported by {report.reporter.label}"
 
 
 def offer_sentence(ticket: Ticket) -> str:
     what = "a rematch" if ticket.rematch_of else "a match"
-    owner = f"{ticket.owner.label} ({rating_phrase(ticket.owner.rating)})"
+    owner = f"{ticket.owner.label} ({rating_phrase(ticket.owner)})"
     return f"{owner} offers {what}. {terms_phrase(ticket.terms)}."
 
 
@@ -70,7 +108,7 @@ def deal_check_sentence(check: DealCheck) -> str:
 
 def rating_lines(match: Match) -> list[Line]:
     return [
-        Line(f"{player.label} is now rated {rating_phrase(new)} ({new.value - old.value:+.0f}).")
+        Line(f"{player.label} is now rated {_rating(new)} ({new.value - old.value:+.0f}).")
         for player, new in zip(match.players, match.new_ratings or (), strict=False)
         if (old := player.rating)
     ]
@@ -80,6 +118,6 @@ def outcome_phrase(match: Match, seat: Seat) -> str:
     """How a match went for one seat: `won 351-0`."""
     status, totals, winner = match.sheet.status, match.sheet.totals, match.sheet.winner
     if not (winner and totals):
-        return status
+        return "voided" if match.voided else status
     how = " by forfeit" if status == "forfeited" else ""
     return f"{'won' if winner == seat else 'lost'} {totals.of(seat)}-{totals.of(other(seat))}{how}"

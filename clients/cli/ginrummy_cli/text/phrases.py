@@ -1,6 +1,8 @@
 """Names, verbs and endings, worded the same way wherever they are told."""
 
 import math
+from collections.abc import Sized
+from datetime import datetime
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -64,6 +66,15 @@ def ending_sentence(ending: Ending, players: SeatNames) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def when(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}"
+
+
+def more_lines(found: Sized, limit: int) -> list[str]:
+    """For a list of which one more than the limit was asked for."""
+    return [f"There are more; --limit {2 * limit} shows them."] * (len(found) > limit)
 
 
 def minutes(seconds: float) -> str:

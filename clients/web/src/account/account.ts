@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { Player } from "v1/club";
-import { matchmaker, token, usableToken } from "../api/clients";
+import { matchmaker, rejected, token, usableToken } from "../api/clients";
 import { reasonOf } from "../api/errors";
 import { site } from "../site";
 
@@ -25,6 +25,7 @@ export async function loadAccount(stop: AbortSignal): Promise<void> {
 export function signInAs(answer: { token: string; player?: Player }): void {
   knownToken = answer.token;
   token.value = answer.token;
+  rejected.value = undefined;
   me.value = answer.player;
 }
 

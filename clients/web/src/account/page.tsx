@@ -14,6 +14,7 @@ import { Settings } from "../ui/settings";
 import { Share } from "../ui/share";
 import { when } from "../words/phrases";
 import { me } from "./account";
+import { Records, Rename } from "./ownership";
 
 const NEW_DEVICE_MS = 2000;
 
@@ -36,6 +37,10 @@ export function AccountPage() {
           )}
         </Loaded>
       )}
+      <div class="two-columns">
+        <Rename />
+        <Records />
+      </div>
       <section class="panel">
         <h2>On this device</h2>
         <Settings />
@@ -122,7 +127,7 @@ function Devices(props: { devices: Device[]; hasPassword: boolean; onChange: () 
         >
           {devices.length > 1 || props.hasPassword
             ? "It will need a code or your password to sign in again."
-            : "This is your only device, and you have no password. Only the club's host could let you back in."}
+            : "This is your only device, and you have no password. Only an organiser could let you back in."}
         </Confirm>
       )}
     </section>

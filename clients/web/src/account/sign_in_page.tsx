@@ -85,8 +85,8 @@ export function SignInPage({ code }: { code: string }) {
         </section>
       </div>
       <p class="soft">
-        New here? <a href={href("")}>Choose a name</a>. With neither a device nor a password, ask
-        this club's host for a code.
+        New here? <a href={href("")}>Choose a name</a>. With neither a device nor a password, ask an
+        organiser for a link.
       </p>
     </Page>
   );

@@ -8,12 +8,15 @@ import { signal } from "@preact/signals";
 import { AccountService } from "v1/account";
 import { EngineService } from "v1/engine";
 import { MatchmakerService } from "v1/matchmaker";
+import { OrganiserService } from "v1/organiser";
+import { PadService } from "v1/pad";
+import { TableService } from "v1/table";
 import { Stored } from "../storage";
 import { reasonOf, sentenceOf } from "./errors";
 import { retrying } from "./retry";
 import { socketMessages } from "./socket";
 
-const API_LEVEL = "1";
+const API_LEVEL = "2";
 const CALL_MS = 15_000;
 
 export const token = new Stored("token", "");
@@ -32,7 +35,7 @@ export function newRequestId(): string {
 const baseUrl = new URL(".", location.href).href.slice(0, -1);
 const connect = createConnectTransport({ baseUrl, useBinaryFormat: true });
 
-function transport(accountToken: () => string): Transport {
+function transport(tokenFor: (request: object) => string): Transport {
   function headersWith(given: HeadersInit | undefined, sent: string): Headers {
     const headers = new Headers(given);
     headers.set("ginrummy-api-level", API_LEVEL);
@@ -56,7 +59,7 @@ function transport(accountToken: () => string): Transport {
           () => connect.unary(method, stop, ms ?? CALL_MS, headersWith(given, sent), input),
           stop,
         );
-      const sent = new Headers(given).has("authorization") ? "" : accountToken();
+      const sent = new Headers(given).has("authorization") ? "" : tokenFor(input);
       // A public call still works as a visitor.
       return call(sent).catch((error) =>
         isRejection(error, sent) ? call("") : Promise.reject(error),
@@ -64,10 +67,10 @@ function transport(accountToken: () => string): Transport {
     },
 
     async stream(method, stop, _ms, given, inputs) {
-      const sent = accountToken();
       const url = `${baseUrl}/${method.parent.typeName}/${method.name}`;
       async function* messages() {
         const { value } = await inputs[Symbol.asyncIterator]().next();
+        const sent = new Headers(given).has("authorization") ? "" : tokenFor(value);
         const request = toBinary(method.input, create(method.input, value));
         try {
           for await (const each of socketMessages(url, headersWith(given, sent), request, stop)) {
@@ -86,8 +89,20 @@ function transport(accountToken: () => string): Transport {
 
 export const matchmaker = createClient(MatchmakerService, transport(usableToken));
 export const accounts = createClient(AccountService, transport(usableToken));
-/** The engine takes a seat's token, which each call brings, and never the account's. */
-export const engine = createClient(
-  EngineService,
-  transport(() => ""),
+export const organiser = createClient(OrganiserService, transport(usableToken));
+export const pads = createClient(PadService, transport(usableToken));
+
+// The engine never takes the account's token. A call brings a seat's, or else sends one of these.
+const watchTokens = new Map<string, string>();
+const toEngine = transport(
+  ({ gameId = "" }: { gameId?: string }) => watchTokens.get(gameId.replace(/-\d+$/, "")) ?? "",
 );
+export const engine = createClient(EngineService, toEngine);
+export const tables = createClient(TableService, toEngine);
+
+/** A match, and leave to read its games. */
+export async function openMatch(matchId: string, signal?: AbortSignal) {
+  const answer = await matchmaker.getMatch({ matchId }, { signal });
+  watchTokens.set(answer.match?.id ?? "", answer.assignment?.watchToken ?? "");
+  return answer;
+}

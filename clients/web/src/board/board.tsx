@@ -18,6 +18,8 @@ import "./board.css";
 export interface Controls {
   hand: Group<Card>[];
   pile: Card[];
+  /** Then the pile is squared, which hides what lies under its top card. */
+  isFromMemory: boolean;
   /** The place in the hand of the chosen card. */
   chosen: number | undefined;
   draw?: () => void;
@@ -164,6 +166,7 @@ function Contents(props: {
               piece={piece}
               place={placeOf(piece)}
               isLarge={layout.width * piece.scale >= LARGE_PIXELS}
+              isSquared={controls?.isFromMemory}
               isChosen={isMine && piece.index === chosen}
               mine={
                 isMine && {

@@ -40,6 +40,7 @@ export function PieceButton(props: {
   place: Point;
   isLarge: boolean;
   isChosen?: boolean;
+  isSquared?: boolean;
   mine?: object | false;
 }) {
   const { piece, place, isChosen } = props;
@@ -65,7 +66,7 @@ export function PieceButton(props: {
     place !== piece && "dragged",
   ];
   // Each discard lies a little askew, and always the same way.
-  const turn = piece.zone === "pile" ? ((piece.card * 7) % 9) - 4 : 0;
+  const turn = piece.zone === "pile" && !props.isSquared ? ((piece.card * 7) % 9) - 4 : 0;
   const layer = piece.index + (piece.zone === "pile" ? 0 : 100);
   return (
     <button

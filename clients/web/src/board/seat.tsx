@@ -12,6 +12,7 @@ export function Seat(props: {
   match: Match;
   view: View;
   seat: number;
+  isAway?: boolean;
   children?: ComponentChildren;
 }) {
   const { match, view, seat } = props;
@@ -26,7 +27,11 @@ export function Seat(props: {
       <Avatar player={player} />
       <p class="who">
         <b dir="auto">{label(player)}</b>
-        <small>{notes.filter(Boolean).join(" · ")}</small>
+        {props.isAway ? (
+          <small class="away">Not connected</small>
+        ) : (
+          <small>{notes.filter(Boolean).join(" · ")}</small>
+        )}
       </p>
       {props.children}
       <p class="points">

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { type Match, type Ticket, TicketStatus } from "v1/club";
 import { MatchStatus } from "v1/score";
-import { isMe } from "../account/account";
+import { isMe, me } from "../account/account";
 import { matchmaker } from "../api/clients";
 import { retrying } from "../api/retry";
 import { go, href, route } from "../router";
@@ -24,6 +24,8 @@ export async function followInbox(stop: AbortSignal): Promise<void> {
       let { tickets, matches }: typeof inbox.value = { tickets: [], matches: [] };
       for await (const changes of matchmaker.watchInbox({}, { signal: stop })) {
         mended();
+        if (me.value && changes.name && changes.name !== me.value.name)
+          me.value = { ...me.value, name: changes.name };
         tickets = merged(tickets, changes.tickets).filter(
           (each) => each.status === TicketStatus.OPEN,
         );

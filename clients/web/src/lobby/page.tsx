@@ -5,10 +5,10 @@ import { NameForm } from "../account/name_form";
 import { catalogue } from "../api/catalogue";
 import { accounts } from "../api/clients";
 import { Face } from "../cards/face";
-import { href } from "../router";
+import { Reports } from "../pad/reports";
+import { go, href } from "../router";
 import { site } from "../site";
-import { Button, Failure, Field, Form } from "../ui/controls";
-import { Dialog } from "../ui/dialog";
+import { Button, Failure } from "../ui/controls";
 import { useAction, useLoad } from "../ui/hooks";
 import { Icon, type IconName } from "../ui/icon";
 import { Page } from "../ui/page";
@@ -73,7 +73,7 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
           </div>
         </section>
       )}
-      {!site.isSolo && <Club />}
+      {!site.isSolo && (me.value || !catalogue.value?.membersOnly) && <Club />}
     </Page>
   );
 }
@@ -94,16 +94,21 @@ function Way(props: { icon: IconName; title: string; about: string; onClick: () 
 }
 
 function Lobby() {
-  const [opened, action] = [useSignal<"terms" | "challenge">(), useAction()];
+  const [opened, action] = [useSignal<"terms">(), useAction()];
   const close = () => (opened.value = undefined);
   const start = (opponent: Parameters<typeof offer>[0]) => () =>
     action.run((stop) => offer(opponent, stop));
-  const { preset, clock, rated } = chosenTerms.value;
-  const extras = [clock && clockPhrase(clock.moveSeconds, clock.reserveSeconds), rated && "Rated"];
+  const { preset, clock, rated, fromMemory } = chosenTerms.value;
+  const extras = [
+    clock && clockPhrase(clock.moveSeconds, clock.reserveSeconds),
+    rated && "Rated",
+    fromMemory && "From memory",
+  ];
   return (
     <>
       <h1 class="unseen">Lobby</h1>
       <YourMatches />
+      {!site.isSolo && <Reports />}
       <section class="panel terms" aria-label="Rules and clock">
         <p class="grow">
           <small>New matches are played by</small>
@@ -157,17 +162,16 @@ function Lobby() {
               />
               <Way
                 icon="person"
-                title="Challenge by name"
-                about="Someone who plays here already"
-                onClick={() => (opened.value = "challenge")}
+                title="Challenge a member"
+                about="See who is online"
+                onClick={() => go(href("members"))}
               />
             </div>
           )}
         </section>
       </div>
       {!site.isSolo && <PasswordReminder />}
-      {opened.value === "terms" && <TermsDialog onClose={close} />}
-      {opened.value === "challenge" && <ChallengeDialog onClose={close} />}
+      {opened.value === "terms" && <TermsDialog chosen={chosenTerms} onClose={close} />}
     </>
   );
 }
@@ -180,21 +184,5 @@ function PasswordReminder() {
       Only this browser knows that you are {label(me.value)}, and browsers forget.{" "}
       <a href={href("account")}>Set a password</a> to keep your name.
     </small>
-  );
-}
-
-function ChallengeDialog({ onClose }: { onClose: () => void }) {
-  return (
-    <Dialog title="Challenge by name" onClose={onClose}>
-      <Form
-        action={useAction()}
-        onSubmit={(field, stop) => offer({ case: "challenge", value: field("opponent") }, stop)}
-      >
-        <Field label="Their name" name="opponent" autocomplete="off" autofocus />
-        <Button kind="primary" type="submit">
-          Challenge
-        </Button>
-      </Form>
-    </Dialog>
   );
 }

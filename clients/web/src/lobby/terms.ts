@@ -13,6 +13,7 @@ export interface ChosenTerms {
   /** Left out for the server's usual clock. */
   clock?: { moveSeconds: number; reserveSeconds: number };
   rated: boolean;
+  fromMemory?: boolean;
 }
 
 export const chosenTerms = new Stored<ChosenTerms>("terms", {
@@ -36,6 +37,6 @@ export function chosenRules({ preset, changes } = chosenTerms.value): Rules {
 }
 
 export function termsToOffer(againstHouse: boolean): MessageInitShape<typeof TermsSchema> {
-  const { preset, clock, rated } = chosenTerms.value;
-  return { preset, rules: chosenRules(), clock, rated: rated && !againstHouse };
+  const { preset, clock, rated, fromMemory } = chosenTerms.value;
+  return { preset, rules: chosenRules(), clock, fromMemory, rated: rated && !againstHouse };
 }

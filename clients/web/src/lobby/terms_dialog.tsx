@@ -3,11 +3,12 @@ import type { RuleOption } from "v1/matchmaker";
 import { catalogue } from "../api/catalogue";
 import { matchmaker } from "../api/clients";
 import { site } from "../site";
+import type { Stored } from "../storage";
 import { Button, Form, NumberField, Select, Switch } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { useAction } from "../ui/hooks";
 import { clockPhrase, optionValue, presetNamed, presetTitle } from "../words/terms";
-import { type ChosenTerms, chosenRules, chosenTerms, withPreset } from "./terms";
+import { type ChosenTerms, chosenRules, withPreset } from "./terms";
 
 const WEEK_SECONDS = 604_800;
 const CLOCKS = [
@@ -82,8 +83,13 @@ function OptionChoice({ option, terms, change }: Editing & { option: RuleOption 
   );
 }
 
-export function TermsDialog({ onClose }: { onClose: () => void }) {
-  const [draft, action] = [useSignal(chosenTerms.value), useAction()];
+export function TermsDialog(props: {
+  chosen: Stored<ChosenTerms>;
+  rulesOnly?: boolean;
+  onClose: () => void;
+}) {
+  const { chosen, rulesOnly, onClose } = props;
+  const [draft, action] = [useSignal(chosen.value), useAction()];
   const terms = draft.value;
   const editing: Editing = {
     terms,
@@ -92,11 +98,11 @@ export function TermsDialog({ onClose }: { onClose: () => void }) {
   const save = async (_: unknown, signal: AbortSignal) => {
     // Some options exclude others, and the server says which.
     await matchmaker.explainRules({ rules: chosenRules(terms) }, { signal });
-    chosenTerms.value = terms;
+    chosen.value = terms;
     onClose();
   };
   return (
-    <Dialog title="Rules and clock" onClose={onClose}>
+    <Dialog title={rulesOnly ? "Rules" : "Rules and clock"} onClose={onClose}>
       <Form action={action} onSubmit={save}>
         <div>
           <Select
@@ -108,13 +114,21 @@ export function TermsDialog({ onClose }: { onClose: () => void }) {
             }
             onChange={(name) => editing.change(withPreset(name, terms))}
           />
-          <ClockChoice {...editing} />
-          {!site.isSolo && (
+          {!rulesOnly && <ClockChoice {...editing} />}
+          {!rulesOnly && !site.isSolo && (
             <Switch
               label="Rated"
               about="The result changes both ratings. Never against a house bot."
               value={terms.rated}
               onChange={(rated) => editing.change({ rated })}
+            />
+          )}
+          {!rulesOnly && (
+            <Switch
+              label="From memory"
+              about="Neither player is shown the cards seen, the pick-ups, or what a discard leaves."
+              value={Boolean(terms.fromMemory)}
+              onChange={(fromMemory) => editing.change({ fromMemory })}
             />
           )}
           <details>

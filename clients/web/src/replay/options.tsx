@@ -1,6 +1,6 @@
 // A replayed match's players and sheet, the choice of game and view, and its record.
 
-import { matchmaker } from "../api/clients";
+import { downloadRecord } from "../api/records";
 import { replace } from "../router";
 import { ScoreSheet } from "../score/sheet";
 import { SEATS } from "../seats";
@@ -11,14 +11,6 @@ import { PlayerLink } from "../ui/player";
 import { Names, when } from "../words/phrases";
 import { termsPhrase } from "../words/terms";
 import { addressOf, finishedGames, type Game } from "./steps";
-
-async function download(matchId: string, signal: AbortSignal): Promise<void> {
-  const { record } = await matchmaker.getRecord({ matchId }, { signal, timeoutMs: 60_000 });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([record], { type: "application/toml" }));
-  link.download = `${matchId}.gin.toml`;
-  link.click();
-}
 
 export function Options({ game, look }: { game: Game; look: (seat: number) => void }) {
   const { match, number, eyes } = game;
@@ -51,7 +43,7 @@ export function Options({ game, look }: { game: Game; look: (seat: number) => vo
         )}
       </div>
       <ScoreSheet names={names} />
-      <Button onClick={() => action.run((stop) => download(match.id, stop))}>
+      <Button onClick={() => action.run((stop) => downloadRecord(match.id, stop))}>
         <Icon name="download" /> Download the record
       </Button>
       <Failure>{action.failure}</Failure>

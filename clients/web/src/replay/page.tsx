@@ -4,12 +4,13 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Match } from "v1/club";
 import { Perspective } from "v1/engine";
-import { matchmaker } from "../api/clients";
+import { openMatch } from "../api/clients";
 import { allUpdates } from "../api/updates";
 import { Board } from "../board/board";
 import { Seat } from "../board/seat";
 import { ShowdownPanel } from "../board/showdown";
 import { UnfairAlarm, useVerdicts } from "../deals/verdicts";
+import { TableMatch } from "../pad/table_match";
 import { href, replace, route } from "../router";
 import { other, SEATS } from "../seats";
 import { Result } from "../table/result";
@@ -33,14 +34,15 @@ export function ReplayPage({ id }: { id: string }) {
   const eyes = SEATS.find((seat) => seat === Number(query.get("seat"))) ?? 0;
   const { value: game, failure } = useLoad(
     async (signal): Promise<Game> => {
-      const { match, assignment } = await matchmaker.getMatch({ matchId: id }, { signal });
+      const { match, assignment } = await openMatch(id, signal);
       const request = {
         gameId: match?.gameIds[number - 1] ?? "",
         perspective: PERSPECTIVES[eyes] as Perspective,
       };
-      const updates = finishedGames(match).includes(number)
-        ? await allUpdates(request, signal)
-        : [];
+      const updates =
+        finishedGames(match).includes(number) && !match?.atTable
+          ? await allUpdates(request, signal)
+          : [];
       return {
         match: match as Match,
         number,
@@ -52,6 +54,7 @@ export function ReplayPage({ id }: { id: string }) {
     [number, eyes],
   );
   if (game?.steps.length && !failure) return <Replay game={game} />;
+  if (game?.match.atTable) return <TableMatch match={game.match} />;
   return (
     <Page title="Replay">
       {game && !failure ? (

@@ -26,7 +26,9 @@ export function finishedGames(match: Match | undefined): number[] {
 }
 
 export function stepsOf(updates: Update[]): Step[] {
-  const dealt = updates.filter((update) => update.view?.hand?.number || update.last);
+  const dealt = updates.filter(
+    ({ view, events, last }) => (view?.hand?.number && events.length) || last,
+  );
   return dealt.flatMap((update) => {
     const view = update.view as View;
     const step = { update, view, hand: view.hand?.number ?? 0, isShowdown: false };

@@ -4,7 +4,7 @@ import { Cards } from "../cards/face";
 import { chosenRules, chosenTerms, withPreset } from "../lobby/terms";
 import { go, href } from "../router";
 import { Button } from "../ui/controls";
-import { Page } from "../ui/page";
+import { Chips, Page } from "../ui/page";
 import { presetNamed, presetTitle, rulesPhrase } from "../words/terms";
 import { Explanation } from "./explanation";
 
@@ -25,13 +25,14 @@ export function RulesPage({ name }: { name: string }) {
   };
   return (
     <Page title="How to play">
-      <nav class="chips" aria-label="Sets of rules">
-        {catalogue.value?.presets.map((each) => (
-          <a href={href("rules", each.name)} aria-current={each === preset ? "page" : undefined}>
-            {presetTitle(each.name)}
-          </a>
-        ))}
-      </nav>
+      <Chips
+        label="Sets of rules"
+        links={(catalogue.value?.presets ?? []).map((each) => [
+          href("rules", each.name),
+          presetTitle(each.name),
+          each === preset,
+        ])}
+      />
       <section class="panel stack">
         <p>
           <strong>{rulesPhrase(preset?.name ?? "", rules)}.</strong> {preset?.about}

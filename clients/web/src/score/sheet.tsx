@@ -43,7 +43,7 @@ function bonusRows(bonuses: Bonus[]): Row[] {
 function gameRows(hands: HandScore[], bonuses: Bonus[]): Row[] {
   const played = hands.map(
     (hand, index): Row => ({
-      title: `${index + 1}. ${END_WORDS[hand.end]}`,
+      title: `${index + 1}. ${!hand.end && winnerOf(hand) ? "Hand" : END_WORDS[hand.end]}`,
       points: (column, seat) =>
         winnerOf(hand) === seat && hand.columns.includes(column) ? sum(hand.points) : 0,
     }),

@@ -1,3 +1,5 @@
+import { type Timestamp, timestampFromDate } from "@bufbuild/protobuf/wkt";
+import { useSignal } from "@preact/signals";
 import type { Match } from "v1/club";
 import { MatchStatus } from "v1/score";
 import { me } from "../account/account";
@@ -5,6 +7,8 @@ import { matchmaker } from "../api/clients";
 import { Row } from "../lobby/rows";
 import { href } from "../router";
 import { other } from "../seats";
+import { Button, Field, Form } from "../ui/controls";
+import { useAction } from "../ui/hooks";
 import { Page } from "../ui/page";
 import { Paged } from "../ui/paged";
 import { label, when } from "../words/phrases";
@@ -19,6 +23,7 @@ function MatchRow({ match, name }: { match: Match; name: string }) {
     when(match.createTime),
     rulesPhrase(match.terms?.preset ?? "", match.terms?.rules),
     match.terms?.rated && "Rated",
+    match.atTable && "At a table",
   ];
   return (
     <Row
@@ -28,7 +33,17 @@ function MatchRow({ match, name }: { match: Match; name: string }) {
       about={about.filter(Boolean).join(" · ")}
     >
       <span class={winner === seat ? "outcome won" : "outcome"}>
-        <b>{winner ? (winner === seat ? "Won" : "Lost") : isOpen ? "In play" : "No result"}</b>
+        <b>
+          {winner
+            ? winner === seat
+              ? "Won"
+              : "Lost"
+            : isOpen
+              ? "In play"
+              : match.voided
+                ? "Voided"
+                : "No result"}
+        </b>
         <small>
           {status === MatchStatus.FORFEITED
             ? "by forfeit"
@@ -39,28 +54,61 @@ function MatchRow({ match, name }: { match: Match; name: string }) {
   );
 }
 
+/** The start of a day in this device's time zone, or of a later one. */
+function midnight(day: string, daysOn: number): Timestamp | undefined {
+  const date = new Date(`${day}T00:00`);
+  date.setDate(date.getDate() + daysOn);
+  return Number.isNaN(date.getTime()) ? undefined : timestampFromDate(date);
+}
+
 /** `name` is spelled as the server spells it. */
 export function Matches({ name }: { name: string }) {
+  const [narrowed, action] = [useSignal({ opponent: "", from: "", to: "" }), useAction()];
+  const { opponent, from, to } = narrowed.value;
+  const narrow = async (field: (name: string) => string, signal: AbortSignal) => {
+    const typed = field("opponent").trim();
+    if (typed) await matchmaker.getProfile({ name: typed, pageSize: 1 }, { signal });
+    narrowed.value = { opponent: typed, from: field("from"), to: field("to") };
+  };
+  const request = { name, opponent, startTime: midnight(from, 0), endTime: midnight(to, 1) };
   return (
-    <Paged<Match>
-      load={async (pageToken, signal) => {
-        const page = await matchmaker.listMatches({ name, pageToken }, { signal });
-        return [page.matches, page.nextPageToken];
-      }}
-      empty={
-        <>
-          No matches yet. <a href={href("")}>Start one in the lobby</a>.
-        </>
-      }
-    >
-      {(matches) => (
-        <ul class="rows">
-          {matches.map((match) => (
-            <MatchRow key={match.id} match={match} name={name} />
-          ))}
-        </ul>
-      )}
-    </Paged>
+    <>
+      <details>
+        <summary>Narrow by opponent or date</summary>
+        <Form action={action} onSubmit={narrow}>
+          <div class="fields">
+            <Field label="Opponent" name="opponent" required={false} autocomplete="off" />
+            <Field label="From" name="from" type="date" required={false} />
+            <Field label="To" name="to" type="date" required={false} />
+            <Button type="submit">Narrow</Button>
+          </div>
+        </Form>
+      </details>
+      <Paged<Match>
+        key={narrowed.value}
+        load={async (pageToken, signal) => {
+          const page = await matchmaker.listMatches({ ...request, pageToken }, { signal });
+          return [page.matches, page.nextPageToken];
+        }}
+        empty={
+          opponent || from || to ? (
+            "No match fits."
+          ) : (
+            <>
+              No matches yet. <a href={href("")}>Start one in the lobby</a>.
+            </>
+          )
+        }
+      >
+        {(matches) => (
+          <ul class="rows">
+            {matches.map((match) => (
+              <MatchRow key={match.id} match={match} name={name} />
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </>
   );
 }
 

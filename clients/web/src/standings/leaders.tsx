@@ -1,26 +1,31 @@
-import type { Profile } from "v1/club";
+import { PlayerKind, type Profile } from "v1/club";
 import { matchmaker } from "../api/clients";
+import { ClubPage } from "../club/club_page";
 import { Row } from "../lobby/rows";
 import { href } from "../router";
-import { Page } from "../ui/page";
 import { Paged } from "../ui/paged";
 import { ratingOf } from "../ui/player";
 import { label } from "../words/phrases";
 
-export function LeadersPage() {
+export function LeadersPage({ bots }: { bots: boolean }) {
+  const kind = bots ? PlayerKind.BOT : PlayerKind.PERSON;
   return (
-    <Page title="Leaderboard">
+    <ClubPage title={bots ? "Leading bots" : "Leaderboard"}>
       <section class="panel stack">
         <Paged<Profile>
           load={async (pageToken, signal) => {
-            const page = await matchmaker.listLeaders({ pageToken }, { signal });
+            const page = await matchmaker.listLeaders({ pageToken, kind }, { signal });
             return [page.leaders, page.nextPageToken];
           }}
           empty={
-            <>
-              Nobody has a rating yet. In <a href={href("")}>the lobby</a>, change the rules to
-              Rated, and play a person.
-            </>
+            bots ? (
+              "No bot has a rating yet."
+            ) : (
+              <>
+                Nobody has a rating yet. In <a href={href("")}>the lobby</a>, change the rules to
+                Rated, and play a person.
+              </>
+            )
           }
         >
           {(leaders) => (
@@ -41,12 +46,13 @@ export function LeadersPage() {
                 ))}
               </ol>
               <small>
-                The order is by rating less twice its ±, so one lucky match does not top the board.
+                Only rated matches count. The order is by rating less twice its ±, so one lucky
+                match does not top the board. A ? marks a provisional rating.
               </small>
             </>
           )}
         </Paged>
       </section>
-    </Page>
+    </ClubPage>
   );
 }

@@ -10,15 +10,27 @@ import { Paged } from "../ui/paged";
 import { Avatar, PlayerLink, ratingOf } from "../ui/player";
 import { label } from "../words/phrases";
 import { Matches } from "./history";
+import { RatingGraph } from "./rating_graph";
+import "./profile.css";
 
 function Figures({ profile }: { profile: Profile }) {
+  const { hands } = profile;
+  const rate = (count: number) => (hands ? `${((100 * count) / hands).toFixed(0)}%` : "–");
+  const mean = (points: bigint) => (hands ? (Number(points) / hands).toFixed(1) : "–");
+  const isProvisional = profile.ratedMatches && profile.player?.rating?.provisional;
   const figures = [
-    ["Rating", profile.ratedMatches ? ratingOf(profile.player) : "Unrated"],
+    [
+      isProvisional ? "Provisional rating" : "Rating",
+      profile.ratedMatches ? ratingOf(profile.player) : "Unrated",
+    ],
     ["Matches won", profile.wins],
     ["Matches lost", profile.losses],
-    ["Hands won", profile.handsWon],
-    ["Gins", profile.gins],
-    ["Undercuts", profile.undercuts],
+    ["Hands played", hands],
+    ["Hands won", rate(profile.handsWon)],
+    ["Gin rate", rate(profile.gins)],
+    ["Undercut rate", rate(profile.undercuts)],
+    ["Points a hand", mean(profile.pointsFor)],
+    ["Given up a hand", mean(profile.pointsAgainst)],
     ...profile.bonuses
       .filter((each) => each.points)
       .map((each) => [BONUS_NAMES[each.kind], each.points]),
@@ -92,6 +104,19 @@ export function ProfilePage({ name }: { name: string }) {
         )}
       </div>
       <Failure>{action.failure}</Failure>
+      {value.profile.form.length > 0 && (
+        <section class="panel stack">
+          <h2>Recent form</h2>
+          <ol class="form" aria-label="The latest matches, oldest first">
+            {value.profile.form.map((won) => (
+              <li class={won ? "won" : ""} aria-label={won ? "Won" : "Lost"}>
+                {won ? "W" : "L"}
+              </li>
+            ))}
+          </ol>
+          {value.ratings.length > 1 && <RatingGraph points={value.ratings} />}
+        </section>
+      )}
       <Figures profile={value.profile} />
       <div class="two-columns">
         <section class="panel stack">

@@ -37,7 +37,8 @@ export function prompt(view: View, turn: Turn, names: Names): ComponentChildren 
   }
   if (turn.chosenCard && !turn.discard) return "You cannot discard the card that you took.";
   if (turn.gin || turn.bigGin) return "You have gin!";
-  if (turn.discard) return `That leaves ${turn.discard.deadwood} deadwood.`;
+  if (turn.discard && !turn.controls.isFromMemory)
+    return `That leaves ${turn.discard.deadwood} deadwood.`;
   return turn.knock ? "Choose a card to discard, or knock." : "Choose a card to discard.";
 }
 

@@ -12,10 +12,12 @@ export function Clock({ live, seat }: { live: LiveMatch; seat: number }) {
   if (!moveMs || clocks?.leftMs === undefined) return null;
   const reserve = clocks.reserveMs[seat - 1] ?? 0;
   const isRunning = view?.turn ? view.turn === seat : !view?.joined[seat - 1];
-  const left = isRunning ? clocks.leftMs - Math.max(0, now - at) : moveMs + reserve;
+  const left = isRunning
+    ? clocks.leftMs - (clocks.paused ? 0 : Math.max(0, now - at))
+    : moveMs + reserve;
   const isSpare = left <= reserve;
   const share = isSpare ? left / Math.max(1, reserve) : (left - reserve) / moveMs;
-  const state = !isRunning ? "" : left < HURRY_MS ? "running hurry" : "running";
+  const state = !isRunning || clocks.paused ? "" : left < HURRY_MS ? "running hurry" : "running";
   return (
     <p class={`clock ${state}`} role="timer">
       <b>{clockFace(isSpare ? left : left - reserve)}</b>

@@ -3,11 +3,12 @@
 import { batch, signal } from "@preact/signals";
 import { type Assignment, type Match, PlayerKind } from "v1/club";
 import type { Clocks, Update, View } from "v1/view";
-import { matchmaker } from "../api/clients";
+import { openMatch } from "../api/clients";
 import { reasonOf, sentenceOf } from "../api/errors";
 import { pause } from "../api/retry";
 import { changeNotes, contributionTo, notesOn, noteUpdate } from "../deals/notes";
 import { paceMs } from "../preferences";
+import { href, replace } from "../router";
 import { other } from "../seats";
 import { type AnyMove, GameStream, lastUpdate } from "./game_stream";
 
@@ -20,6 +21,8 @@ function isUnderWay({ hand, history, seat, ending }: View): boolean {
 
 export class LiveMatch {
   readonly match = signal<Match | undefined>(undefined);
+  /** The player's seat at the latest game. It is kept after the end, for a last word. */
+  readonly seat = signal<Assignment | undefined>(undefined);
   /** What is on the table. It trails the game while the opponent's moves are played out. */
   readonly shown = signal<Update | undefined>(undefined);
   readonly isCaughtUp = signal(true);
@@ -41,7 +44,8 @@ export class LiveMatch {
 
   async run(stop: AbortSignal): Promise<void> {
     let assignment = await this.refresh(stop);
-    const { gameIds, sheet } = this.match.value as Match;
+    const { gameIds, sheet, atTable } = this.match.value as Match;
+    if (atTable) return replace(href("replay", this.id));
     const previous = gameIds.at(assignment.gameId ? -2 : -1) ?? "";
     if (!assignment.gameId) {
       this.wasOver = true;
@@ -86,9 +90,10 @@ export class LiveMatch {
     }
   }
 
-  private async refresh(stop: AbortSignal): Promise<Assignment> {
-    const { match, assignment } = await matchmaker.getMatch({ matchId: this.id }, { signal: stop });
+  async refresh(stop?: AbortSignal): Promise<Assignment> {
+    const { match, assignment } = await openMatch(this.id, stop);
     this.match.value = match;
+    if (assignment?.seatToken) this.seat.value = assignment;
     return assignment as Assignment;
   }
 
@@ -113,7 +118,13 @@ export class LiveMatch {
     const mover = update.events.map(({ kind }) =>
       kind.value && "seat" in kind.value ? kind.value.seat : 0,
     )[0];
-    if (isFirst || mover === view?.seat || document.hidden || this.waiting.length >= MOST_PACED) {
+    if (
+      isFirst ||
+      !update.events.length ||
+      mover === view?.seat ||
+      document.hidden ||
+      this.waiting.length >= MOST_PACED
+    ) {
       this.waiting = [];
       this.show(update);
     } else if (this.waiting.push(update) === 1) void this.playOut(this.waiting);
@@ -133,7 +144,8 @@ export class LiveMatch {
   private show(update: Update): void {
     this.shownAt = performance.now();
     batch(() => {
-      if (this.sending.value?.kind?.case !== "resign") this.sending.value = undefined;
+      if (update.events.length && this.sending.value?.kind?.case !== "resign")
+        this.sending.value = undefined;
       this.shown.value = update;
       this.refusal.value = "";
       this.isCaughtUp.value = update === this.latest || !this.latest;

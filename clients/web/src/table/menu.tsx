@@ -3,6 +3,7 @@
 import type { Signal } from "@preact/signals";
 import type { Card } from "v1/cards";
 import type { View } from "v1/view";
+import { catalogue } from "../api/catalogue";
 import { takenBy } from "../board/hands";
 import { ShowdownPanel } from "../board/showdown";
 import { cardName, RANKS, SUITS } from "../cards/cards";
@@ -18,10 +19,13 @@ import { Settings } from "../ui/settings";
 import { Share } from "../ui/share";
 import type { Names } from "../words/phrases";
 import { termsPhrase } from "../words/terms";
+import type { Company } from "./company";
 import type { LiveMatch } from "./live_match";
+import { TalkDialog } from "./talk";
 import "./menu.css";
 
-export type Opened = "menu" | "sheet" | "seen" | "rules" | "keys" | "share" | "resign" | undefined;
+export type Opened =
+  "menu" | "sheet" | "seen" | "rules" | "keys" | "share" | "talk" | "resign" | undefined;
 
 const KEYS = [
   ["Space", "Draw from the stock"],
@@ -35,6 +39,7 @@ const KEYS = [
   ["O", "Sort by melds, suit or rank"],
   ["B", "Score sheet"],
   ["V", "Cards seen"],
+  ["T", "Say a phrase, give time or pause"],
   ["X", "Resign"],
   ["?", "These keys"],
 ];
@@ -90,13 +95,21 @@ export function Dialogs(props: {
   live: LiveMatch;
   view: View;
   names: Names;
+  company: Company;
 }) {
-  const { opened, live, view, names } = props;
+  const { opened, live, view, names, company } = props;
+  const hasAids = !(view.seat && names.match.terms?.fromMemory);
   const open = (which: Opened) => () => (opened.value = which);
   const onClose = open(undefined);
   const canResign = view.seat > 0 && !view.ending;
   const link = linkForOthers(href("match", live.id).slice(1));
-  useKeys({ b: open("sheet"), v: open("seen"), "?": open("keys"), x: canResign && open("resign") });
+  useKeys({
+    b: open("sheet"),
+    v: hasAids && open("seen"),
+    t: company.isSeated && open("talk"),
+    "?": open("keys"),
+    x: canResign && open("resign"),
+  });
   switch (opened.value) {
     case "menu":
       return (
@@ -104,7 +117,8 @@ export function Dialogs(props: {
           <p class="soft">{termsPhrase(names.match.terms)}</p>
           <div class="buttons grid">
             <Button onClick={open("sheet")}>Score sheet</Button>
-            <Button onClick={open("seen")}>Cards seen</Button>
+            {hasAids && <Button onClick={open("seen")}>Cards seen</Button>}
+            {company.isSeated && <Button onClick={open("talk")}>Say or pause</Button>}
             <Button onClick={open("rules")}>Rules</Button>
             <Button onClick={open("keys")}>Keys</Button>
             {link && <Button onClick={open("share")}>Link to watch</Button>}
@@ -113,6 +127,8 @@ export function Dialogs(props: {
           <Settings />
         </Dialog>
       );
+    case "talk":
+      return <TalkDialog {...{ company, names, view, onClose }} />;
     case "sheet":
       return (
         <Dialog key="sheet" title="Score sheet" onClose={onClose}>
@@ -155,7 +171,10 @@ export function Dialogs(props: {
     case "share":
       return (
         <Dialog key="share" title="Link to watch" onClose={onClose}>
-          <p>Whoever opens it sees neither hand until the game is over.</p>
+          <p>
+            {catalogue.value?.membersOnly ? "A member who" : "Whoever"} opens it sees neither hand
+            until the game is over.
+          </p>
           <Share link={link ?? ""} />
         </Dialog>
       );

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { Match } from "v1/club";
+import { type Match, PlayerKind } from "v1/club";
 import { MatchStatus } from "v1/score";
 import { Phase, type Update, type View } from "v1/view";
 import { me } from "../account/account";
@@ -22,12 +22,14 @@ import { eventSentence, playSentence } from "../words/narration";
 import { Names } from "../words/phrases";
 import { Actions, prompt } from "./actions";
 import { Clock } from "./clock";
+import { useCompany } from "./company";
 import { LiveMatch } from "./live_match";
 import { Melding } from "./melding";
 import { Dialogs, type Opened, PlayingSheet } from "./menu";
 import { isRematchOffered, Result, ResultActions } from "./result";
 import { useShowdown } from "./showdown";
 import { useSounds } from "./sound";
+import { Pause, PauseActions, TableNews } from "./talk";
 import { type Turn, useTurn } from "./turn";
 import "./table.css";
 
@@ -56,16 +58,25 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
   const near = view.seat || 1;
   const turn = useTurn(live, update, view);
   const opened = useSignal<Opened>();
+  const company = useCompany(live, names);
+  const canTalk =
+    company.isSeated && match.players.every(({ kind }) => kind !== PlayerKind.HOUSE_BOT);
+  const hasAids = !(view.seat && match.terms?.fromMemory);
+  // Without the earlier plays, no card that the opponent picked up stays face up.
+  const onBoard = hasAids ? view : { ...view, history: view.history.slice(-1) };
   const verdicts = useVerdicts(match);
   const { showdown, dismiss } = useShowdown(view, live.wasOver);
   const hasResult =
     !showdown && update.last && Boolean(match.sheet?.games[view.gameNumber - 1]?.ending);
+  const isStopped = company.paused && !showdown && !hasResult;
   const defence =
-    view.phase === Phase.DEFENCE && view.turn === view.seat ? update.choices[0] : undefined;
+    !isStopped && view.phase === Phase.DEFENCE && view.turn === view.seat
+      ? update.choices[0]
+      : undefined;
   const isMyTurn = turn.choices.length > 0 && view.phase !== Phase.JOINING;
   const versus = `${names.of(near)} against ${names.of(other(near))}`;
-  const isPaused = Boolean(showdown || hasResult || defence);
-  const isAwaited = view.seat > 0 && live.clocks.value.view?.turn === view.seat;
+  const isPaused = Boolean(showdown || hasResult || defence || isStopped);
+  const isAwaited = view.seat > 0 && !company.paused && live.clocks.value.view?.turn === view.seat;
   useTitle(isMyTurn || (isPaused && isAwaited) ? "● Your turn" : versus);
   useSounds(
     update,
@@ -82,34 +93,44 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
     // What had the focus has often just left the table.
     if (document.activeElement === document.body) main.current?.focus();
   });
-  const isSteady = useSteady(`${Boolean(showdown)} ${hasResult}`);
+  const isSteady = useSteady(`${Boolean(showdown)} ${hasResult} ${isStopped} ${company.askedBy}`);
 
+  const overlayName = isStopped ? "A pause" : "The end of the hand";
   const last = view.history.at(-1);
   const dealt = view.hand?.dealer ? `${names.does(view.hand.dealer, "deal")}.` : null;
   const told = last ? last.seat !== view.seat && playSentence(last, names) : dealt;
   return (
-    <main ref={main} tabIndex={-1} class={isPaused ? "table paused" : "table"}>
+    <main
+      ref={main}
+      tabIndex={-1}
+      class={["table", isPaused && "paused", canTalk && "talking"].filter(Boolean).join(" ")}
+    >
       <h1 class="unseen">{versus}</h1>
       <UnfairAlarm verdicts={verdicts} />
       <div class="far-side">
         <a class="round" href={href("")} aria-label="Lobby" title="Lobby">
           <Icon name="back" />
         </a>
-        <Seat match={match} view={view} seat={other(near)}>
+        <Seat match={match} view={view} seat={other(near)} isAway={company.isAway}>
           <Clock live={live} seat={other(near)} />
         </Seat>
+        {canTalk && (
+          <IconButton name="talk" label="Say or pause" onClick={() => (opened.value = "talk")} />
+        )}
         <IconButton name="menu" label="Menu" onClick={() => (opened.value = "menu")} />
       </div>
       {isPaused ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, and keys must reach it.
-        <section class="overlay" aria-label="The end of the hand" tabIndex={0}>
+        <section class="overlay" aria-label={overlayName} tabIndex={0}>
+          {isStopped && <Pause {...{ company, names }} />}
           {showdown && <ShowdownPanel showdown={showdown} names={names} />}
           {hasResult && <Result names={names} number={view.gameNumber} verdicts={verdicts} />}
           {defence && !showdown && <Melding {...{ live, view, names }} choice={defence} />}
         </section>
       ) : (
-        <Board view={view} nearSeat={near} controls={view.seat ? turn.controls : undefined} />
+        <Board view={onBoard} nearSeat={near} controls={view.seat ? turn.controls : undefined} />
       )}
+      <TableNews {...{ company, names }} />
       {isPaused ? (
         <p class="status" role="status">
           <span class="mine">
@@ -156,13 +177,15 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
           </Button>
         ) : hasResult ? (
           <ResultActions live={live} names={names} />
+        ) : isStopped ? (
+          <PauseActions {...{ company, names }} />
         ) : (
           view.seat > 0 && !defence && <Actions view={view} turn={turn} />
         )}
       </div>
-      <Sidebar view={view} names={names} />
+      <Sidebar view={hasAids ? view : { ...view, history: [] }} names={names} />
       <Question {...{ live, view, turn, names }} />
-      <Dialogs {...{ opened, live, view, names }} />
+      <Dialogs {...{ opened, live, view, names, company }} />
     </main>
   );
 }

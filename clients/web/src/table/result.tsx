@@ -48,6 +48,7 @@ export function Result(props: { names: Names; number: number; verdicts: Verdict[
             {totals[winner - 1]} – {totals[other(winner) - 1]}
           </p>
         )}
+        {names.match.voided && <p>An organiser has voided the result.</p>}
         <p class="soft">{game?.ending && endingSentence(game.ending, names)}</p>
         {SEATS.map((seat) => {
           const [before, after] = [players[seat - 1]?.rating?.value, newRatings[seat - 1]?.value];

@@ -30,13 +30,18 @@ export function cardOf(choice: Choice | undefined): Card | undefined {
 }
 
 export function useTurn(live: LiveMatch, update: Update, view: View) {
-  const isOpen = live.isCaughtUp.value && !update.superseded && !live.sending.value;
+  const isOpen =
+    live.isCaughtUp.value &&
+    !update.superseded &&
+    !live.sending.value &&
+    !live.clocks.value.clocks?.paused;
+  const isFromMemory = Boolean(live.match.value?.terms?.fromMemory);
   const choices = isOpen ? update.choices : [];
   const find = (kind: Kind, card?: Card) =>
     choices.find((each) => each.move?.kind.case === kind && (!card || cardOf(each) === card));
 
   // Each decision starts with nothing chosen, so a stray tap or Enter does nothing.
-  const decision = `${view.gameId} ${view.turn === view.seat ? update.version : "waiting"}`;
+  const decision = `${view.gameId} ${view.turn === view.seat ? `${view.hand?.number} ${view.history.length}` : "waiting"}`;
   const state = useSignal<{ decision: string; chosen?: number; question?: Question }>({ decision });
   const { chosen, question } =
     state.value.decision === decision ? state.value : { chosen: undefined, question: undefined };
@@ -84,6 +89,7 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
   const controls: Controls = {
     hand,
     pile: [...view.pile, ...thrown],
+    isFromMemory,
     chosen,
     draw: sender(find("draw")),
     take: sender(find("take")),
@@ -103,7 +109,7 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
       setOrder(moved);
       choose(from === chosen ? to : undefined);
     },
-    deadwoodWithout: (card) => find("discard", card)?.deadwood,
+    deadwoodWithout: (card) => (isFromMemory ? undefined : find("discard", card)?.deadwood),
   };
 
   return {

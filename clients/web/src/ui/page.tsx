@@ -8,20 +8,25 @@ import { site } from "../site";
 import { type Loading, useTitle } from "./hooks";
 import { Icon, type IconName } from "./icon";
 
+const CLUB_PAGES = ["members", "leaders", "organise"];
+
 function Navigation() {
   const links: [string, IconName, string][] = [
     ["", "cards", "Play"],
     ["history", "history", "History"],
-    ["leaders", "leaders", "Leaders"],
+    [me.value && !site.isSolo ? "members" : "leaders", "people", "Club"],
+    ["pad", "sheet", "Pad"],
     ["rules", "book", "Rules"],
     me.value
       ? ["account", "person", site.isSolo ? "Settings" : "Account"]
       : ["sign-in", "person", "Sign in"],
   ];
+  const isAt = (page: string, title: string) =>
+    (title === "Club" ? CLUB_PAGES : [page]).includes(route.value.page);
   return (
     <nav aria-label="Main">
       {links.map(([page, icon, title]) => (
-        <a href={href(page)} aria-current={route.value.page === page ? "page" : undefined}>
+        <a href={href(page)} aria-current={isAt(page, title) ? "page" : undefined}>
           <Icon name={icon} />
           {title}
         </a>
@@ -56,6 +61,19 @@ export function Page(props: { title: string; heading?: false; children: Componen
         Kennard; <a href="credits.txt">credits</a>.
       </footer>
     </div>
+  );
+}
+
+/** Links between the parts of a page: each an address, a title, and whether it is shown. */
+export function Chips(props: { label: string; links: [string, string, boolean][] }) {
+  return (
+    <nav class="chips" aria-label={props.label}>
+      {props.links.map(([to, title, isCurrent]) => (
+        <a href={to} aria-current={isCurrent ? "page" : undefined}>
+          {title}
+        </a>
+      ))}
+    </nav>
   );
 }
 

@@ -15,10 +15,11 @@ export function Avatar({ player }: { player: Player | undefined }) {
 }
 
 export function PlayerLink({ player }: { player: Player | undefined }) {
-  if (player?.kind === PlayerKind.HOUSE_BOT) return <>{label(player)}</>;
+  if (player?.kind === PlayerKind.HOUSE_BOT || player?.closed) return <>{label(player)}</>;
   return <a href={href("player", player?.name)}>{label(player)}</a>;
 }
 
 export function ratingOf(player: Player | undefined): string {
-  return player?.rating?.value.toFixed(0) ?? "";
+  const rating = player?.rating;
+  return rating ? `${rating.value.toFixed(0)}${rating.provisional ? "?" : ""}` : "";
 }

@@ -1,9 +1,13 @@
-import { fourColours, paceMs, soundOn, theme } from "../preferences";
+import { fourColours, paceMs, phrasesOn, soundOn, theme } from "../preferences";
 import type { Stored } from "../storage";
 import { Select, Switch } from "./controls";
 
 function bound<T>(stored: Stored<T>) {
   return { value: stored.value, onChange: (value: T) => (stored.value = value) };
+}
+
+export function PhrasesSwitch() {
+  return <Switch label="Show opponents' phrases" {...bound(phrasesOn)} />;
 }
 
 export function Settings() {
@@ -30,6 +34,7 @@ export function Settings() {
       />
       <Switch label="A colour for each suit" {...bound(fourColours)} />
       <Switch label="Sound" {...bound(soundOn)} />
+      <PhrasesSwitch />
     </div>
   );
 }

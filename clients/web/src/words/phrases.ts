@@ -48,7 +48,7 @@ export function clockFace(ms: number): string {
   return `${Math.floor(seconds / 60)}:${two(seconds)}`;
 }
 
-export function when(time: Timestamp | undefined): string {
-  const style = { dateStyle: "medium", timeStyle: "short" } as const;
+export function when(time: Timestamp | undefined, withTime = true): string {
+  const style = { dateStyle: "medium", timeStyle: withTime ? "short" : undefined } as const;
   return time ? timestampDate(time).toLocaleString(undefined, style) : "";
 }

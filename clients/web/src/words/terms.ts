@@ -46,6 +46,11 @@ export function rulesPhrase(preset: string, rules: Rules | undefined): string {
 
 export function termsPhrase(terms: Terms | undefined): string {
   const clock = clockPhrase(terms?.clock?.moveSeconds, terms?.clock?.reserveSeconds);
-  const parts = [rulesPhrase(terms?.preset ?? "", terms?.rules), clock, terms?.rated && "Rated"];
+  const parts = [
+    rulesPhrase(terms?.preset ?? "", terms?.rules),
+    clock,
+    terms?.rated && "Rated",
+    terms?.fromMemory && "From memory",
+  ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -34,7 +34,13 @@ def write_record(record: Record) -> str:
 
 
 def record_lines(record: Record) -> Iterator[str]:
-    yield from _keys(
+    yield from heading_lines(record)
+    yield from body_lines(record)
+
+
+def heading_lines(record: Record) -> list[str]:
+    """Who played, and when."""
+    return _keys(
         format=FORMAT,
         id=record.id,
         players=record.players,
@@ -42,6 +48,9 @@ def record_lines(record: Record) -> Iterator[str]:
         started=record.started,
         ended=record.ended,
     )
+
+
+def body_lines(record: Record) -> Iterator[str]:
     yield from ("", "[rules]", *_keys(**stated_options(record.rules)))
     for events in record.games:
         created = _first(Created, events)

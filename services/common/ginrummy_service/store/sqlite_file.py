@@ -41,6 +41,9 @@ class SqliteFile:
             if read_only:
                 self._check_kind()
                 self._look_for_damage()
+                with _suppress_corruption():
+                    if not self.all("PRAGMA table_info(notes)"):  # A file from version 1.0.0.
+                        self.execute(f"CREATE TEMP TABLE notes {_LISTINGS}")
             else:
                 self._prepare()
         except BaseException:

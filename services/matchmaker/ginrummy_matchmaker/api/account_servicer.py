@@ -3,7 +3,7 @@
 from ginrummy.v1 import account_pb2 as api
 from ginrummy_matchmaker.api.base_servicer import BaseServicer
 from ginrummy_matchmaker.matchmaker import Matchmaker
-from ginrummy_matchmaker.players.accounts import Account
+from ginrummy_matchmaker.players.account import Account
 from ginrummy_matchmaker.players.devices import device_id, signed_in
 from ginrummy_matchmaker.players.tokens import holder_of
 from ginrummy_service.calls import Call
@@ -69,10 +69,26 @@ class AccountServicer(BaseServicer):
         await self._devices.sign_out((await self._player(call)).id, request.device_id)
         return api.SignOutResponse()
 
+    async def rename(self, request: api.RenameRequest, call: Call) -> api.RenameResponse:
+        account = _own(await self._player(call))
+        renamed = await self._matchmaker.accounts.rename(account.id, request.name)
+        return api.RenameResponse(player=await self._shown(renamed))
+
+    async def close_account(
+        self, request: api.CloseAccountRequest, call: Call
+    ) -> api.CloseAccountResponse:
+        account = await self._matchmaker.accounts.authenticate(call.token, even_closed=True)
+        await self._matchmaker.close_account(_own(account), request.name)
+        return api.CloseAccountResponse()
+
     async def _changing(self, call: Call) -> Account:
         """The caller, who is about to make a code or a password."""
-        account = await self._player(call)
-        if account.is_house:
-            raise forbidden("NOT_YOURS", "A house bot's token comes from the server's secret.")
+        account = _own(await self._player(call))
         self._matchmaker.accounts.count_change(account)
         return account
+
+
+def _own(account: Account) -> Account:
+    if account.is_house:
+        raise forbidden("NOT_YOURS", "A house bot's token comes from the server's secret.")
+    return account

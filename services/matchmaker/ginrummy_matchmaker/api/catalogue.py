@@ -6,8 +6,8 @@ from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy.v1 import rules_pb2
 from ginrummy_matchmaker.api.messages import player_message
 from ginrummy_matchmaker.matchmaker import Policy
-from ginrummy_matchmaker.players.accounts import HOUSE_BOTS
-from ginrummy_rules.options import OPTIONS, Option
+from ginrummy_matchmaker.players.account import HOUSE_BOTS
+from ginrummy_rules.options import OPTIONS, Option, level_of
 from ginrummy_rules.presets import DEFAULT_PRESET, PRESETS, preset
 from ginrummy_rules.rulebook import explain
 from ginrummy_service.calls import Call
@@ -21,7 +21,7 @@ def catalogue(policy: Policy, call: Call) -> api.GetCatalogueResponse:
         presets=[
             api.Preset(name=name, about=about, rules=write_rules(rules))
             for name, (about, rules) in PRESETS.items()
-            if call.knows(rules)
+            if call.knows(level_of(rules))
         ],
         house_bots=[player_message(bot.player) for bot in HOUSE_BOTS.values()],
         api_level=API_LEVEL,
@@ -30,6 +30,7 @@ def catalogue(policy: Policy, call: Call) -> api.GetCatalogueResponse:
         public_address=policy.public_address,
         public_url=policy.public_url,
         invite_only=policy.invite_only,
+        members_only=policy.members_only,
     )
 
 

@@ -1,12 +1,15 @@
 """Lists of streams as the API's messages, made a few at a time so that others' calls go on."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TypeVar
 
-from ginrummy_matchmaker.matches.match import Match
+from ginrummy.v1 import club_pb2
+from ginrummy_matchmaker.api.messages import Messages, member_message, messages_for
+from ginrummy_matchmaker.players.account import Account
+from ginrummy_matchmaker.players.standings import Standing
 from ginrummy_matchmaker.repository import AT_ONCE, Repository, Stream
-from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_service.calls import Call
 from ginrummy_service.lanes import Reader
 
@@ -20,15 +23,36 @@ class Lister:
     def __init__(self, repository: Repository, call: Call, reader: Reader) -> None:
         self._repository, self._call, self._reader = repository, call, reader
 
-    async def messages(self, kind: type[S], ids: Sequence[str], write: Callable[[S], M]) -> list[M]:
-        def written(streams: list[S]) -> list[M]:
-            return [write(each) for each in streams if self._is_known(each)]
+    async def messages(
+        self, kind: type[S], ids: Sequence[str], write: Callable[[Messages, S], M]
+    ) -> list[M]:
+        async def load(ids: Sequence[str]) -> tuple[Messages, list[S]]:
+            streams = await self._repository.load_readable(kind, ids)
+            return await messages_for(self._repository, streams), streams
+
+        def written(loaded: tuple[Messages, list[S]]) -> list[M]:
+            messages, streams = loaded
+            return [write(messages, each) for each in streams if self._call.knows(each.level)]
 
         found = []
         for start in range(0, len(ids), AT_ONCE):
-            load = partial(self._repository.load_readable, kind, ids[start : start + AT_ONCE])
-            found += await self._reader.turn(load, written)
+            found += await self._reader.turn(partial(load, ids[start : start + AT_ONCE]), written)
         return found
 
-    def _is_known(self, stream: Stream) -> bool:
-        return not isinstance(stream, Ticket | Match) or self._call.knows(stream.rules)
+    async def members(self, ids: Sequence[str], online: Collection[str]) -> list[club_pb2.Member]:
+        async def load(ids: Sequence[str]) -> tuple[list[Account], list[Standing]]:
+            readable = self._repository.load_readable
+            return await asyncio.gather(readable(Account, ids), readable(Standing, ids))
+
+        def written(loaded: tuple[list[Account], list[Standing]]) -> list[club_pb2.Member]:
+            standings = {each.id: each for each in loaded[1]}
+            return [
+                member_message(each, standings.get(each.id, Standing("")), each.id in online)
+                for each in loaded[0]
+                if not each.is_closed
+            ]
+
+        found = []
+        for start in range(0, len(ids), AT_ONCE):
+            found += await self._reader.turn(partial(load, ids[start : start + AT_ONCE]), written)
+        return found

@@ -15,14 +15,20 @@ class PageRequest(Protocol):
 
 
 async def page_of(
-    store: Store, index: str, request: PageRequest, id_at: int, newest_first: bool = False
+    store: Store,
+    index: str,
+    request: PageRequest,
+    id_at: int,
+    newest_first: bool = False,
+    after: str = "",
+    before: str = "",
 ) -> tuple[list[str], str]:
     """The ids on a page, each being one word of its member, and the next page's token."""
     size, last = page_size(request.page_size, usual=20, most=100), _member(request.page_token)
-    if newest_first:
-        members = await store.members(index, before=last, limit=size + 1, reverse=True)
-    else:
-        members = await store.members(index, after=last, limit=size + 1)
+    after, before = (after, last or before) if newest_first else (last or after, before)
+    members = await store.members(
+        index, after=after, before=before, limit=size + 1, reverse=newest_first
+    )
     more = len(members) > size
     token = base64.urlsafe_b64encode(members[size - 1].encode()).decode() if more else ""
     return [member.split()[id_at] for member in members[:size]], token
@@ -33,6 +39,6 @@ def _member(token: str) -> str:
         member = base64.urlsafe_b64decode(token).decode()
     except ValueError:
         member = ""
-    if token and not re.fullmatch(r"\d+ [a-z0-9 -]{1,200}", member, re.ASCII):
+    if token and not re.fullmatch(r"[0-9a-f]{9,}|[0-9a-f]+ [a-z0-9 -]{1,200}", member, re.ASCII):
         raise invalid("BAD_PAGE", "The page token is not one that this server gave.")
     return member

@@ -32,8 +32,10 @@ class Results(NamedTuple):
 
 
 class EngineClient:
-    def __init__(self, replicas: Replicas, control_token: str) -> None:
+    def __init__(self, replicas: Replicas, control_token: str, members_only: bool) -> None:
         self._replicas, self._token = replicas, control_token
+        # An engine of version 1.0.0 would take the control token for a wrong seat's.
+        self._reading_token = control_token if members_only else ""
         self._last_warning = ""
 
     async def create_game(self, match: Match) -> None:
@@ -65,14 +67,16 @@ class EngineClient:
         await self._call("HaltGame", api.HaltGameRequest(game_id=game_id, seat=seat or 0))
 
     async def open_events(self, game_id: str, after_version: int) -> engine_pb2.ListUpdatesResponse:
-        """A page of a finished game, which is public and so is asked for without a token."""
+        """A page of a finished game."""
         request = engine_pb2.ListUpdatesRequest(
             game_id=game_id,
             after_version=after_version,
             perspective=engine_pb2.PERSPECTIVE_OPEN,
             events_only=True,
         )
-        page: engine_pb2.ListUpdatesResponse = await self._send(ENGINE["ListUpdates"], request, "")
+        page: engine_pb2.ListUpdatesResponse = await self._send(
+            ENGINE["ListUpdates"], request, self._reading_token
+        )
         return page
 
     async def _call(self, method: str, request: Message) -> Any:

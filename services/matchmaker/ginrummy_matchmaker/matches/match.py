@@ -1,19 +1,20 @@
 """A match, as its stream tells it. Sheets are stored as settled, and never worked out again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, cast
 
 from ginrummy.v1 import score_pb2
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_matchmaker.repository import Stream, inbox_channel, index
-from ginrummy_matchmaker.terms import are_known, rules_of
+from ginrummy_matchmaker.repository import Stream, added_index, inbox_channel, index
+from ginrummy_matchmaker.terms import are_known, level_for, rules_of
 from ginrummy_rules import Rules, Sheet
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.settlement import Bonus, GameSheet
 from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_service.store.contract import Listing
+from ginrummy_wire.api_level import CLUB_LEVEL
 from ginrummy_wire.enums import is_known
 
 LIVE = index("live")
@@ -29,18 +30,37 @@ class Match(Stream):
     sheet: Sheet = _NOT_BEGUN
     settled_ms: int = 0
     new_ratings: Sequence[stored.Rating] = ()
+    is_voided: bool = False
+    record: str = ""  # Of a match played with real cards, from its rules on.
 
     def after(self, entry: stored.Entry) -> Self | None:
         match entry.WhichOneof("event"):
             case "match_made" if are_known(entry.match_made.terms):
                 return replace(self, made=entry.match_made, time_ms=entry.time_ms)
             case "game_settled" if _has_known_words(entry.game_settled):
-                event = entry.game_settled
-                games = (*self.sheet.games, _read_game(event))
-                sheet = Sheet(cast(Any, event.match_status), games, *_read_outcome(event.match))
-                ratings = tuple(event.new_ratings)
-                return replace(self, sheet=sheet, settled_ms=entry.time_ms, new_ratings=ratings)
+                return self._settled(entry.game_settled, entry.time_ms)
+            case "played_at_table":
+                return self.at_table(entry.played_at_table)
+            case "voided":
+                return replace(self, is_voided=True)
         return None
+
+    def at_table(self, played: stored.PlayedAtTable) -> Self | None:
+        if not (are_known(played.made.terms) and all(map(_has_known_words, played.games))):
+            return None
+        match = replace(self, made=played.made, time_ms=played.started_ms, record=played.record)
+        for game in played.games:
+            match = match._settled(game, played.started_ms)
+        return match
+
+    def _settled(self, event: stored.GameSettled, time_ms: int) -> Self:
+        games = (*self.sheet.games, _read_game(event))
+        sheet = Sheet(cast(Any, event.match_status), games, *_read_outcome(event.match))
+        return replace(self, sheet=sheet, settled_ms=time_ms, new_ratings=tuple(event.new_ratings))
+
+    @property
+    def level(self) -> int:
+        return max(level_for(self.made.terms), CLUB_LEVEL if self.record else 1)
 
     @property
     def rules(self) -> Rules:
@@ -52,8 +72,8 @@ class Match(Stream):
 
     @property
     def game_ids(self) -> list[str]:
-        """Its games, the one in progress included."""
-        count = len(self.sheet.games) + (not self.is_over)
+        """Its games in the engine, the one in progress included."""
+        count = 0 if self.record else len(self.sheet.games) + (not self.is_over)
         return [f"{self.id}-{number}" for number in range(1, count + 1)]
 
     def seat_of(self, player_id: str) -> Seat | None:
@@ -66,6 +86,13 @@ class Match(Stream):
             for each in players
             if each.kind != "house_bot"
         }
+        if self.exists:
+            listings.add(Listing(meetings_index(players[0].id, players[1].id), dated))
+        for player, rating in zip(
+            players, () if self.is_voided else self.new_ratings, strict=False
+        ):
+            point = f"{self.settled_ms:014} {self.id} {rating.value:.1f}"
+            listings.add(Listing(added_index("ratings", player.id), point))
         if self.exists and not self.is_over:
             number = len(self.game_ids)
             listings.add(Listing(LIVE, f"{dated} {number}"))
@@ -74,6 +101,14 @@ class Match(Stream):
 
     def wakes(self) -> set[str]:
         return {inbox_channel(player.id) for player in self.made.players}
+
+    def players(self) -> Iterable[stored.Player]:
+        return self.made.players
+
+
+def meetings_index(*player_ids: str) -> str:
+    """Two players' matches with each other."""
+    return added_index("meetings", "-".join(sorted(player_ids)))
 
 
 def settling(sheet: Sheet, new_ratings: Sequence[stored.Rating]) -> stored.Entry:

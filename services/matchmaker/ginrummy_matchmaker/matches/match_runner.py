@@ -3,21 +3,17 @@
 What is pending follows from a match's state, so any replica can do it, at any time, again.
 """
 
-import asyncio
-
 from grpc import StatusCode
 
-from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import checked_id
+from ginrummy_matchmaker.matches.counting import count
 from ginrummy_matchmaker.matches.engine_client import EngineClient
 from ginrummy_matchmaker.matches.match import Match, settling
-from ginrummy_matchmaker.players.standings import Rivalry, Standing, new_ratings
-from ginrummy_matchmaker.repository import Repository, Transaction
-from ginrummy_rules import Sheet
+from ginrummy_matchmaker.repository import Repository
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.settlement import GameResult, settle_game, settle_match
-from ginrummy_rules.seats import SEATS, Seat, other
+from ginrummy_rules.seats import Seat
 from ginrummy_service import metrics
 from ginrummy_service.refusals import Refusal, not_found
 from ginrummy_service.store.contract import Conflict
@@ -70,7 +66,7 @@ class MatchRunner:
         """One conditional write covers the sheet, ratings and records, so it happens once."""
         rules, transaction = match.rules, self._repository.transaction()
         sheet = settle_match(rules, [*match.sheet.games, settle_game(rules, result)])
-        ratings = await self._count(match, sheet, transaction) if sheet.winner else []
+        ratings = await count(self._repository, transaction, match, sheet) if sheet.winner else []
         settled = transaction.add(match, settling(sheet, ratings))
         try:
             await transaction.commit()
@@ -79,24 +75,3 @@ class MatchRunner:
         if settled.is_over:
             metrics.MATCHES.labels(sheet.status).inc()
         return settled
-
-    async def _count(
-        self, match: Match, sheet: Sheet, transaction: Transaction
-    ) -> list[stored.Rating]:
-        """Adds the match to both players' records, and gives their new ratings if it is rated."""
-        assert sheet.winner
-        players, load = match.made.players, self._repository.load_unless_lost
-        standings = await asyncio.gather(*(load(Standing, player.id) for player in players))
-        before = [standing.rating for standing in standings if standing]
-        is_rated = match.made.terms.rated and len(before) == len(players)
-        ratings = new_ratings(before, sheet.winner) if is_rated else []
-        for seat, player, standing in zip(SEATS, players, standings, strict=True):
-            if player.kind == "house_bot":
-                continue  # It keeps no record: all its matches would contend for the one stream.
-            if standing:
-                rating = ratings[seat - 1] if ratings else None
-                transaction.add(standing, standing.counting(match.id, player, seat, sheet, rating))
-            opponent = players[other(seat) - 1]
-            if rivalry := await load(Rivalry, f"{player.id}-{opponent.id}"):
-                transaction.add(rivalry, rivalry.counting(match.id, opponent, sheet.winner == seat))
-        return ratings

@@ -1,27 +1,31 @@
-"""Accounts, their tokens, and the invitations that a closed club registers by."""
+"""Registering, knowing an account by its token or its name, and what its owner can change."""
 
 import contextlib
 import re
 import secrets
-from dataclasses import dataclass, field, replace
-from typing import Self
-
-from grpc import StatusCode
 
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_matchmaker.ids import checked_id, random_id
+from ginrummy_matchmaker.players.account import HOUSE_BOTS, Account, replacing_token
 from ginrummy_matchmaker.players.credentials import Credentials
-from ginrummy_matchmaker.players.names import device_name, new_name, player_id, without_label
+from ginrummy_matchmaker.players.invitations import use_invitation
+from ginrummy_matchmaker.players.name_claims import claim_likenesses, rename
+from ginrummy_matchmaker.players.names import (
+    device_name,
+    name_taken,
+    new_name,
+    player_id,
+    without_label,
+)
 from ginrummy_matchmaker.players.standings import Standing
 from ginrummy_matchmaker.players.tokens import hashed, holder_of, new_token
-from ginrummy_matchmaker.repository import Repository, Stream, Transaction
+from ginrummy_matchmaker.repository import Repository, Transaction
 from ginrummy_rules.errors import quoted
 from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import (
-    Refusal,
     forbidden,
     invalid,
     not_found,
+    not_now,
     over_limit,
     unauthenticated,
 )
@@ -29,71 +33,10 @@ from ginrummy_service.signing import Signer
 from ginrummy_service.store.contract import Conflict
 from ginrummy_wire.bot_levels import LEVELS
 
+MOST_RENAMES = 10  # Each keeps another name from everyone else.
 MOST_TOKENS = 100  # Every call reads its account's whole stream.
 CHANGES_AN_HOUR = 60  # Each is stored for good.
 RETRY_MS = 10 * 60 * 1000
-
-
-@dataclass(frozen=True)
-class Account(Stream):
-    KIND = "account"
-
-    player: stored.Player = field(default_factory=stored.Player)
-    first_device: stored.Device = field(default_factory=stored.Device, repr=False)
-    salt: bytes = field(default=b"", repr=False)
-    banned: bool = False
-    is_private: bool = False
-
-    def after(self, entry: stored.Entry) -> Self | None:
-        def device(event: stored.Registered | stored.TokenReplaced) -> stored.Device:
-            name, token_hash = event.device, event.token_hash
-            return stored.Device(name=name, token_hash=token_hash, time_ms=entry.time_ms)
-
-        match entry.WhichOneof("event"):
-            case "registered":
-                event = entry.registered
-                account = replace(
-                    self, player=event.player, salt=event.salt, is_private=event.private_play
-                )
-                return replace(account, first_device=device(event))
-            case "token_replaced":
-                return replace(self, first_device=device(entry.token_replaced))
-            case "banned":
-                return replace(self, banned=entry.banned.banned)
-        return None
-
-    @property
-    def is_house(self) -> bool:
-        return self.player.kind == "house_bot"
-
-    def require_not_banned(self) -> None:
-        if self.banned:
-            raise forbidden("BANNED", "The host has banned this account.")
-
-
-def replacing_token(token_hash: bytes, device: str = "") -> stored.Entry:
-    return stored.Entry(token_replaced=stored.TokenReplaced(token_hash=token_hash, device=device))
-
-
-@dataclass(frozen=True)
-class Invitation(Stream):
-    KIND = "invitation"
-
-    used: bool = False
-
-    def after(self, entry: stored.Entry) -> Self | None:
-        event = entry.WhichOneof("event")
-        if event not in ("invitation_issued", "invitation_used"):
-            return None
-        return replace(self, used=event == "invitation_used")
-
-
-HOUSE_BOTS = {
-    player_id(level): Account(
-        player_id(level), player=stored.Player(id=player_id(level), name=level, kind="house_bot")
-    )
-    for level in LEVELS
-}
 
 
 class Accounts:
@@ -108,7 +51,7 @@ class Accounts:
         self._invite_only, self._private = invite_only, private
         self._changes = RateLimiter(CHANGES_AN_HOUR, 3600)
 
-    async def authenticate(self, token: str) -> Account:
+    async def authenticate(self, token: str, even_closed: bool = False) -> Account:
         if not token:
             raise unauthenticated(
                 "NO_TOKEN", "This needs an account; register, and send its token."
@@ -117,18 +60,21 @@ class Accounts:
         if kind == "house" and who in LEVELS:
             return HOUSE_BOTS[player_id(who)]
         signed = kind == "player"
-        account = await (self._repository.load(Account, who) if signed else self._claimed_by(token))
+        account = await (self._holder_of(who) if signed else self._claimed_by(token))
         if not (account.is_private if signed else await self._device_with(account, token)):
             raise unauthenticated(
                 "BAD_TOKEN", "This server does not know that token; it may have been replaced."
             )
+        if account.is_closed and not even_closed:
+            raise unauthenticated("BAD_TOKEN", "This account has been closed.")
         account.require_not_banned()
         return account
 
-    async def named(self, name: str) -> Account:
-        account_id = player_id(without_label(name))
-        account = HOUSE_BOTS.get(account_id) or await self._repository.load(Account, account_id)
-        if not account.player.id:
+    async def named(self, name: str, or_earlier: bool = False) -> Account:
+        name_id = player_id(without_label(name))
+        account = await self._holder_of(name_id)
+        is_current = or_earlier or player_id(account.player.name) == name_id
+        if not (account.player.id and is_current) or account.is_closed:
             raise not_found("NO_SUCH_PLAYER", f"No player is called {quoted(name)}.")
         return account
 
@@ -148,13 +94,12 @@ class Accounts:
             token = new_token(player.id, salt, request_id)
             if await self.is_retry(account, token):
                 return account, token
-            if account.exists or player.id in HOUSE_BOTS:
-                raise Refusal(
-                    StatusCode.ALREADY_EXISTS, "NAME_TAKEN", f"The name {quoted(name)} is taken."
-                )
+            if account.exists:
+                raise name_taken(name, is_same=True)
             transaction = self._repository.transaction(player.id)
+            await claim_likenesses(self._repository, transaction, account, name)
             if self._invite_only:
-                await self._use_invitation(invitation, transaction)
+                await use_invitation(self._repository, transaction, invitation)
             registered = stored.Registered(
                 player=player,
                 token_hash=hashed(token),
@@ -192,38 +137,41 @@ class Accounts:
             account = await self._claimed_by(old_token)
         return token
 
-    async def reset_token(self, name: str) -> str:
-        """For the host: a new token for a lost or stolen account, and no other way into it."""
-        while True:
-            account, transaction = await self.registered(name), self._repository.transaction()
-            token = new_token(account.id, account.salt)
-            transaction.add(account, replacing_token(hashed(token)))
-            if (credentials := await self._repository.load(Credentials, account.id)).exists:
-                transaction.add(credentials, stored.Entry(credentials=stored.Credentials()))
-            with contextlib.suppress(Conflict):
-                await transaction.commit()
-                return token
+    async def rename(self, account_id: str, name: str) -> Account:
+        async def work(transaction: Transaction) -> Account:
+            account = await self._repository.load(Account, account_id)
+            renamed = await rename(self._repository, transaction, account, name)
+            if player_id(renamed.player.name) in account.taken_away:
+                raise forbidden("BAD_NAME", "An organiser changed that name; choose another.")
+            if renamed is not account and len(account.earlier_names) >= MOST_RENAMES:
+                raise over_limit(
+                    "TOO_OFTEN", f"After {MOST_RENAMES} names, only an organiser can rename you."
+                )
+            return renamed
 
-    async def ban(self, name: str, banned: bool) -> Account:
-        while (account := await self.registered(name)).banned != banned:
-            transaction = self._repository.transaction()
-            transaction.add(account, stored.Entry(banned=stored.Banned(banned=banned)))
-            if standing := await self._repository.load_unless_lost(Standing, account.id):
-                transaction.add(standing, standing.banning(account.player, banned))
-            with contextlib.suppress(Conflict):
-                await transaction.commit()
-        return account
+        return await self._repository.atomically(account_id, work)
 
-    async def invite(self) -> str:
-        """For the host: a code that registers one account."""
-        code, transaction = random_id(16), self._repository.transaction()
-        issued = stored.Entry(invitation_issued=stored.InvitationIssued())
-        transaction.add(Invitation(hashed(code).hex()), issued)
-        await transaction.commit()
-        return code
+    async def close(self, account: Account, name: str) -> None:
+        if self._private:
+            raise not_now("NOT_YOURS", "An account for private play cannot be closed.")
+        if player_id(without_label(name)) != player_id(account.player.name):
+            raise invalid("BAD_NAME", f"To close your account, give its name, not {quoted(name)}.")
 
-    async def registered(self, name: str) -> Account:
-        account = await self.named(name)
+        async def work(transaction: Transaction) -> None:
+            if not (latest := await self._repository.load(Account, account.id)).is_closed:
+                closed = transaction.add(latest, stored.Entry(closed=stored.Closed()))
+                await self.update_leaderboard(transaction, closed)
+
+        await self._repository.atomically(account.id, work)
+
+    async def update_leaderboard(self, transaction: Transaction, account: Account) -> None:
+        """Takes an account off it when it is banned or closed, and otherwise puts it back."""
+        if standing := await self._repository.load_unless_lost(Standing, account.id):
+            is_off = account.banned or account.is_closed
+            transaction.add(standing, standing.banning(account.player, is_off))
+
+    async def registered(self, name: str, or_earlier: bool = False) -> Account:
+        account = await self.named(name, or_earlier)
         if account.is_house:
             raise invalid("BAD_NAME", f"{quoted(name)} is a house bot, which has no account.")
         return account
@@ -250,13 +198,6 @@ class Accounts:
         claimed = re.match(r"([0-9a-f]{24})\.", token)
         return await self._repository.load(Account, claimed[1]) if claimed else Account("")
 
-    async def _use_invitation(self, code: str, transaction: Transaction) -> None:
-        if not code:
-            raise forbidden(
-                "INVITATION_NEEDED", "This server registers by invitation; ask its host for one."
-            )
-        key = hashed(checked_id(code, "an invitation")).hex()
-        invitation = await self._repository.load(Invitation, key)
-        if not invitation.exists or invitation.used:
-            raise forbidden("BAD_INVITATION", "That invitation is unknown, or has been used.")
-        transaction.add(invitation, stored.Entry(invitation_used=stored.InvitationUsed()))
+    async def _holder_of(self, name_id: str) -> Account:
+        account = HOUSE_BOTS.get(name_id) or await self._repository.load(Account, name_id)
+        return await self._repository.load(Account, account.held_by) if account.held_by else account

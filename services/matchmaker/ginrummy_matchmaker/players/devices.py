@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import as_meant, random_id
-from ginrummy_matchmaker.players.accounts import Account, Accounts, replacing_token
+from ginrummy_matchmaker.players.account import Account, replacing_token
+from ginrummy_matchmaker.players.accounts import Accounts
 from ginrummy_matchmaker.players.credentials import CODES, Credentials
 from ginrummy_matchmaker.players.names import device_name
 from ginrummy_matchmaker.players.passwords import count_try, hash_password, is_password
@@ -22,6 +23,15 @@ def device_id(device: stored.Device) -> str:
     return device.token_hash.hex()[:8]
 
 
+def random_code() -> str:
+    code = random_id(_CODE_LENGTH)
+    return f"{code[:5]}-{code[5:]}"
+
+
+def code_hash(code: str) -> bytes:
+    return hashed(as_meant(code))
+
+
 class Devices:
     def __init__(self, repository: Repository, accounts: Accounts) -> None:
         self._repository, self._accounts = repository, accounts
@@ -31,25 +41,23 @@ class Devices:
 
     async def new_code(self, account: Account) -> tuple[str, int]:
         """A code, and the time at which it expires."""
-        code, expires_ms = random_id(_CODE_LENGTH), self._repository.store.now() + CODE_MS
-        await self._change(account, lambda now: now.with_code(hashed(code), expires_ms))
-        return f"{code[:5]}-{code[5:]}", expires_ms
+        code, expires_ms = random_code(), self._repository.store.now() + CODE_MS
+        await self._change(account, lambda now: now.with_code(code_hash(code), expires_ms))
+        return code, expires_ms
 
     async def set_password(self, account: Account, password: str) -> None:
         password_hash = await hash_password(password) if password else ""
         await self._change(account, lambda now: now.with_password(password_hash))
 
     async def sign_in_by_code(self, code: str, device: str, request_id: str) -> tuple[Account, str]:
-        store, code_hash = self._repository.store, hashed(as_meant(code))
-        listed = await store.members(
-            CODES, after=code_hash.hex(), before=f"{code_hash.hex()}~", limit=1
-        )
+        store, wanted = self._repository.store, code_hash(code)
+        listed = await store.members(CODES, after=wanted.hex(), before=f"{wanted.hex()}~", limit=1)
         if not listed:
             raise _bad_code()
         account = await self._repository.load(Account, listed[0].split()[1])
 
         def check(held: stored.Credentials) -> None:
-            if held.code_hash != code_hash or held.code_expires_ms <= store.now():
+            if held.code_hash != wanted or held.code_expires_ms <= store.now() or account.is_closed:
                 raise _bad_code()
 
         return await self._sign_in(account, device, request_id, check, by_code=True)
@@ -57,7 +65,8 @@ class Devices:
     async def sign_in_by_password(
         self, name: str, password: str, device: str, request_id: str
     ) -> tuple[Account, str]:
-        account = await self._accounts.registered(name)
+        # Someone whom an organiser has renamed may not know their new name.
+        account = await self._accounts.registered(name, or_earlier=True)
         await count_try(self._repository.store, account.id)
         password_hash = (await self.credentials(account)).held.password_hash
         if not await is_password(password, password_hash):
@@ -128,8 +137,8 @@ def signed_in(account: Account, credentials: Credentials) -> list[stored.Device]
 def _bad_code() -> Refusal:
     return forbidden(
         "BAD_CODE",
-        "That code is wrong, used or over ten minutes old. Get another on a device that is "
-        "signed in.",
+        "That code is wrong, used or too old. Get another on a device that is signed in, or from "
+        "an organiser.",
     )
 
 

@@ -4,28 +4,41 @@ import hashlib
 import re
 import unicodedata
 
+from grpc import StatusCode
+
+from ginrummy_matchmaker.players.lookalikes import likenesses
 from ginrummy_rules.errors import quoted
-from ginrummy_service.refusals import invalid
+from ginrummy_service.refusals import Refusal, invalid
+from ginrummy_wire.bot_levels import LEVELS
 from ginrummy_wire.names import name_key
 
 LONGEST_NAME = 32
-LONGEST_DEVICE_NAME = 60
+LONGEST_NOTE = 60
+CLOSED_NAME = "Closed account"
 
 # Persian, the Indic scripts and emoji are spelled with these.
 _JOINERS = "\u200c\u200d"
 _LABEL = re.compile(r" ?\( ?bot ?\)$")
+_RESERVED = {"You": "the table calls each player", CLOSED_NAME: "a closed account is called"}
 
 
 def new_name(text: str) -> str:
-    """A name to register. None may pass for a label that the screens add."""
+    """A name to take. None may pass for a house bot, or for a label that the screens add."""
     name = _checked(text)
-    if name_key(name) == "you":
-        raise invalid(
-            "BAD_NAME", f"{quoted(name)} is what the table calls each player; choose another."
-        )
-    if _LABEL.search(name_key(name)):
+    alike = likenesses(name)
+    if any(map(_LABEL.search, alike)):
         raise invalid("BAD_NAME", "A name cannot end in (bot), which is added to a bot's account.")
+    for reserved, what in _RESERVED.items():
+        if any(alike & likenesses(each) for each in (reserved, reserved.upper())):
+            raise invalid("BAD_NAME", f"{quoted(name)} is what {what}; choose another.")
+    if any(alike & likenesses(each) for level in LEVELS for each in (level, level.title())):
+        raise name_taken(name, is_same=name_key(name) in LEVELS)
     return name
+
+
+def name_taken(name: str, is_same: bool) -> Refusal:
+    why = "is taken" if is_same else "looks too much like one that is taken"
+    return Refusal(StatusCode.ALREADY_EXISTS, "NAME_TAKEN", f"The name {quoted(name)} {why}.")
 
 
 def without_label(text: str) -> str:
@@ -34,10 +47,12 @@ def without_label(text: str) -> str:
 
 
 def device_name(text: str) -> str:
-    if len(text) > LONGEST_DEVICE_NAME or not text.isprintable():
-        raise invalid(
-            "BAD_NAME", f"A device's name is at most {LONGEST_DEVICE_NAME} printable characters."
-        )
+    return short_note(text, "A device's name")
+
+
+def short_note(text: str, what: str) -> str:
+    if len(text) > LONGEST_NOTE or not text.isprintable():
+        raise invalid("BAD_NAME", f"{what} is at most {LONGEST_NOTE} printable characters.")
     return text.strip()
 
 

@@ -25,7 +25,7 @@ class Capacity:
 
     async def for_match_of(self, player: stored.Player) -> Room:
         room = self.match_room(player.id)
-        why = f"{quoted(player.name)} has the limit of {room.limit} matches open; try again later."
+        why = f"Your opponent has the limit of {room.limit} matches open; try again later."
         return await self._checked(room, "TOO_MANY_MATCHES", why)
 
     async def for_challenge(self, sender_id: str, player: stored.Player) -> list[Room]:

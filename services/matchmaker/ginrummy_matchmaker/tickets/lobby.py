@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import TICKET_LENGTH, checked_id, id_from
 from ginrummy_matchmaker.matches.match import Match
-from ginrummy_matchmaker.players.accounts import Account
+from ginrummy_matchmaker.players.account import Account
 from ginrummy_matchmaker.players.presence import Presence
 from ginrummy_matchmaker.players.standings import Standing
 from ginrummy_matchmaker.repository import Repository, Transaction
@@ -176,6 +176,8 @@ class Lobby:
     ) -> Ticket:
         if rival and rival.id == owner.id:
             raise not_now("OWN_TICKET", "You cannot challenge yourself.")
+        if rival and rival.is_closed:
+            raise not_found("NO_SUCH_PLAYER", "Your opponent has closed their account.")
         if rival and rival.banned:
             raise not_now("OPPONENT_BANNED", f"The host has banned {quoted(rival.player.name)}.")
         transaction = self._repository.transaction(owner.id)

@@ -1,14 +1,14 @@
 """An offer to play, as its stream tells it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ginrummy.v1.club_pb2 import TicketKind, TicketStatus
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.repository import Stream, inbox_channel, index
-from ginrummy_matchmaker.terms import are_known, pool_of, rules_of
+from ginrummy_matchmaker.terms import are_known, level_for, pool_of
 from ginrummy_matchmaker.tickets.pairing import Waiting
-from ginrummy_rules import Rules
 from ginrummy_service.store.contract import Listing
 from ginrummy_wire.enums import is_known
 
@@ -34,8 +34,8 @@ class Ticket(Stream):
         return None
 
     @property
-    def rules(self) -> Rules:
-        return rules_of(self.offer.terms)
+    def level(self) -> int:
+        return level_for(self.offer.terms)
 
     @property
     def is_open(self) -> bool:
@@ -62,9 +62,10 @@ class Ticket(Stream):
         return listings
 
     def wakes(self) -> set[str]:
-        return {
-            inbox_channel(each.id) for each in (self.offer.owner, self.offer.challenged) if each.id
-        }
+        return {inbox_channel(each.id) for each in self.players()}
+
+    def players(self) -> Iterable[stored.Player]:
+        return [each for each in (self.offer.owner, self.offer.challenged) if each.id]
 
 
 def pool_index(terms: stored.Terms) -> str:

@@ -19,6 +19,7 @@ TABLE_KEYS = {
     "m": "Change the melds and lay-offs that you are about to show",
     "o, v": "Order by melds, rank or suit; show the cards seen",
     "b, i": "The score sheet; a hint, in an unrated match",
+    "w, z": "Say a phrase, give time or ask for a pause; answer about a pause",
     "x": "Resign, after a question",
     "Esc, Tab": "The lobby; your next match. This one stays open",
     "l, Ctrl-C": "Light or dark; quit, leaving the match to resume",

@@ -8,7 +8,9 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Sitting, Update
+from ginrummy_cli.text.company import clock_news, company_news
+from ginrummy_cli.text.phrases import SeatNames
+from ginrummy_client import Clocks, Company, DealCheck, Match, MoveRefused, News, Sitting, Update
 from ginrummy_rules import Move, View
 from ginrummy_rules.events import Dealt, HandEnded, Knocked, Played
 from ginrummy_rules.play.projection import project
@@ -22,10 +24,17 @@ _HURRY_SECONDS = 10
 
 class LiveMatch:
     def __init__(
-        self, sitting: Sitting, changed: Callable[[], None], bell: Callable[[], None], pace: float
+        self,
+        sitting: Sitting,
+        changed: Callable[[], None],
+        bell: Callable[[], None],
+        tell: Callable[[str], None],
+        pace: float,
     ) -> None:
         self.sitting, self.seat = sitting, sitting.seat
         self._changed, self._bell, self._pace = changed, bell, pace
+        self._tell, self.names = tell, SeatNames(sitting.match.labels, sitting.seat)
+        self.opponent_connected: bool | None = None
         self.update: Update | None = None
         self.clocks = Clocks(None, None)
         self.checks: list[DealCheck] = []
@@ -41,13 +50,19 @@ class LiveMatch:
 
     @property
     def wants_move(self) -> bool:
-        return bool(self.update and self.update.choices) and not self._answered
+        return bool(self.update and self.update.choices) and not (
+            self._answered or self.clocks.paused
+        )
 
     @property
     def seconds_left(self) -> float | None:
         """Until whoever must move forfeits."""
         left = self.clocks.left
-        return None if left is None else max(0, left - (time.monotonic() - self._clocks_time))
+        return (
+            left
+            if left is None or self.clocks.paused
+            else max(0, left - (time.monotonic() - self._clocks_time))
+        )
 
     def clock(self, seat: Seat) -> tuple[float, float] | None:
         """A seat's seconds for this move, and in reserve. None in untimed play."""
@@ -64,6 +79,13 @@ class LiveMatch:
                 await asyncio.sleep(self._pace)
             self._apply(news)
             self._changed()
+
+    def hear(self, company: Company, muted: bool) -> None:
+        # The seat itself shows who is there, so only what is said is told.
+        for sentence in company_news(company, None, self.names, muted):
+            self._tell(sentence)
+        self.opponent_connected = company.opponent_connected
+        self._changed()
 
     def answer(self, move: Move) -> Coroutine[Any, Any, None]:
         """The turn is over from this call on, so that no second key can answer it too."""
@@ -95,9 +117,12 @@ class LiveMatch:
                     if not self.seat:
                         self.unread.clear()  # A watcher who looks away wants only the latest.
                     self.unread.append(_as_the_hand_ended(self.update, news))
-                self.update, self._answered, self._hurried = news, False, False
+                self.update, self._hurried = news, False
+                self._answered &= not news.events  # A change to the clocks answers no move.
                 self._apply(news.clocks)
             case Clocks():
+                for sentence in clock_news(self.clocks, news, self.names):
+                    self._tell(sentence)
                 self.clocks, self._clocks_time = news, time.monotonic()
             case MoveRefused():
                 self._answered, self.refusal = False, news.message

@@ -145,12 +145,22 @@ class OnlineApp(BaseApp):
             seat = names.index(self.session.name) + 1 if self.session.name in names else None
             viewer = self.replay_page(source, seat or 1, review)
             if viewer is None:
-                self.tell("No card of that match has been dealt yet.")
+                at_table = source.match and source.match.at_table
+                why = "Only the scores of that match are known; see `ginrummy replay ID`."
+                self.tell(why if at_table else "No card of that match has been dealt yet.")
             elif self.screen is asker:
                 self.push_screen(viewer)
 
         asker = self.screen
         self.run_in_background(fetch())
+
+    def keep_company(self, live: LiveMatch, page: DOMNode) -> None:
+        """Follows the opponent's coming, going and phrases, for as long as a page lasts."""
+        if live.seat:
+            table = live.sitting.table
+            self.run_in_background(
+                table.follow(lambda c: live.hear(c, self.preferences.muted)), page
+            )
 
     def table_after(self, live: LiveMatch) -> LiveMatch | None:
         tables = self._open_tables()
@@ -199,7 +209,7 @@ class OnlineApp(BaseApp):
                 outcome = outcome_phrase(sitting.match, sitting.seat)
                 self.tell(f"Your match against {_opponent(live)} is over: {outcome}.")
 
-        live = LiveMatch(sitting, self.redraw, self.bell, self._pace)
+        live = LiveMatch(sitting, self.redraw, self.bell, self.tell, self._pace)
         worker = self.run_in_background(follow())
         if sitting.seat:
             self.live_matches[sitting.match.id] = live

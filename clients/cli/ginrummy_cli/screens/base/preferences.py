@@ -21,6 +21,7 @@ class Preferences:
     order: Order = "melds"
     seen: bool = False
     rules: Rules = field(default_factory=Rules)
+    muted: bool = False
 
     @staticmethod
     def load() -> "tuple[Preferences, str | None]":
@@ -38,7 +39,8 @@ class Preferences:
         if not content:
             return Preferences(), None
         rules = Rules().changed(content["rules"])
-        return Preferences(content["theme"], content["order"], content["seen"], rules), None
+        muted = content.get("muted") is True
+        return Preferences(content["theme"], content["order"], content["seen"], rules, muted), None
 
     def save(self) -> None:
         with contextlib.suppress(ClientError):

@@ -50,10 +50,10 @@ def melded_groups(melds: Melds, laid_off: Cards, loose: Cards, rules: Rules) -> 
     return tuple(group for group in groups if group.cards)
 
 
-def hidden_groups(table: Table, seat: Seat) -> Groups:
+def hidden_groups(table: Table, seat: Seat, with_taken: bool = True) -> Groups:
     """A hand as the room sees it: face down, but for the cards taken from the pile."""
     has_drawn = table.turn == seat and table.phase in ("discard", "last_knock")
-    taken = table.taken_by(seat)
+    taken = table.taken_by(seat) if with_taken else ()
     unknown = (None,) * (table.rules.hand_size + has_drawn - len(taken))
     groups = Group(unknown), Group(_by_rank(taken), "taken")
     return tuple(group for group in groups if group.cards and table.hand.number)

@@ -18,6 +18,7 @@ from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.screens.lobby.terms import TermsScreen
 from ginrummy_cli.screens.standings.history import History
 from ginrummy_cli.screens.standings.leaderboard import Leaderboard
+from ginrummy_cli.screens.standings.members import Members
 from ginrummy_cli.screens.standings.profile import open_profile
 from ginrummy_cli.text.escaping import as_text
 from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
@@ -136,6 +137,7 @@ class Lobby(BaseScreen):
         yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
         yield Entry("Leaderboard", lambda: push(Leaderboard()), "The best rated players here.")
         yield Entry("Profile", partial(open_profile, online, ""), "Your rating, totals and rivals.")
+        yield Entry("Members", lambda: push(Members()), "See who is online, and challenge them.")
 
     def _open_entries(self) -> Iterator[Entry]:
         inbox = self.online.inbox
@@ -156,7 +158,7 @@ class Lobby(BaseScreen):
         who = f"{clipped(owner.label, 20)} {owner.rating.value:.0f}" if owner.rating else ""
         if owner.name == self.online.session.name:
             who = f"to {clipped(ticket.challenged.label, 20)}" if ticket.challenged else ticket.kind
-        about = f"{owner.label} ({rating_phrase(owner.rating)}). {terms_phrase(ticket.terms)}."
+        about = f"{owner.label} ({rating_phrase(owner)}). {terms_phrase(ticket.terms)}."
         words = _row(who or clipped(owner.label, 20), short_terms(ticket.terms))
         return Entry(words, partial(self.online.follow_ticket, ticket), about, ticket.id)
 

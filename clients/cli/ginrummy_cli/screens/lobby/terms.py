@@ -104,6 +104,12 @@ class TermsScreen(BaseScreen):
             "Whether the result changes both ratings. Never against a house bot.",
             lambda _: self._set(rated=not terms.rated),
         )
+        yield _Setting(
+            "From memory",
+            spell_value(terms.from_memory),
+            "Whether both players go without the cards seen, the pick-ups and the other aids.",
+            lambda _: self._set(from_memory=not terms.from_memory),
+        )
         for name, option in OPTIONS.items():
             given, usual = getattr(terms.rules, name), getattr(base, name)
             changed = f"({self._preset}: {spell_value(usual)})" if given != usual else ""

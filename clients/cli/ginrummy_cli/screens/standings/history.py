@@ -10,7 +10,8 @@ from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.screens.standings.lists import ListScreen
 from ginrummy_cli.text.columns import columns
-from ginrummy_cli.text.matches import outcome_phrase, short_terms
+from ginrummy_cli.text.matches import outcome_phrase, played_under
+from ginrummy_cli.text.phrases import when
 from ginrummy_client import Match
 from ginrummy_rules.seats import other
 
@@ -32,9 +33,9 @@ class History(ListScreen):
         self._matches = await online.session.own_matches(limit)
         for match in self._matches:
             seat = 1 if match.names.first == online.session.name else 2
-            day = f"{match.started.astimezone():%Y-%m-%d %H:%M}"
+            day = when(match.started)
             opponent = clipped(match.labels.of(other(seat)), 20)
-            rows.append((day, opponent, outcome_phrase(match, seat), short_terms(match.terms)))
+            rows.append((day, opponent, outcome_phrase(match, seat), played_under(match)))
         return [
             Entry(
                 Text(line),

@@ -36,7 +36,7 @@ class ListScreen(BaseScreen):
     def _load(self, limit: int) -> None:
         async def load() -> None:
             entries = await self.entries(limit)
-            if sum(each.action is not None for each in entries) == limit:
+            if sum(each.action is not None for each in entries) >= limit:
                 entries.append(Entry("More…", partial(self._load, 2 * limit), id=str(limit)))
             self.menu.fill(entries)
 

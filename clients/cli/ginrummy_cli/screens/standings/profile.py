@@ -12,9 +12,9 @@ def open_profile(online: OnlineApp, name: str) -> None:
     async def fetch() -> None:
         if not name:
             await online.sign_in()
-        lines = profile_lines(
-            await online.client.profile(name), await online.client.head_to_head(name)
-        )
+        client = online.client
+        profile, rivals = await client.profile(name), await client.head_to_head(name)
+        lines = profile_lines(profile, rivals, await client.ratings(name))
         if online.screen is asker:
             online.push_screen(Page("Profile", partial(lines_text, lines)))
 

@@ -13,6 +13,7 @@ from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.lines import lines_text
 from ginrummy_cli.screens.drawing.theme import Palette
+from ginrummy_cli.screens.table.company import CompanyMenu
 from ginrummy_cli.text.escaping import as_text
 from ginrummy_cli.text.matches import deal_check_sentence, outcome_phrase, rating_lines
 from ginrummy_cli.text.sheet import sheet_lines
@@ -27,6 +28,8 @@ class Result(Page):
         self.live, self._match = live, match
 
     def on_mount(self) -> None:
+        if self._match.is_over:  # Otherwise the table, which is still open below, does.
+            self.online.keep_company(self.live, self)
         # The result is at the foot of a long sheet. An anchor would drag a short one down too.
         self.call_after_refresh(self.query_one(VerticalScroll).scroll_end, animate=False)
 
@@ -36,6 +39,8 @@ class Result(Page):
             return (Key("enter", "next game", self.close),)
         rematch = "accept the rematch" if self._is_offered_rematch() else "rematch"
         keys = [Key("r", rematch, partial(online.rematch, match))] * bool(self.live.seat)
+        if self.live.seat and all(player.kind != "house_bot" for player in match.players):
+            keys.append(Key("w", "talk", lambda: self.app.push_screen(CompanyMenu(self.live))))
         return [
             *keys,
             Key("v", "review", partial(online.replay, match.id, review=True)),

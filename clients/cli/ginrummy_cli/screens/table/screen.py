@@ -31,10 +31,12 @@ from ginrummy_cli.screens.drawing.table_layout import (
     beside_sidebar,
     sidebar_width,
 )
+from ginrummy_cli.screens.table.company import CompanyMenu, pause_choices
 from ginrummy_cli.screens.table.melding import MeldEditor
 from ginrummy_cli.screens.table.result import Result
 from ginrummy_cli.screens.table.turn import Turn
-from ginrummy_cli.text.hints import NO_HINTS, hint_for
+from ginrummy_cli.text.company import FROM_MEMORY, pause_sentence
+from ginrummy_cli.text.hints import hint_for, why_no_hints
 from ginrummy_cli.text.matches import short_terms
 from ginrummy_cli.text.phrases import minutes
 from ginrummy_client import Match, Update
@@ -62,6 +64,10 @@ class TableScreen(BaseScreen):
         super().__init__()
         self.live = live
         self._turn: Turn | None = None
+        self._aids = not (live.seat and live.match.terms.from_memory)
+
+    def on_mount(self) -> None:
+        self.online.keep_company(self.live, self)
 
     @property
     def turn(self) -> Turn | None:
@@ -70,7 +76,9 @@ class TableScreen(BaseScreen):
         if live.unread or not (update and live.wants_move):
             self._turn = None
         elif self._turn is None or self._turn.update is not update:
-            self._turn = Turn(update, self._row, partial(self._play, update), self._change_melds)
+            self._turn = Turn(
+                update, self._row, partial(self._play, update), self._change_melds, self._aids
+            )
             self._turn.remark = live.refusal
         return self._turn
 
@@ -108,11 +116,12 @@ class TableScreen(BaseScreen):
         styler = Styler(self.palette, live.match.labels, live.seat)
         showdown = table.setting.showdown if self.showdown or table.phase == "defence" else None
         seen = partial(panels.paint_seen, palette=self.palette, view=view)
-        wants_seen = self.base_app.preferences.seen and not self.showdown
+        wants_seen = self.base_app.preferences.seen and self._aids and not self.showdown
         hands_won = partial(panels.paint_hands_won, styler=styler, table=table)
         sections = [
             Section("Hands", hands_won, min(8, canvas.height // 5)),
-            Section("Moves", partial(panels.paint_moves, styler=styler, table=table)),
+            *[Section("Moves", partial(panels.paint_moves, styler=styler, table=table))]
+            * self._aids,
             *[Section("Cards seen", seen, 5)] * wants_seen,
         ]
         aim = partial(panels.paint_aim, styler=styler, table=table) if view.seat else None
@@ -142,14 +151,19 @@ class TableScreen(BaseScreen):
     def main_keys(self) -> Sequence[Key]:
         if self.showdown:
             return (Key("enter", "continue", self.live.unread.popleft),)
-        return turn.keys() if (turn := self.turn) else ()
+        live, keys = self.live, turn.keys() if (turn := self.turn) else []
+        if live.seat and (live.clocks.paused or live.clocks.asked_by == other(live.seat)):
+            words, paused = pause_choices(live)[0]
+            keys = [Key("z", words, partial(self._set_pause, paused)), *keys]
+        return keys
 
     def other_keys(self) -> Sequence[Key]:
         online, match, plays = self.online, self.live.match, bool(self.live.seat)
         keys = [Key("question_mark", "help", self._help)]
         keys += [Key("o", "order", self._reorder)] * plays
-        keys += [Key("v", "seen", self._toggle_seen), Key("b", "scores", self._sheet)]
-        keys += [Key("i", "" if match.terms.rated else "hint", self._hint)] * plays
+        keys += [Key("v", "seen" * self._aids, self._toggle_seen), Key("b", "scores", self._sheet)]
+        keys += [Key("i", "" if why_no_hints(match.terms) else "hint", self._hint)] * plays
+        keys += [Key("w", "talk" * self._has_company, self._talk)] * plays
         keys += [Key("x", "resign", self._resign)] * (plays and not match.is_over)
         keys.append(Key("escape", "lobby", online.to_lobby))
         if following := online.table_after(self.live):
@@ -176,7 +190,7 @@ class TableScreen(BaseScreen):
         if shown := shown_groups(showdown, seat, rules):
             return shown
         if seat != view.seat:
-            return hidden_groups(view.table, seat)
+            return hidden_groups(view.table, seat, self._aids)
         if turn and turn.showing:
             _, _, melds, layoffs = turn.showing
             laid_off, discard = (
@@ -196,7 +210,7 @@ class TableScreen(BaseScreen):
         if turn is None:
             return Selection(None, {}, lambda _: None) if self.live.seat else None
         palette, beneath = self.palette, {}
-        for card, deadwood in () if turn.showing else turn.leaves.items():
+        for card, deadwood in turn.leaves.items() if self._aids and not turn.showing else ():
             if turn.can_knock_with(card):
                 beneath[card] = Text(f"{deadwood}!" if deadwood else "gin", palette.good)
             else:
@@ -207,11 +221,16 @@ class TableScreen(BaseScreen):
 
     def _clock(self, seat: Seat) -> Text:
         live, palette = self.live, self.palette
+        is_away = live.seat != seat and live.opponent_connected is False
+        return Text.assemble((" not connected " * is_away, palette.bad), self._time(seat))
+
+    def _time(self, seat: Seat) -> Text:
+        live, palette = self.live, self.palette
         if not (live.update and (clock := live.clock(seat))):
             return Text()
         move, reserve = clock
         words = f" {minutes(move)}{f' + {minutes(reserve)}' if reserve else ''} "
-        if live.update.view.table.turn != seat:
+        if live.update.view.table.turn != seat or live.clocks.paused:
             return Text(words, palette.muted)
         if move + reserve <= _URGENT_SECONDS:
             return Text(f" forfeit in {minutes(move + reserve)} ", palette.alarm)
@@ -224,6 +243,8 @@ class TableScreen(BaseScreen):
             return "That ends the game." if table.phase == "over" else why
         if turn := self.turn:
             return turn.prompt()
+        if pause := pause_sentence(live.clocks, players):
+            return pause
         if table.phase == "joining":
             absent = [seat for seat in SEATS if not table.setting.joined.of(seat)]
             who = players.name(other(view.seat) if view.seat else absent[0])
@@ -242,6 +263,16 @@ class TableScreen(BaseScreen):
         if update := self.live.update:
             self.app.push_screen(MeldEditor(update.view, best, partial(self._play, update)))
 
+    @property
+    def _has_company(self) -> bool:
+        return all(player.kind != "house_bot" for player in self.live.match.players)
+
+    def _talk(self) -> None:
+        self.app.push_screen(CompanyMenu(self.live))
+
+    def _set_pause(self, paused: bool) -> None:
+        self.online.run_in_background(self.live.sitting.table.set_pause(paused))
+
     def _help(self) -> None:
         self.app.push_screen(help_page(TABLE_KEYS, self.live.match.terms.rules))
 
@@ -251,6 +282,9 @@ class TableScreen(BaseScreen):
             turn.remark = f"Your cards are ordered by {self.base_app.preferences.order}."
 
     def _toggle_seen(self) -> None:
+        if not self._aids:
+            self.base_app.tell(FROM_MEMORY)
+            return
         self.base_app.preferences.seen ^= True
         self.base_app.preferences.save()
 
@@ -268,8 +302,8 @@ class TableScreen(BaseScreen):
             turn.suggest(*await asyncio.to_thread(hint_for, turn.update.view))
             self.redraw()
 
-        if (turn := self.turn) and self.live.match.terms.rated:
-            turn.remark = NO_HINTS
+        if (turn := self.turn) and (why_not := why_no_hints(self.live.match.terms)):
+            turn.remark = why_not
         elif turn:
             turn.remark = f"Asking the {STRONGEST_LEVEL} bot…"
             self.run_worker(ask(turn))

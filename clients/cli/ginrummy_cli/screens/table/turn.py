@@ -31,9 +31,11 @@ class Turn:
         row: Callable[[], list[Card]],
         play: Callable[[Move], None],
         change_melds: Callable[[Choice], None],
+        aids: bool,
     ) -> None:
         self.update, self._view = update, update.view
         self._row, self._play, self._change_melds = row, play, change_melds
+        self._aids = aids
         self._choices = {choice.move: choice for choice in update.choices}
         self._card_input = CardInput(update.view.rules)
         self._confirming_discard = False
@@ -148,6 +150,8 @@ class Turn:
         card = self.card
         if self._gin:
             return f"You have {self._gin_name}! Press g to win the hand."
+        if not self._aids:
+            return f"Discard {card}?" if card else "Choose a card to discard."
         if card:
             knock = " You can knock with that." if self.can_knock_with(card) else ""
             return f"Discarding {card} leaves {self.leaves[card]} deadwood.{knock}"

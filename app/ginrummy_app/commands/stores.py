@@ -1,0 +1,75 @@
+"""Opening the store for an `admin` command."""
+
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from ginrummy_cli.errors import Failure
+
+if TYPE_CHECKING:
+    from ginrummy_app.host import Host
+    from ginrummy_service.store.contract import Store
+
+T = TypeVar("T")
+
+
+def location_of(store: str | None, must_exist: bool) -> str:
+    from ginrummy_app.private_server import embedded_store
+
+    location = store or embedded_store()
+    if must_exist and (path := missing_file(location)):
+        raise Failure(f"There is no store or backup at {path}; Redis is redis://HOST:PORT.")
+    return location
+
+
+def missing_file(location: str) -> Path | None:
+    from ginrummy_service.store import path_of
+
+    path = path_of(location)
+    return None if path and os.path.isfile(path) and path.stat().st_size else path  # noqa: PTH113
+
+
+def in_store(
+    store: str | None, work: "Callable[[Store], Awaitable[T]]", read_only: bool = True
+) -> T:
+    from ginrummy_service.store import open_store
+
+    async def run() -> T:
+        async with await open_store(location_of(store, must_exist=True), read_only) as opened:
+            return await work(opened)
+
+    return _run(run)
+
+
+def with_host(
+    store: str | None, work: "Callable[[Host], Awaitable[T]]", must_exist: bool = True
+) -> T:
+    """Works as one more replica of both services, so it needs neither them nor their secret."""
+    from dataclasses import replace
+
+    from ginrummy_app.host import hosting, private_settings
+
+    async def run() -> T:
+        settings = replace(
+            private_settings(location_of(store, must_exist)), runs_periodic_tasks=False
+        )
+        async with hosting(settings) as host:
+            await host.matchmaker.upgrade.run_if_due()
+            return await work(host)
+
+    return _run(run)
+
+
+def _run(work: Callable[[], Awaitable[T]]) -> T:
+    from ginrummy_cli.session import run
+    from ginrummy_service.refusals import Refusal
+    from ginrummy_service.store.contract import StoreError
+
+    async def guarded() -> T:
+        try:
+            return await work()
+        except (Refusal, StoreError) as error:
+            raise Failure(error) from None
+
+    return run(guarded())

@@ -1,0 +1,27 @@
+"""The organisers' log, in words."""
+
+from ginrummy_client import Act
+
+_DEEDS = {
+    "appointed": "made {who} an organiser",
+    "dismissed": "made {who} no longer an organiser",
+    "banned": "banned {who}",
+    "unbanned": "let {who} back in",
+    "renamed": "renamed {who}",
+    "issued_code": "made a sign-in code for {who}",
+    "reset_token": "replaced the tokens of {who}",
+    "invited": "made invitations: {detail}",
+    "revoked": "revoked the invitation {detail}",
+    "aborted": "aborted match {match}, {who}",
+    "voided": "voided match {match}, {who}",
+    "confirmed": "confirmed match {match}, {who}",
+    "declined": "turned down match {match}, {who}",
+}
+
+
+def act_sentence(act: Act) -> str:
+    deed = _DEEDS.get(act.kind, "did something that needs a newer ginrummy")
+    deed += ", who was {detail}" if act.kind == "renamed" and act.detail else ""
+    who = " against ".join(each.label for each in act.members)
+    by = act.organiser.label if act.organiser else "The host"
+    return f"{by} {deed.format(who=who, detail=act.detail, match=act.match_id)}."

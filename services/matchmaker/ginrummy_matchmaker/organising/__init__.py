@@ -1,0 +1,1 @@
+"""What organisers and the host can do, and the log of it."""
