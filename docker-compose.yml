@@ -13,6 +13,10 @@ x-secrets: &secrets
   GINRUMMY_SECRET_FILE: /secrets/shared
   GINRUMMY_STORE_FILE: /secrets/store
 
+x-club: &club
+  GINRUMMY_INVITE_ONLY: ${GINRUMMY_INVITE_ONLY:-false}
+  GINRUMMY_MEMBERS_ONLY: ${GINRUMMY_MEMBERS_ONLY:-false}
+
 x-checks: &checks
   interval: 10s
   timeout: 15s
@@ -51,7 +55,8 @@ services:
   engine:
     <<: *ginrummy
     command: [ginrummy, serve, engine, --listen, "0.0.0.0:7471", --plaintext]
-    environment: *secrets
+    environment:
+      <<: [*secrets, *club]
     ports: ["${GINRUMMY_BIND:-127.0.0.1}:7471:7471"]
     healthcheck:
       <<: *checks
@@ -63,7 +68,7 @@ services:
     <<: *ginrummy
     command: [ginrummy, serve, matchmaker, --listen, "0.0.0.0:7470", --plaintext]
     environment:
-      <<: *secrets
+      <<: [*secrets, *club]
       GINRUMMY_ENGINE: engine:7471
       GINRUMMY_ADVERTISE: ${GINRUMMY_HOST:-127.0.0.1}:7471
       GINRUMMY_PUBLIC_URL: &public-url http://${GINRUMMY_HOST:-127.0.0.1}:7480

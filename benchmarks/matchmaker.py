@@ -21,16 +21,19 @@ from ginrummy_client import Client, Clock, Terms
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import MATCH_LENGTH, random_id
 from ginrummy_matchmaker.matches.match import Match, settling
-from ginrummy_matchmaker.players.accounts import Account, Accounts
+from ginrummy_matchmaker.players.account import Account
+from ginrummy_matchmaker.players.accounts import Accounts
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_matchmaker.players.standings import Rivalry, Standing
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_matchmaker.terms import resolved_terms, rules_of
+from ginrummy_matchmaker.upgrade import UPGRADED
 from ginrummy_rules import Resign
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.settlement import GameResult, settle
 from ginrummy_service.signing import Signer
 from ginrummy_service.store import open_store
+from ginrummy_service.store.contract import Write
 from tests.support.processes import ROOT, SECRET, User
 from tests.support.redis_servers import DURABLE, RedisServer
 
@@ -97,6 +100,7 @@ async def fill(url: str, players: int, matches: int) -> None:
             transaction.add(Standing(me.id), Standing(me.id).counting("", me, 1, SHEET, rating))
             await transaction.commit()
 
+        await store.write(Write(puts=[UPGRADED]))
         await in_batches(map(enrol, range(players)))
         me = (await accounts.named("p0")).player
         standing = await repository.load(Standing, me.id)
@@ -119,10 +123,13 @@ async def pages(stack: AsyncExitStack, host: User, redis_url: str) -> None:
         await fill(url, players, matches)
         server = host.serve("--store", url, *LIMITS).address
         clients.append(await stack.enter_async_context(Client(server)))
+        await clients[-1].register("reader")
     asks: dict[str, Ask] = {
         "history": lambda client: client.history("p0", 10),
         "a profile": lambda client: client.head_to_head("p0", 10),
-        "the leaderboard": lambda client: client.leaders(10),
+        "the leaderboard": lambda client: client.leaders(10, bots=False),
+        "the members": lambda client: client.members(10),
+        "members by name": lambda client: client.members(10, starting_with="p1"),
     }
     print("A page of ten, with 100,000 players and 10,000 matches beside 100 and 10:")
     for name, ask in asks.items():

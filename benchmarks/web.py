@@ -72,6 +72,10 @@ class Seat:
             if response.HasField("update"):
                 self.updates.put_nowait((time.perf_counter(), response.update))
 
+    async def follow_table(self) -> None:
+        async for _ in self._way.follow("WatchTable", self._token, game_id=self._game_id):
+            pass
+
     async def submit(self, version: int, move: Any) -> None:
         fields = {"game_id": self._game_id, "expected_version": version, "move": move}
         await self._way.call("SubmitMove", self._token, **fields)
@@ -91,6 +95,7 @@ async def _seated(way: ByGateway | ByGrpc, number: int, tasks: list[Any]) -> lis
         await seats[-1].submit(0, {"join": {}})
         tasks.append(asyncio.create_task(follow_inbox(token)))
     tasks += [asyncio.create_task(seat.listen()) for seat in seats]
+    tasks += [asyncio.create_task(seat.follow_table()) for seat in seats]
     return seats
 
 

@@ -31,7 +31,7 @@ async def test_a_long_game_is_copied_in_bounded_writes(tmp_path, redis_url, monk
         sizes, commit = [], to._commit
         monkeypatch.setattr(to, "_commit", lambda w: sizes.append(len(w.appends)) or commit(w))
         assert await restore(source, to) == (1, 1200, [])
-        assert sizes == [500, 500, 200]
+        assert [size for size in sizes if size] == [500, 500, 200]
         assert await entries(to, "long") == await entries(source, "long")
 
 

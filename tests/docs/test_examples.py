@@ -35,6 +35,16 @@ def test_the_readmes_commands_print_what_it_shows(users, tmp_path, monkeypatch):
         assert re.fullmatch(pattern, me.run(*shlex.split(command)).stdout, re.S), command
 
 
+def test_the_score_pads_example_prints_what_it_shows(users, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (example,) = blocks("docs/club.md", "console")
+    typed, command, shown = re.fullmatch(
+        r"\$ printf '(.*?)' \| ginrummy (.*?)\n(.*)", example, re.S
+    ).groups()
+    printed = users("me").run(*command.split(), typed=typed.replace("\\n", "\n")).stdout
+    assert re.fullmatch(re.escape(shown).replace(re.escape("..."), ".*"), printed, re.S)
+
+
 def test_the_python_client_plays_a_match(server):
     (program,) = blocks("docs/python.md", "python")
     printed = subprocess.check_output([sys.executable, "-c", program, server], text=True)
@@ -100,8 +110,6 @@ def test_the_guide_explains_every_reason_that_a_server_can_give():
         "BAD_ADDRESS",
         "BAD_TLS",
         "BAD_DEAL",
-        "BAD_RECORD",
-        "BAD_SCORE",
         "UNKNOWN_CARD",
     }  # Flags and records.
     assert len(reasons) > 40

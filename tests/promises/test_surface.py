@@ -47,14 +47,16 @@ def names(thing, path):
         yield from parameters(thing, path)
     elif inspect.isclass(thing):
         # Only a client makes a sitting, so its arguments are private.
-        if {"__init__", "_fields"} & vars(thing).keys() and thing.__name__ != "Sitting":
+        own = [each for each in reversed(thing.__mro__) if each.__module__.startswith("ginrummy")]
+        members = {name: member for each in own for name, member in vars(each).items()}
+        if {"__init__", "_fields"} & members.keys() and thing.__name__ != "Sitting":
             yield from parameters(thing, path)
         for base in thing.__bases__:
             if base.__module__.startswith("ginrummy"):
                 yield f"{path} is a {base.__name__}"
-        for name in {*vars(thing), *inspect.get_annotations(thing)}:
+        for name in {*members, *inspect.get_annotations(thing)}:
             if not name.startswith("_"):
-                yield from names(vars(thing).get(name), f"{path}.{name}")
+                yield from names(members.get(name), f"{path}.{name}")
 
 
 def surface():

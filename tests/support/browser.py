@@ -82,8 +82,7 @@ class Person:
 
     async def press(self, words, role="button"):
         name = re.compile(f"^{re.escape(words)}")
-        dialog = self.page.locator("dialog[open]")
-        within = dialog if await dialog.count() else self.page
+        within = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
         await self.touch(within.get_by_role(role, name=name).last)
 
     async def touch(self, target, **options):

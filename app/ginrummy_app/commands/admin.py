@@ -16,9 +16,7 @@ if TYPE_CHECKING:
     from ginrummy_service.store.contract import Store
 
 
-admin = typer.Typer(
-    help="Members, backups and checks, for whoever can open the store.", no_args_is_help=True
-)
+admin = typer.Typer(help="Run a club: its members, backups and checks.", no_args_is_help=True)
 for command in organising.COMMANDS:
     admin.command()(command)
 

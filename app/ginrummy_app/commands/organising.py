@@ -80,7 +80,7 @@ def organiser(
     store: flags.Store = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Make a member an organiser, who can then run the club from the page."""
+    """Make a member an organiser. They can then run the club from the page."""
     player = Place(store).run(lambda client: client.organiser.set_organiser(name, not remove))
     words = f"{player.label} is {'no longer' if remove else 'now'} an organiser."
     report(as_json, words, name=player.name, organiser=not remove)
@@ -126,7 +126,7 @@ def invite(
     ca: flags.Authority = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Print codes, each for one account on an invite-only server, and their links."""
+    """Print invitations. Each registers one account on an invite-only server."""
     place = Place(store, server, me, ca)
     page, path = place.page(public_url), not server and missing_file(location_of(store, False))
     made = place.run(lambda client: client.organiser.invite(count, note), must_exist=False)
@@ -184,7 +184,7 @@ def sign_in_link(
     ca: flags.Authority = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Print a code and a link that sign in a member who is locked out."""
+    """Print a way in for a member who is locked out."""
     place = Place(store, server, me, ca)
     page, code = (
         place.page(public_url),
@@ -269,7 +269,7 @@ def void(
     ca: flags.Authority = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Take a finished match out of its players' totals and ratings."""
+    """Take a result out of its players' totals and ratings."""
     voided = Place(store, server, me, ca).run(lambda client: client.organiser.void(match))
     report(as_json, f"The result of match {voided.id} is void.", id=voided.id, voided=True)
 
@@ -282,7 +282,7 @@ def acts(
     ca: flags.Authority = None,
     as_json: flags.Json = False,
 ) -> None:
-    """List what the organisers and the host have done, newest first."""
+    """List what the organisers and the host have done."""
     from ginrummy_cli.json_output.matches import act_json
     from ginrummy_cli.text.acts import act_sentence
     from ginrummy_cli.text.phrases import more_lines, when

@@ -3,6 +3,9 @@
 The names below are the public surface, which docs/python.md describes. The modules are private.
 """
 
+import ginrummy_wire  # noqa: F401  It sets gRPC's defaults, which must come before gRPC loads.
+
+# isort: split
 from ginrummy_client.calls.organiser import Act, Invitation, Organiser
 from ginrummy_client.calls.records import Replay
 from ginrummy_client.client import Client

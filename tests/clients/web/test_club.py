@@ -13,7 +13,7 @@ from tests.support.pads import at_table
 
 pytestmark = pytest.mark.browser
 
-MARKUP = "<i>Bo</i>"
+MARKUP = "<i>Bo"
 
 
 async def test_members_meet_talk_pause_and_play_from_memory(site):
@@ -39,7 +39,7 @@ async def test_members_meet_talk_pause_and_play_from_memory(site):
     await bo.press("Say or pause")
     await bo.page.get_by_label("Show opponents' phrases").uncheck()
     await bo.press("Close")
-    for choice in ("Oops", "Ask for a pause"):
+    for choice in ("Oops", "Ask to pause"):
         await ada.press("Say or pause")
         await ada.press(choice)
     await bo.press("Agree")
@@ -187,7 +187,7 @@ async def test_the_pad_scores_undoes_outlasts_a_reload_and_reports(site, tmp_pat
     await ada.press("Undo")
     await ada.sees("Hand 2")
     await ada.page.get_by_role("radio", name="Points").check()
-    await add("Ada", Points=45)
+    await add("Ada", **{"Points, with": 45})
     await ada.sees("Ada wins, 350 – 0")
     await ada.sees("Shutout bonus")
     await ada.press("Send it to the club")

@@ -28,7 +28,7 @@ def devices(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """List where you are signed in, add a device, or sign one out."""
+    """List your devices, add one, or sign one out."""
     from ginrummy_cli.session import run, signed_in
 
     if add and sign_out is not None:

@@ -81,7 +81,7 @@ def _say(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
 
     def offered(ticket: "Ticket") -> tuple[str, ...]:
         owner = ticket.owner
-        return ticket.id, owner.label, rating_phrase(owner), short_terms(ticket.terms)
+        return ticket.id, owner.label, rating_phrase(owner.rating), short_terms(ticket.terms)
 
     def own(ticket: "Ticket") -> tuple[str, ...]:
         to = f" to {ticket.challenged.label}" if ticket.challenged else ""

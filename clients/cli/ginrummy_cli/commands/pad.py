@@ -28,7 +28,7 @@ def pad(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Keep the score of a match played with real cards, a line for each hand."""
+    """Keep the score of a match played with real cards."""
     from ginrummy_cli.commands.reports import send
     from ginrummy_cli.json_output.sheet import sheet_json
     from ginrummy_cli.pad.pad_file import PadFile

@@ -30,7 +30,7 @@ def import_record(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Offer a match played with real cards for both players' history."""
+    """Offer a match with real cards for the club's history."""
     from ginrummy_rules.record import read_record
     from ginrummy_rules.record.document import MOST_BYTES
     from ginrummy_rules.seats import Pair
@@ -55,7 +55,7 @@ def reports(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """List the matches from real tables that wait to be confirmed, or answer one."""
+    """List, confirm or turn down results from real tables."""
     from ginrummy_cli.json_output.matches import report_json
     from ginrummy_cli.session import run, signed_in
     from ginrummy_cli.text.matches import report_sentence

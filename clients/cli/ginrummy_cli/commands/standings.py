@@ -82,7 +82,7 @@ def leaderboard(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """List the best players, by rating less twice its uncertainty."""
+    """List the best people and bots, by their rated matches."""
     from ginrummy_cli.json_output.matches import profile_json
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.profile import ABOUT_LEADERS, leader_lines
@@ -119,7 +119,7 @@ def profile(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Show a player's rating, form, rates and head-to-head records."""
+    """Show a player's rating, form, totals and rivals."""
     from ginrummy_cli.json_output.matches import instant, player_json, profile_json
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.profile import profile_lines

@@ -146,7 +146,7 @@ class PlainFlow:
                         await table.play()
             finally:
                 if not (watching or sitting.match.is_over):
-                    self._say_how_to_resume(sitting.match.id, sitting.match.terms)
+                    self._say_how_to_resume(sitting.match.id, sitting.match.terms, table.is_paused)
         if table.unfair:
             raise Failure(f"The deals of match {match_id} do NOT check out; distrust this server.")
         if not sitting.match.is_over:
@@ -172,8 +172,10 @@ class PlainFlow:
         finally:
             following.cancel()
 
-    def _say_how_to_resume(self, match_id: str, terms: Terms) -> None:
-        is_timed = terms.clock and terms.clock.move_seconds and not self._session.is_private
+    def _say_how_to_resume(self, match_id: str, terms: Terms, paused: bool = False) -> None:
+        is_timed = (
+            terms.clock and terms.clock.move_seconds and not (self._session.is_private or paused)
+        )
         saved = (
             "The match is saved, but its clock keeps running" if is_timed else "The match is saved"
         )

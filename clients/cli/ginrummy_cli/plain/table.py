@@ -36,6 +36,10 @@ class PlainTable:
         self._company = PlainCompany(sitting, narrator, self._prompt)
         self.unfair = False
 
+    @property
+    def is_paused(self) -> bool:
+        return self._company.clocks.paused
+
     async def follow(self, bot: Bot | None) -> None:
         """Tells the match to its end, with a bot in the seat if there is one."""
         async for news in self._sitting:

@@ -64,7 +64,8 @@ async def finish(app: GinApp) -> None:
             unfinished.append(match_id)
     for match_id in dict.fromkeys(unfinished):
         say(f"The match is saved. To go on: {command_line(session, 'resume', match_id)}")
-    if any(each.clocks.reserves and not each.match.is_over for each in app.live_matches.values()):
+    clocks = [each.clocks for each in app.live_matches.values() if not each.match.is_over]
+    if any(each.reserves and not each.paused for each in clocks):
         say("Its clock keeps running.")
     for match, check in app.unfair_deals():
         raise Failure(f"Match {match.id}: {deal_check_sentence(check)}")

@@ -10,7 +10,6 @@ from ginrummy_client import (
     DealCheck,
     Match,
     Member,
-    Player,
     Rating,
     Report,
     Terms,
@@ -46,12 +45,8 @@ def played_under(match: Match) -> str:
     return at_table if match.at_table else short_terms(match.terms)
 
 
-def rating_phrase(player: Player) -> str:
-    return _rating(player.rating, "?" * player.is_provisional) if player.rating else "unrated"
-
-
-def _rating(rating: Rating, mark: str = "") -> str:
-    return f"{rating.value:.0f}{mark} ±{rating.deviation:.0f}"
+def rating_phrase(rating: Rating | None) -> str:
+    return f"{rating.value:.0f} ±{rating.deviation:.0f}" if rating else "unrated"
 
 
 def member_lines(members: Sequence[Member]) -> list[str]:
@@ -59,7 +54,7 @@ def member_lines(members: Sequence[Member]) -> list[str]:
         [
             (
                 m.player.label,
-                rating_phrase(m.player),
+                rating_phrase(m.player.rating),
                 "online" * m.online,
                 "organiser" * m.organiser,
             )
@@ -77,7 +72,7 @@ def report_sentence(report: Report) -> str:
 
 def offer_sentence(ticket: Ticket) -> str:
     what = "a rematch" if ticket.rematch_of else "a match"
-    owner = f"{ticket.owner.label} ({rating_phrase(ticket.owner)})"
+    owner = f"{ticket.owner.label} ({rating_phrase(ticket.owner.rating)})"
     return f"{owner} offers {what}. {terms_phrase(ticket.terms)}."
 
 
@@ -108,7 +103,7 @@ def deal_check_sentence(check: DealCheck) -> str:
 
 def rating_lines(match: Match) -> list[Line]:
     return [
-        Line(f"{player.label} is now rated {_rating(new)} ({new.value - old.value:+.0f}).")
+        Line(f"{player.label} is now rated {rating_phrase(new)} ({new.value - old.value:+.0f}).")
         for player, new in zip(match.players, match.new_ratings or (), strict=False)
         if (old := player.rating)
     ]

@@ -6,11 +6,11 @@ from datetime import datetime
 from ginrummy_cli.text.columns import columns
 from ginrummy_cli.text.lines import Line, row
 from ginrummy_cli.text.matches import rating_phrase
-from ginrummy_cli.text.phrases import counted, shown_name, when
+from ginrummy_cli.text.phrases import counted, when
 from ginrummy_cli.text.sheet import BONUS_NAMES
 from ginrummy_client import HeadToHead, Profile
 
-ABOUT_LEADERS = "Rated matches only, ranked by rating less twice its ±. A ? means provisional."
+ABOUT_LEADERS = "Rated matches only, ranked by rating less twice its uncertainty."
 
 _GRAPH_ROWS, _GRAPH_WIDTH = 6, 60
 
@@ -21,7 +21,7 @@ def profile_lines(
     def rate(count: int) -> str:
         return f"{count}, in {count / profile.hands:.0%} of hands" if profile.hands else str(count)
 
-    rated = f"{rating_phrase(profile.player)} after {profile.rated_matches} rated"
+    rated = f"{rating_phrase(profile.player.rating)} after {profile.rated_matches} rated"
     rated += ", so provisional" * profile.player.is_provisional
     rows: list[tuple[str, object]] = [
         ("Rating", rated if profile.rated_matches else "none yet"),
@@ -51,10 +51,17 @@ def profile_lines(
 def leader_lines(leaders: Sequence[Profile], title: str) -> list[str]:
     """A heading, and a line for each."""
     rows = [
-        (rank, shown_name(each.player.label), rating_phrase(each.player), each.wins, each.losses)
+        (
+            rank,
+            each.player.label,
+            rating_phrase(each.player.rating),
+            each.wins,
+            each.losses,
+            "provisional" * each.player.is_provisional,
+        )
         for rank, each in enumerate(leaders, 1)
     ]
-    return columns([("", title, "Rating", "Won", "Lost"), *rows])
+    return columns([("", title, "Rating", "Won", "Lost", ""), *rows])
 
 
 def _graph(ratings: Sequence[tuple[datetime, float]]) -> list[str]:

@@ -125,7 +125,7 @@ export function HandForm(props: {
           Add the hand
         </Button>
         <Button onClick={() => action.run((signal) => add({ points: {} }, signal))}>
-          Nobody scored
+          No score
         </Button>
       </div>
     </Form>

@@ -1,17 +1,20 @@
 // The score pad, for a match played with real cards.
 
 import { useSignal } from "@preact/signals";
-import { MatchStatus } from "v1/score";
+import { type HandScore, MatchStatus } from "v1/score";
 import { me } from "../account/account";
 import { saveFile } from "../api/records";
 import { chosenRules } from "../lobby/terms";
 import { TermsDialog } from "../lobby/terms_dialog";
 import { ScoreSheet } from "../score/sheet";
+import { sum } from "../seats";
 import { site } from "../site";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { Confirm } from "../ui/dialog";
 import { useAction, useLoad } from "../ui/hooks";
 import { Page } from "../ui/page";
+import { END_WORDS, winnerOf } from "../words/narration";
+import type { Names } from "../words/phrases";
 import { rulesPhrase } from "../words/terms";
 import { HandForm } from "./hand_form";
 import { type Hand, namesOn, type Pad, pad, padTerms, score } from "./pad";
@@ -26,6 +29,12 @@ export function PadPage() {
       {me.value && !site.isSolo && <Reports />}
     </Page>
   );
+}
+
+function scoreSentence(hand: HandScore, names: Names): string {
+  const winner = winnerOf(hand);
+  const who = winner ? `${names.of(winner)} scored ${sum(hand.points)}` : "nobody scored";
+  return `Last hand: ${who}${winner && hand.end ? ` (${END_WORDS[hand.end].toLowerCase()})` : ""}.`;
 }
 
 function NewPad() {
@@ -82,6 +91,7 @@ function Scoring({ kept }: { kept: Pad }) {
   const names = namesOn(kept, scored?.sheet);
   const isOver = scored && scored.sheet?.status !== MatchStatus.UNFINISHED;
   const last = scored?.sheet?.games.at(-1);
+  const latest = last?.hands.at(-1);
   const clear = () => (pad.value = undefined);
   const add = async (hand: Hand, signal: AbortSignal) => {
     const longer = { ...kept, hands: [...hands, hand] };
@@ -101,6 +111,7 @@ function Scoring({ kept }: { kept: Pad }) {
         ) : (
           <>
             <h2>Hand {hands.length + 1}</h2>
+            {latest && <p role="status">{scoreSentence(latest, names)}</p>}
             <HandForm key={hands.length} {...{ names, action, add }} />
           </>
         )}
@@ -108,12 +119,10 @@ function Scoring({ kept }: { kept: Pad }) {
       <section class="panel stack" aria-label="The sheet">
         <small>{rulesPhrase(terms.preset, chosenRules(terms))}</small>
         <Failure>{failure}</Failure>
-        <div aria-live="polite">
-          <ScoreSheet
-            names={names}
-            playing={isOver ? undefined : last?.ending ? [] : (last?.hands ?? [])}
-          />
-        </div>
+        <ScoreSheet
+          names={names}
+          playing={isOver ? undefined : last?.ending ? [] : (last?.hands ?? [])}
+        />
         <div class="buttons">
           <Button
             disabled={!hands.length}

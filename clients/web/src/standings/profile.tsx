@@ -20,7 +20,7 @@ function Figures({ profile }: { profile: Profile }) {
   const isProvisional = profile.ratedMatches && profile.player?.rating?.provisional;
   const figures = [
     [
-      isProvisional ? "Provisional rating" : "Rating",
+      isProvisional ? "Provisional" : "Rating",
       profile.ratedMatches ? ratingOf(profile.player) : "Unrated",
     ],
     ["Matches won", profile.wins],
@@ -30,7 +30,7 @@ function Figures({ profile }: { profile: Profile }) {
     ["Gin rate", rate(profile.gins)],
     ["Undercut rate", rate(profile.undercuts)],
     ["Points a hand", mean(profile.pointsFor)],
-    ["Given up a hand", mean(profile.pointsAgainst)],
+    ["Points against", mean(profile.pointsAgainst)],
     ...profile.bonuses
       .filter((each) => each.points)
       .map((each) => [BONUS_NAMES[each.kind], each.points]),

@@ -39,7 +39,7 @@ export function TalkDialog({
           </Button>
           {!company.paused && (
             <Button kind="primary" onClick={then(() => company.setPause(true))}>
-              Ask for a pause
+              Ask to pause
             </Button>
           )}
         </div>

@@ -82,8 +82,8 @@ async def test_a_watcher_sees_only_what_is_public(club, monkeypatch):
             await north.sees("east forfeits by resigning")
             await north.does("escape", "Lobby")
             await north.click("Leaderboard")
-            await north.sees(r"1 +west +\d+ ±\d+ +1 +0")
-            await north.does("enter", "Matches +1 won, 0 lost")
+            await north.sees(r"1 +east +\d+ ±\d+ +0 +1 +provisional")
+            await north.does("enter", "Matches +0 won, 1 lost")
 
 
 async def test_options_are_explained_and_a_clash_or_a_bad_number_changes_nothing(club):
@@ -118,3 +118,12 @@ async def test_damaged_preferences_are_named_and_passed_over():
             (notice,) = app._notifications
         assert app.preferences == Preferences()
         assert f"{path} is damaged" in notice.message
+
+
+async def test_the_member_list_challenges_whoever_is_chosen(club):
+    ann = await club.player("ann")
+    async with at_screens(LOBBY, club.hosts[0]) as north:
+        await north.click("Challenge a player")
+        await north.click("ann ")
+        await north.sees("Waiting for ann")
+        assert (await ann.ticket(north.app.waiting_on.id)).owner.name == "north"

@@ -232,3 +232,33 @@ async def test_a_short_sheet_is_centred_and_a_long_one_opens_at_its_result(table
         assert ("Hand 1: knock" in north.text) == shows_top
         if shows_top:
             assert not "".join(north.text.split("\n")[-12:-2]).strip()
+
+
+async def test_players_talk_and_pause_and_the_seat_says_who_has_gone(table):
+    async with table(clock=Clock(600)) as (north, south):
+        talk = south.sitting.table
+        await talk.say("Good luck")
+        await north.sees("south says: Good luck")
+        await north.does("w", "Say: Good luck")
+        await north.click("Give them another minute")
+        await north.sees("south gets 1:00 more")
+        await talk.set_pause(True)
+        await north.sees("agree to pause")
+        await north.does("z", "ask to play on")
+        await north.does("u z", "withdraw the request")
+        assert not await talk.set_pause(False)
+        await north.sees("Take the upcard")
+        await south.sitting.__aexit__()
+        await north.sees("not connected")
+
+
+async def test_from_memory_there_are_no_aids(table):
+    async with table(from_memory=True) as (north, south):
+        await north.does("i", "no hints in a match from memory")
+        await north.does("v u", r"Choose a card to discard\.  ")
+        assert "2!" not in north.text and "discarded" not in north.text
+        await north.does("k d", r"Discard K♦\?")
+        await north.press("enter")
+        await south.plays("take", "discard 3h")
+        await north.sees("take 3♥")
+        assert "taken" not in north.text

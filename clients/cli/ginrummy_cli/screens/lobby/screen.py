@@ -104,6 +104,8 @@ class Lobby(BaseScreen):
 
     def _ways_to_play(self) -> Iterator[Entry]:
         online, client, push = self.online, self.online.client, self.app.push_screen
+        challenge = partial(client.challenge, terms=online.terms)
+        by_name = partial(self._ask, "Whom do you challenge?", challenge)
         for level, about in ABOUT_LEVELS.items():
             play = partial(client.challenge, level, replace(online.terms, rated=False))
             yield Entry(f"Play the {level} bot", partial(online.request_ticket, play), about)
@@ -114,10 +116,8 @@ class Lobby(BaseScreen):
         )
         yield Entry(
             "Challenge a player",
-            partial(
-                self._ask, "Whom do you challenge?", partial(client.challenge, terms=online.terms)
-            ),
-            "By name. They see the rules before they accept.",
+            lambda: push(Members(by_name)),
+            "See the members, and who is online. They see the rules before they accept.",
         )
         yield Entry(
             "Invite a friend",
@@ -137,7 +137,6 @@ class Lobby(BaseScreen):
         yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
         yield Entry("Leaderboard", lambda: push(Leaderboard()), "The best rated players here.")
         yield Entry("Profile", partial(open_profile, online, ""), "Your rating, totals and rivals.")
-        yield Entry("Members", lambda: push(Members()), "See who is online, and challenge them.")
 
     def _open_entries(self) -> Iterator[Entry]:
         inbox = self.online.inbox
@@ -158,7 +157,7 @@ class Lobby(BaseScreen):
         who = f"{clipped(owner.label, 20)} {owner.rating.value:.0f}" if owner.rating else ""
         if owner.name == self.online.session.name:
             who = f"to {clipped(ticket.challenged.label, 20)}" if ticket.challenged else ticket.kind
-        about = f"{owner.label} ({rating_phrase(owner)}). {terms_phrase(ticket.terms)}."
+        about = f"{owner.label} ({rating_phrase(owner.rating)}). {terms_phrase(ticket.terms)}."
         words = _row(who or clipped(owner.label, 20), short_terms(ticket.terms))
         return Entry(words, partial(self.online.follow_ticket, ticket), about, ticket.id)
 

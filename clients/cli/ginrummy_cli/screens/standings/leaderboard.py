@@ -14,7 +14,7 @@ from ginrummy_cli.text.profile import leader_lines
 
 class Leaderboard(ListScreen):
     def heading(self) -> str:
-        return "Leaderboard · by rating less twice its ±; a ? means provisional"
+        return "Leaderboard · by rating less twice its uncertainty"
 
     def main_keys(self) -> Sequence[Key]:
         return (Key("enter", "profile", self.menu.action_select),)

@@ -7,18 +7,24 @@ from rich.text import Text
 
 from ginrummy_cli.screens.base.menus import Entry
 from ginrummy_cli.screens.base.screen import Key
+from ginrummy_cli.screens.drawing.canvas import Action
 from ginrummy_cli.screens.standings.lists import ListScreen
 from ginrummy_cli.screens.standings.profile import open_profile
 from ginrummy_cli.text.matches import member_lines
 
 
 class Members(ListScreen):
+    def __init__(self, by_name: Action) -> None:
+        super().__init__()
+        self._by_name = by_name
+
     def heading(self) -> str:
         return "Members"
 
     def main_keys(self) -> Sequence[Key]:
         return (
             Key("enter", "challenge", self.menu.action_select),
+            Key("n", "type a name", self._by_name),
             Key("p", "profile", self._profile),
         )
 
