@@ -17,7 +17,7 @@ def test_the_manual_lists_every_command():
 
 
 def test_every_flag_in_the_manual_exists():
-    flags = {flag for each in PARAMETERS for flag in each.opts} | {"--help"}
+    flags = {flag for each in PARAMETERS for flag in each.opts + each.secondary_opts} | {"--help"}
     assert set(re.findall(r"--[a-z][a-z-]+", MANUAL)) - flags == set()
 
 

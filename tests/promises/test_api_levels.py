@@ -160,7 +160,8 @@ def test_what_a_newer_version_stores_under_old_rules_opens_in_an_older(
     new, old = next_users("home"), older_users("home")
     (match,) = new.lines(*AUTOPLAY)
     new.run("export", "last", "-o", tmp_path / "match.gin.toml")
-    assert old.lines("history") == [match]
+    (listed,) = old.lines("history")
+    assert listed.items() <= match.items()  # A later version may add keys.
     assert old.lines("verify", tmp_path / "match.gin.toml")[0]["status"] == "verified"
     assert old.lines("admin", "check")[0]["faults"] == []
 

@@ -83,8 +83,8 @@ def test_a_challenge_is_declined_then_accepted_watched_and_rated(member):
     assert [each.wait() for each in (*seats, watching)] == [0, 0, 0]
     assert "Deadwood" not in watching.stdout
     assert "dan is now rated" in playing.stdout
-    leaders = [(each["name"], each["bot"]) for each in dan.lines("leaderboard")]
-    assert leaders == [("[b]eve", True), ("dan", False)]
+    # A forfeit in the first hand is a rated match for the leaver alone.
+    assert [(each["name"], each["losses"]) for each in dan.lines("leaderboard")] == [("dan", 1)]
 
 
 def test_waiting_offers_a_house_bot_and_withdraws_the_ticket(member):

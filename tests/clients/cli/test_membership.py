@@ -50,6 +50,7 @@ async def test_an_organiser_and_the_host_run_the_same_commands(users, club):
         told = host.run("admin", "acts").stdout
         assert f"olga voided match {match.id}, Anne against robo (bot)." in told
         assert "The host renamed Anne, who was ann." in told
+        assert "olga made 2 invitations." in told
 
     await asyncio.to_thread(commands)
 

@@ -24,7 +24,7 @@ async def test_a_link_adds_a_device_a_password_brings_it_back_and_it_can_be_sign
 
     await phone.page.goto(link)
     await phone.press("Sign in with the code")
-    await phone.sees("That code is wrong, used or over ten minutes old.")
+    await phone.sees("That code is wrong, used or too old.")
     await phone.fill("Name", "ada")
     await phone.fill("Password", "correct horse")
     await phone.press("Sign in with the password")

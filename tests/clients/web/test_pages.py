@@ -51,7 +51,7 @@ async def test_no_page_has_an_accessibility_fault_or_takes_a_name_as_markup(site
     await check("Your profile", "history")
     await check("± ", "leaders")
     await ada.touch(ada.page.get_by_role("link", name=MARKUP))
-    await check("Undercuts")
+    await check("Undercut rate")
     await check("The aim", "rules/hollywood")
     await check("fingerprint", "fair-deals")
     await check("This one", "account")

@@ -1,5 +1,6 @@
 """The organisers' log, in words."""
 
+from ginrummy_cli.text.phrases import counted
 from ginrummy_client import Act
 
 _DEEDS = {
@@ -10,7 +11,7 @@ _DEEDS = {
     "renamed": "renamed {who}",
     "issued_code": "made a sign-in code for {who}",
     "reset_token": "replaced the tokens of {who}",
-    "invited": "made invitations: {detail}",
+    "invited": "made {detail}",
     "revoked": "revoked the invitation {detail}",
     "aborted": "aborted match {match}, {who}",
     "voided": "voided match {match}, {who}",
@@ -22,6 +23,7 @@ _DEEDS = {
 def act_sentence(act: Act) -> str:
     deed = _DEEDS.get(act.kind, "did something that needs a newer ginrummy")
     deed += ", who was {detail}" if act.kind == "renamed" and act.detail else ""
+    detail = counted(int(act.detail), "invitation") if act.kind == "invited" else act.detail
     who = " against ".join(each.label for each in act.members)
     by = act.organiser.label if act.organiser else "The host"
-    return f"{by} {deed.format(who=who, detail=act.detail, match=act.match_id)}."
+    return f"{by} {deed.format(who=who, detail=detail, match=act.match_id)}."
