@@ -63,6 +63,9 @@ async def test_a_member_renames_saves_every_record_and_leaves(users, club, tmp_p
     def commands():
         ann.run("rename", "Anne")
         assert "Gins" in ann.run("profile").stdout
+        for command in ("history", "profile"):
+            assert "history --against easy" in ann.run(command, "easy (bot)").stdout
+        assert match.id in ann.run("history", "--against", "easy").stdout
         (saved,) = ann.lines("export", "--all", "-o", tmp_path, "--name", "anne")
         with zipfile.ZipFile(saved["file"]) as records:
             (name,) = records.namelist()

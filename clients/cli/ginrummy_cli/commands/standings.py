@@ -45,16 +45,23 @@ def history(
         raise WrongUsage("--since is after --until.")
     narrowed: dict[str, Any] = {"opponent": against, "start": start, "end": end}
 
+    def none_for(whose: str, where: str) -> str:
+        return f"{whose} has played no {'such ' * any(narrowed.values())}match {where}."
+
     async def fetch() -> "tuple[str, str, list[Match]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.recognise()
             if not player:
-                return session.name, session.where, await session.own_matches(limit + 1, **narrowed)
+                matches = await session.own_matches(limit + 1, **narrowed)
+                return session.name, none_for(session.name, session.where), matches
             # As the server spells it, since what was typed may have a label.
-            whose = (await session.client.profile(player)).player.name
-            return whose, session.where, await session.client.history(whose, limit + 1, **narrowed)
+            found = (await session.client.profile(player)).player
+            matches = await session.client.history(found.name, limit + 1, **narrowed)
+            if found.kind == "house_bot":
+                return found.name, _house_bot_notice(found.name), matches
+            return found.name, none_for(found.name, session.where), matches
 
-    whose, where, matches = run(fetch())
+    whose, if_none, matches = run(fetch())
     rows = []
     for match in matches[:limit]:
         if as_json:
@@ -64,8 +71,7 @@ def history(
         opponent, outcome = match.labels.of(other(seat)), outcome_phrase(match, seat)
         rows.append((match.id, when(match.started), opponent, outcome, played_under(match)))
     if not as_json:
-        such = "such " * any(narrowed.values())
-        say(*columns(rows) or [f"{whose} has played no {such}match {where}."])
+        say(*columns(rows) or [if_none])
         if len(matches) > limit:
             say(f"There are older ones; --limit {2 * limit} shows more.")
 
@@ -136,8 +142,15 @@ def profile(
         records = [player_json(r.opponent) | {"wins": r.wins, "losses": r.losses} for r in rivals]
         points = [{"time": instant(time), "rating": round(value, 1)} for time, value in ratings]
         emit(profile_json(standing) | {"head_to_head": records, "ratings": points})
+    elif standing.player.kind == "house_bot":
+        say(_house_bot_notice(standing.player.name))
     else:
         say(*profile_lines(standing, rivals, ratings))
+
+
+def _house_bot_notice(name: str) -> str:
+    yours = f"`ginrummy history --against {name}` lists your matches with it"
+    return f"A house bot keeps no history or totals; {yours}."
 
 
 def _midnight(flag: str, day: str | None, days_on: int) -> datetime | None:
