@@ -45,23 +45,18 @@ def history(
         raise WrongUsage("--since is after --until.")
     narrowed: dict[str, Any] = {"opponent": against, "start": start, "end": end}
 
-    def none_for(whose: str, where: str) -> str:
-        return f"{whose} has played no {'such ' * any(narrowed.values())}match {where}."
-
-    async def fetch() -> "tuple[str, str, list[Match]]":
+    async def fetch() -> "tuple[str, bool, str, list[Match]]":
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.recognise()
             if not player:
                 matches = await session.own_matches(limit + 1, **narrowed)
-                return session.name, none_for(session.name, session.where), matches
+                return session.name, False, session.where, matches
             # As the server spells it, since what was typed may have a label.
             found = (await session.client.profile(player)).player
             matches = await session.client.history(found.name, limit + 1, **narrowed)
-            if found.kind == "house_bot":
-                return found.name, _house_bot_notice(found.name), matches
-            return found.name, none_for(found.name, session.where), matches
+            return found.name, found.kind == "house_bot", session.where, matches
 
-    whose, if_none, matches = run(fetch())
+    whose, is_house, where, matches = run(fetch())
     rows = []
     for match in matches[:limit]:
         if as_json:
@@ -71,7 +66,9 @@ def history(
         opponent, outcome = match.labels.of(other(seat)), outcome_phrase(match, seat)
         rows.append((match.id, when(match.started), opponent, outcome, played_under(match)))
     if not as_json:
-        say(*columns(rows) or [if_none])
+        such = "such " * any(narrowed.values())
+        none = f"{whose} has played no {such}match {where}."
+        say(*columns(rows) or [_house_bot_notice(whose) if is_house else none])
         if len(matches) > limit:
             say(f"There are older ones; --limit {2 * limit} shows more.")
 
