@@ -106,17 +106,22 @@ async def test_a_message_that_is_sent_counts_as_progress(gateway, club, monkeypa
 async def test_a_stream_that_is_never_read_holds_little_and_is_dropped(
     gateway, club, small_buffers, monkeypatch
 ):
-    monkeypatch.setattr(connections, "IDLE_SECONDS", 2)
     web = await gateway()
     await store_long_game(club.hosts[0].store, "long-1", 3000)  # Well over a megabyte of updates.
     request = request_for("WatchGame", game_id="long-1", after_version=0).SerializeToString()
     held = []
+
+    async def is_filling():
+        return small_buffers and small_buffers[0].get_write_buffer_size()
 
     async def is_closed():
         held.extend(each.get_write_buffer_size() for each in small_buffers)
         return small_buffers and small_buffers[0].is_closing()
 
     with connected(web, upgrade("WatchGame") + frame(1, b"{}") + frame(2, request)):
+        # A busy engine may take longer over its first update than this limit allows.
+        await eventually(is_filling)
+        monkeypatch.setattr(connections, "IDLE_SECONDS", 2)
         await eventually(is_closed)
     assert 0 < max(held) < 400_000
 
