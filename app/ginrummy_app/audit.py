@@ -1,12 +1,14 @@
-"""Checking a whole store: every digest, every game by the rules, every sheet, every index."""
+"""Checking a whole store: every digest, every game by the rules, every result, every index."""
 
 from dataclasses import dataclass, field
 from functools import partial
 
 from ginrummy_app.streams import StreamReader, every_stream
+from ginrummy_app.tournament_audit import tournament_faults
 from ginrummy_engine.positions import Position
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.repository import TAG, Repository
+from ginrummy_matchmaker.tournaments.tournament import Tournament
 from ginrummy_matchmaker.upgrade import Upgrade, is_upgraded
 from ginrummy_rules.events import Event
 from ginrummy_rules.play.game import result_of
@@ -21,6 +23,7 @@ class Audit:
     entries: int = 0
     games: int = 0
     matches: int = 0
+    tournaments: int = 0
     faults: list[str] = field(default_factory=list)  # In the streams, which nothing can mend.
     missing: set[Listing] = field(default_factory=set)
     stray: set[Listing] = field(default_factory=set)
@@ -49,6 +52,7 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     found, unreadable = Audit(), []
     due: set[Listing] = set()
     results: dict[str, GameResult] = {}
+    tournaments, their_matches = dict[str, Tournament](), dict[str, Match]()
     async for stream, fault in every_stream(store, partial(_read, verify=deep)):
         found.streams += 1
         found.entries += stream.tip.version
@@ -63,6 +67,12 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
         elif deep and isinstance(stream.state, Match):
             found.matches += 1
             found.faults += _match_faults(stream.state, results, unreadable)
+            if stream.state.made.tournament_id:
+                their_matches[stream.id] = stream.state
+        elif deep and isinstance(stream.state, Tournament):
+            found.tournaments += 1
+            tournaments[stream.id] = stream.state
+    found.faults += tournament_faults(tournaments, their_matches, unreadable)
     if store.damage:
         found.faults.append(str(store.damage))
         return found  # Its indexes may be unreadable, and a backup builds them anew.

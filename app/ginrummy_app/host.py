@@ -15,6 +15,7 @@ from ginrummy.v1 import (
     organiser_pb2,
     pad_pb2,
     table_pb2,
+    tournament_pb2,
 )
 from ginrummy_app.settings import USUAL_PARTS, Settings
 from ginrummy_engine.admission import Admission
@@ -31,6 +32,7 @@ from ginrummy_matchmaker.api.account_servicer import AccountServicer
 from ginrummy_matchmaker.api.organiser_servicer import OrganiserServicer
 from ginrummy_matchmaker.api.pad_servicer import PadServicer
 from ginrummy_matchmaker.api.servicer import MatchmakerServicer
+from ginrummy_matchmaker.api.tournament_servicer import TournamentServicer
 from ginrummy_matchmaker.ids import random_match_id
 from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
 from ginrummy_matchmaker.players.lookalikes import usual_forms
@@ -177,12 +179,14 @@ class Host:
             service_in(account_pb2): AccountServicer(matchmaker),
             service_in(organiser_pb2): OrganiserServicer(matchmaker),
             service_in(pad_pb2): PadServicer(matchmaker),
+            service_in(tournament_pb2): TournamentServicer(matchmaker),
         }
         if not settings.private:
             usual_forms()  # Now, or loading them would hold up everyone at the first registration.
         self._heartbeats.append(matchmaker.heartbeat)
         self._periodic[matchmaker.queue.sweep] = SWEEP_SECONDS
         self._periodic[matchmaker.sweeper.sweep] = _MATCH_SWEEP_SECONDS
+        self._periodic[matchmaker.tournament_runner.sweep] = SWEEP_SECONDS
         self._periodic[matchmaker.online.save] = SWEEP_SECONDS
         self._periodic[matchmaker.upgrade.run_if_due] = _MATCH_SWEEP_SECONDS
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple, TypeVar
 
@@ -41,6 +42,8 @@ def run_fast(work: Coroutine[Any, Any, T]) -> T:
 
 def serve(settings: Settings, metrics: Address | None, ready: Ready) -> None:
     log_as_json()
+    # After a kill, a worker pool's helper would write about semaphores in the middle of the log.
+    sys.warnoptions.append("ignore:resource_tracker")
     run_fast(_serve(settings, metrics, ready))
 
 

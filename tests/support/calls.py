@@ -13,6 +13,7 @@ from ginrummy.v1 import (
     organiser_pb2,
     pad_pb2,
     table_pb2,
+    tournament_pb2,
 )
 from ginrummy_wire.replicas import reason_of
 
@@ -26,6 +27,7 @@ METHODS = {
         account_pb2,
         organiser_pb2,
         pad_pb2,
+        tournament_pb2,
     )
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods

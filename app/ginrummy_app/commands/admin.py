@@ -74,7 +74,8 @@ def check(
 
     found, where = in_store(store, examine, read_only=not repair)
     wrong = len(found.missing) + len(found.stray)
-    counts = {key: getattr(found, key) for key in ("streams", "entries", "games", "matches")}
+    kinds = "streams", "entries", "games", "matches", "tournaments"
+    counts = {key: getattr(found, key) for key in kinds}
     summary = ", ".join(f"{key} {count:,}" for key, count in counts.items())
     indexes = f"Repaired {counted(wrong, 'listing')}." if repair else "The indexes agree."
     lines = [

@@ -35,6 +35,11 @@ async def to_join(session: Session, code: str) -> Directions:
     return await _directions(session, f"join/{code}", "play", "--join", code)
 
 
+async def to_enter(session: Session, tournament_id: str) -> Directions:
+    page = f"tournament/{tournament_id}"
+    return await _directions(session, page, "tournament", "join", tournament_id)
+
+
 async def to_sign_in(session: Session, code: str) -> Directions:
     return await _directions(session, f"sign-in/{code}", "login", "--code", code)
 

@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -9,6 +10,7 @@ from ginrummy_cli.errors import WrongUsage, as_wrong_usage
 from ginrummy_cli.private_server import StartPrivateServer
 
 if TYPE_CHECKING:
+    from ginrummy_client import Clock
     from ginrummy_rules import Rules
 
 USUAL_ADDRESS = "127.0.0.1:7470"
@@ -20,6 +22,22 @@ Preset = Annotated[
 Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="OPTION=VALUE", help="Change one rule. Repeatable."),
+]
+ClockText = Annotated[
+    str | None,
+    typer.Option(
+        "--clock",
+        metavar="MOVE[+RESERVE]",
+        help="Seconds a move and in reserve, or none. Default: 60+180; none for `play --bot`.",
+    ),
+]
+Rated = Annotated[bool, typer.Option("--rated", help="Count for the rating.")]
+FromMemory = Annotated[
+    bool, typer.Option("--from-memory", help="No aids for either player, as at a real table.")
+]
+Autoplay = Annotated[
+    str | None,
+    typer.Option(metavar="LEVEL", help="A bot plays your seat: a level, or module:function."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Machine output only, one object a line.")]
 Jobs = Annotated[
@@ -100,3 +118,18 @@ def chosen_rules(name: str | None, changes: list[str] | None) -> "Rules":
         options[option] = given
     with as_wrong_usage():
         return preset(name or DEFAULT_PRESET, **options)
+
+
+def chosen_clock(text: str | None) -> "Clock | None":
+    from ginrummy_client import Clock
+    from ginrummy_rules.errors import quoted
+
+    if text is None:
+        return None
+    if text.strip().lower() in ("none", "off", "untimed"):
+        return Clock()
+    found = re.fullmatch(r"\s*(\d{1,9})s?\s*(?:\+\s*(\d{1,9})s?\s*)?", text)
+    clock = Clock(int(found[1]), int(found[2] or 0)) if found else Clock()
+    if not clock.move_seconds:
+        raise WrongUsage(f"--clock takes seconds, as in 30 or 60+180, or none; not {quoted(text)}.")
+    return clock

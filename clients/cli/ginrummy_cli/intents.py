@@ -5,12 +5,14 @@ from typing import Literal, NamedTuple
 
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.session import Session, resolved
-from ginrummy_client import Terms, Ticket
+from ginrummy_client import Terms, Ticket, Tournament
 
 
 class Intent(NamedTuple):
-    kind: Literal["lobby", "queue", "challenge", "invite", "join", "accept", "resume", "watch"]
-    target: str = ""  # A name, a ticket, or a match; empty to resume the latest open match.
+    kind: Literal[
+        "lobby", "queue", "challenge", "invite", "join", "accept", "resume", "watch", "tournament"
+    ]
+    target: str = ""  # A name or an id; empty to resume the latest open match.
     terms: Terms | None = None
 
 
@@ -34,6 +36,24 @@ async def match_to_resume(session: Session, argument: str) -> str:
     if not matches:
         raise Failure(f"{session.name} has no unfinished match {session.where}.")
     return matches[-1].id
+
+
+async def tournament_to_play(session: Session, typed_id: str) -> Tournament:
+    """One that the player is in. If they had left it or missed a match, they come back."""
+    me = await session.recognise()
+    tournament = await session.client.tournaments.get(typed_id)
+    own = [e for e in tournament.standings if me and e.player.name == me.name and not e.is_guest]
+    if tournament.at_table:
+        raise Failure(
+            "That tournament is played with real cards; its organiser enters the results."
+        )
+    if not own:
+        joining = command_line(session, "tournament", "join", tournament.id)
+        way = f" To enter it: {joining}" * tournament.takes_entries
+        raise Failure(f"{session.name} is not in that tournament.{way}")
+    if own[0].status != "in" and not tournament.is_over:
+        await session.client.tournaments.join(tournament.id)
+    return tournament
 
 
 def command_line(session: Session, *words: str) -> str:

@@ -21,6 +21,7 @@ from ginrummy_cli.commands.review import review
 from ginrummy_cli.commands.rules import rules
 from ginrummy_cli.commands.score import UnquotedCards, score
 from ginrummy_cli.commands.standings import history, leaderboard, profile
+from ginrummy_cli.commands.tournament.group import tournament
 from ginrummy_cli.commands.verify import verify
 from ginrummy_cli.errors import WrongUsage
 from ginrummy_cli.output import say, wants_screen
@@ -88,6 +89,7 @@ app.command("import")(import_record)
 app.command()(reports)
 app.command()(review)
 app.command()(arena)
+app.add_typer(tournament, name="tournament")
 
 
 @app.command("help", hidden=True)

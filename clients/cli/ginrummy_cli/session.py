@@ -4,7 +4,7 @@ import asyncio
 import getpass
 import os
 import signal
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Coroutine
 from contextlib import aclosing, asynccontextmanager
 from typing import Any, TypeVar
 
@@ -12,7 +12,18 @@ from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.private_server import PrivateServer
 from ginrummy_cli.signals import on_stop
-from ginrummy_client import Client, ClientError, Inbox, Match, Player, Refused, Report, Unreachable
+from ginrummy_client import (
+    Client,
+    ClientError,
+    Entrant,
+    Inbox,
+    Match,
+    Player,
+    Refused,
+    Report,
+    TournamentSummary,
+    Unreachable,
+)
 from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_client.keyring import LOCAL, Keyring, try_token
 from ginrummy_rules.errors import quoted
@@ -107,13 +118,13 @@ class Session:
             return []
 
     async def reports_to_answer(self) -> list[Report]:
-        try:
-            reports = await self.client.reports() if self.player else []
-        except Refused as refusal:
-            if refusal.reason != "WRONG_SERVICE":  # The first release's server has none.
-                raise
-            return []
+        reports = await _if_offered(self.client.reports()) if self.player else []
         return [each for each in reports if each.reporter.name != self.name]
+
+    async def tournaments_of(
+        self, name: str, limit: int = 20
+    ) -> list[tuple[TournamentSummary, Entrant | None]]:
+        return await _if_offered(self.client.tournaments.find(limit, name=name))
 
     async def match_id(self, argument: str) -> str:
         """An id as given, or for `last` that of this user's latest match."""
@@ -218,6 +229,16 @@ def remember(choice: ServerChoice) -> None:
     write_json_file(home() / "login.json", {"server": choice.server})
     if choice.server and choice.ca:
         Keyring(choice.server).set_authority(choice.ca.expanduser().resolve())
+
+
+async def _if_offered(listing: Awaitable[list[T]]) -> list[T]:
+    """A list of something that the first release's server has none of."""
+    try:
+        return await listing
+    except Refused as refusal:
+        if refusal.reason != "WRONG_SERVICE":
+            raise
+        return []
 
 
 def _user_name() -> str:

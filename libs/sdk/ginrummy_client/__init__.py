@@ -8,6 +8,7 @@ import ginrummy_wire  # noqa: F401  It sets gRPC's defaults, which must come bef
 # isort: split
 from ginrummy_client.calls.organiser import Act, Invitation, Organiser
 from ginrummy_client.calls.records import Replay
+from ginrummy_client.calls.tournaments import Reported, Tournaments
 from ginrummy_client.client import Client
 from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
 from ginrummy_client.models import (
@@ -30,6 +31,8 @@ from ginrummy_client.playing import play_match
 from ginrummy_client.runner import run_bot
 from ginrummy_client.sitting import Sitting
 from ginrummy_client.table_talk import PHRASES, Company, TableTalk
+from ginrummy_client.tournament_models import Entrant, Pairing, Round, Tournament, TournamentSummary
+from ginrummy_client.tournament_play import play_tournament
 
 __all__ = [
     "PHRASES",
@@ -42,6 +45,7 @@ __all__ = [
     "Company",
     "DealCheck",
     "Device",
+    "Entrant",
     "HeadToHead",
     "Inbox",
     "Invitation",
@@ -50,19 +54,26 @@ __all__ = [
     "MoveRefused",
     "News",
     "Organiser",
+    "Pairing",
     "Player",
     "Profile",
     "Rating",
     "Refused",
     "Replay",
     "Report",
+    "Reported",
+    "Round",
     "ServerInfo",
     "Sitting",
     "TableTalk",
     "Terms",
     "Ticket",
+    "Tournament",
+    "TournamentSummary",
+    "Tournaments",
     "Unreachable",
     "Update",
     "play_match",
+    "play_tournament",
     "run_bot",
 ]

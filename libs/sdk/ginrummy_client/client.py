@@ -11,6 +11,7 @@ from ginrummy_client.calls.base import new_request_id
 from ginrummy_client.calls.organiser import Organiser
 from ginrummy_client.calls.records import RecordCalls
 from ginrummy_client.calls.standings import StandingsCalls
+from ginrummy_client.calls.tournaments import Tournaments
 from ginrummy_client.models import (
     Inbox,
     Match,
@@ -34,6 +35,10 @@ class Client(AccountCalls, StandingsCalls, RecordCalls):
     def organiser(self) -> Organiser:
         """The calls that only an organiser may make."""
         return Organiser(self._ask, self._pages)
+
+    @property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(self._ask, self._pages, lambda r: self._servers.follow(r, self.token))
 
     async def queue(self, terms: Terms | None = None) -> Ticket:
         return await self._offer(terms, queue=api.CreateTicketRequest.Queue())

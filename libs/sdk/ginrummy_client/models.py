@@ -99,6 +99,7 @@ class Match:
     new_ratings: Pair[Rating] | None
     voided: bool = False
     at_table: bool = False  # Played with real cards.
+    tournament_id: str | None = None
 
     @property
     def is_over(self) -> bool:
@@ -200,7 +201,7 @@ def read_ticket(message: club_pb2.Ticket) -> Ticket:
         word(club_pb2.TicketStatus, message.status),
         read_player(message.owner),
         read_player(message.challenged) if message.challenged.name else None,
-        _read_terms(message.terms),
+        read_terms(message.terms),
         message.match_id or None,
         message.rematch_of or None,
         message.create_time.ToDatetime(UTC),
@@ -215,7 +216,7 @@ def read_match(message: club_pb2.Match) -> Match:
     return Match(
         message.id,
         Pair(*map(read_player, message.players)),
-        _read_terms(message.terms),
+        read_terms(message.terms),
         sheet,
         tuple(message.game_ids),
         message.create_time.ToDatetime(UTC),
@@ -223,6 +224,7 @@ def read_match(message: club_pb2.Match) -> Match:
         Pair(*map(_read_rating, message.new_ratings)) if message.new_ratings else None,
         message.voided,
         message.at_table,
+        message.tournament_id or None,
     )
 
 
@@ -249,7 +251,7 @@ def read_head_to_head(message: club_pb2.HeadToHead) -> HeadToHead:
 
 
 @reading_from_server()
-def _read_terms(message: club_pb2.Terms) -> Terms:
+def read_terms(message: club_pb2.Terms) -> Terms:
     clock = Clock(message.clock.move_seconds, message.clock.reserve_seconds)
     return Terms(read_rules(message.rules), clock, message.rated, message.from_memory)
 

@@ -14,6 +14,7 @@ from ginrummy_client.keyring import Keyring
 from ginrummy_client.models import Match, Terms, Ticket
 from ginrummy_client.open_match import QUIET_SECONDS, OpenMatch
 from ginrummy_client.playing import play_match
+from ginrummy_client.tournament_play import play_tournament
 from ginrummy_rules import RulesError
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.view import Bot
@@ -63,7 +64,7 @@ class Runner:
         async with aclosing(self._client.inbox()) as inboxes:
             async for inbox in inboxes:
                 for match in reversed(inbox.matches):
-                    self._sit(match.id, match.terms, match.names)
+                    await self._sit_or_leave(match)
                 if self._ticket and self._ticket.id not in [each.id for each in inbox.tickets]:
                     self._track_ticket(await self._client.ticket(self._ticket.id))
                 # Matches that are about to go quiet get that long to make room.
@@ -73,6 +74,15 @@ class Runner:
                     await self._withdraw_if_full()
                 await self._withdraw_if_full()
                 await self._queue_if_free()
+
+    async def _sit_or_leave(self, match: Match) -> None:
+        """Anyone can enter the bot in a tournament, which must not get round `accept`."""
+        if match.tournament_id and match.id not in self._open and not self._accepts(match.terms):
+            log.info("Leaving tournament %s, whose terms the bot declines.", match.tournament_id)
+            with contextlib.suppress(Refused):
+                await self._client.tournaments.leave(match.tournament_id)
+        else:
+            self._sit(match.id, match.terms, match.names)
 
     def _busy(self) -> list[OpenMatch]:
         return [each for each in self._open.values() if each.needs_bot]
@@ -103,12 +113,14 @@ class Runner:
         shared = sum(challenge.owner.name in each.names for each in self._open.values())
         if shared >= max(_MOST_WITH_ONE, self._at_once):
             return f"They have {shared} matches open with this bot."
+        return None if self._accepts(challenge.terms) else "The bot does not play on those terms."
+
+    def _accepts(self, terms: Terms) -> bool:
         try:
-            is_welcome = self._accept is None or self._accept(challenge.terms)
+            return self._accept is None or self._accept(terms)
         except Exception:
             log.exception("The function `accept` failed.")
-            is_welcome = False
-        return None if is_welcome else "The bot does not play on those terms."
+            return False
 
     async def _lack_of_room(self, give_up: float) -> str | None:
         while not self._has_room():
@@ -176,12 +188,13 @@ def run_bot(
     invitation: str = "",
     ca: str | Path | None = None,
     accept: Callable[[Terms], bool] | None = None,
+    tournament: str | None = None,
 ) -> list[Match]:
     """Runs a bot under a bot account until Ctrl-C, or until it has played `matches` and gives them.
 
     It takes challenges whose terms `accept` allows and, with `queue`, queues on those terms. While
     `at_once` matches need it, it declines. If the bot raises or moves illegally, that is logged
-    and it resigns that match.
+    and it resigns that match. With a `tournament`, it enters that, and plays only that, to its end.
     This is meant as a program's whole main part: if it cannot sign in, it exits with the cause.
     """
 
@@ -189,6 +202,10 @@ def run_bot(
         async with Client(server, ca=ca, patience=float("inf")) as client:
             await Keyring(server).sign_in(client, name, bot=True, invitation=invitation)
             client.on_trouble(lambda cause: log.warning("%s", cause or "Connected again."))
+            if tournament:
+                await client.tournaments.join(tournament)
+                log.info("%s is in tournament %s.", name, tournament)
+                return await play_tournament(client, tournament, bot, _report_failure)
             log.info("%s is at %s, and takes challenges.", name, server)
             return await Runner(client, bot, queue, at_once, matches, accept).run()
 

@@ -4,7 +4,15 @@ from types import ModuleType
 
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
-from ginrummy.v1 import account_pb2, engine_pb2, matchmaker_pb2, organiser_pb2, pad_pb2, table_pb2
+from ginrummy.v1 import (
+    account_pb2,
+    engine_pb2,
+    matchmaker_pb2,
+    organiser_pb2,
+    pad_pb2,
+    table_pb2,
+    tournament_pb2,
+)
 
 
 def service_in(module: ModuleType) -> ServiceDescriptor:
@@ -17,7 +25,7 @@ def _methods_in(*modules: ModuleType) -> dict[str, MethodDescriptor]:
 
 
 ENGINE = _methods_in(engine_pb2, table_pb2)
-MATCHMAKER = _methods_in(matchmaker_pb2, account_pb2, organiser_pb2, pad_pb2)
+MATCHMAKER = _methods_in(matchmaker_pb2, account_pb2, organiser_pb2, pad_pb2, tournament_pb2)
 
 
 def path_of(method: MethodDescriptor) -> str:

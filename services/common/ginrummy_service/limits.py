@@ -26,6 +26,7 @@ class Limits:
     sign_ins_an_hour: int = 600  # Tries with a code or a password, from one address.
     sockets: int = 4000  # At a gateway, from one address.
     all_sockets: int = 20_000  # At a gateway, from all addresses together.
+    tournaments: int = 100  # Open or running, for an organiser.
 
 
 UNLIMITED = Limits(*[10**9] * len(fields(Limits)))

@@ -18,6 +18,7 @@ class Clock(NamedTuple):
     move_seconds: int = 0  # 0 for untimed play.
     reserve_seconds: int = 0
     private_play: bool = False
+    join_seconds: int = 0  # For an untimed first game, where others wait for its result.
 
 
 class ClockChange(NamedTuple):
@@ -106,10 +107,12 @@ def deadline_after(outages: Sequence[Outage], waits_from: int, allowance: int) -
 
 
 def _allowance(clock: Clock, reserves: Pair[int], table: Table) -> int | None:
-    move_seconds, reserve_seconds, private_play = clock
+    move_seconds, reserve_seconds, private_play, join_seconds = clock
     if table.phase == "over":
         return None
     if not move_seconds:
+        if join_seconds and table.phase == "joining" and table.setting.number == 1:
+            return join_seconds * 1000
         return None if private_play else IDLE_MS
     if table.turn:
         return move_seconds * 1000 + reserves[table.turn - 1]

@@ -48,6 +48,7 @@ class Unreadable(Exception):
 class HouseSeat(NamedTuple):
     seat: int = 0  # 0 if no house bot plays.
     level: str = ""
+    opponent: str = ""  # The bot in the other seat, if two house bots play each other.
 
 
 class AcceptedCommand(NamedTuple):
@@ -86,10 +87,9 @@ def decode(body: bytes) -> AcceptedCommand:
         if entry.HasField("clock_change"):
             change = ClockChange(*(getattr(entry.clock_change, key) for key in ClockChange._fields))
         if entry.HasField("clock"):
-            kept = entry.clock
-            clock = Clock(kept.move_seconds, kept.reserve_seconds, kept.private_play)
+            clock = Clock(*(getattr(entry.clock, key) for key in Clock._fields))
             if entry.HasField("house"):
-                house = HouseSeat(entry.house.seat, entry.house.level)
+                house = HouseSeat(entry.house.seat, entry.house.level, entry.house.opponent)
         events = tuple(map(_read_event, entry.events))
     except (DecodeError, KeyError, TypeError, ValueError):
         raise Unreadable("is not an entry that this version knows") from None

@@ -36,9 +36,8 @@ class ControlServicer:
     ) -> api.CreateGameResponse:
         self._authorise(call)
         check_clock(request.clock)
-        clock = Clock(
-            request.clock.move_seconds, request.clock.reserve_seconds, request.private_play
-        )
+        seconds = request.clock.move_seconds, request.clock.reserve_seconds
+        clock = Clock(*seconds, request.private_play, request.join_seconds)
         game_id, rules = checked_game_id(request.game_id), read_rules(request.rules)
         house = _house_seat(request.house) if request.HasField("house") else None
         await self._games.create(game_id, request.number or 1, rules, clock, house)
@@ -70,13 +69,13 @@ class ControlServicer:
         games, response = self._games, b""
 
         def can_play(position: Position) -> bool:
-            assert position.house
-            level = level_of(position.game.table.rules)
-            return position.house.level in request.levels and call.knows(level)
+            bot, level = position.house_turn(), level_of(position.game.table.rules)
+            return bot is not None and bot.level in request.levels and call.knows(level)
 
         for position in await self._turns.take(page_size(request.most, 1, MOST_TURNS), can_play):
-            assert position.house
-            (seat, level), now = position.house, games.store.now()
+            bot, now = position.house_turn(), games.store.now()
+            assert bot
+            seat, level, _ = bot
             token = self._signer.seat_token(position.game_id, seat, now)
             update = encode_update(position, seat, now, games.heartbeat.outages(now), False)
             turn = api.HouseTurn(level=level, seat_token=token).SerializeToString()
@@ -104,7 +103,10 @@ class ControlServicer:
             games.loader.cache.set_aside(position)
         hands, ending = result_of(position.game.table)
         result = response.results.add(
-            game_id=game_id, hands=map(write_hand_score, hands), ending=write_ending(ending)
+            game_id=game_id,
+            hands=map(write_hand_score, hands),
+            ending=write_ending(ending),
+            left_by=position.left_by(),
         )
         if house:
             result.house_was_unlisted = await games.house_seats.confirm(position, house)
@@ -121,6 +123,7 @@ class ControlServicer:
 
 
 def _house_seat(message: api.HouseSeat) -> HouseSeat:
-    if message.seat > 2 or not re.fullmatch(r"[a-z0-9-]{0,40}", message.level):
+    levels = message.level, message.opponent
+    if message.seat > 2 or not all(re.fullmatch(r"[a-z0-9-]{0,40}", each) for each in levels):
         raise invalid("BAD_REQUEST", "A house bot has seat 1 or 2, and the name of a level.")
-    return HouseSeat(message.seat, message.level)
+    return HouseSeat(message.seat, *levels)

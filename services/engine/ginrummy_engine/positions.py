@@ -8,6 +8,8 @@ from ginrummy_engine.codec import AcceptedCommand, HouseSeat, Unreadable, decode
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Created
 from ginrummy_rules.play.game import Game, evolve
+from ginrummy_rules.scoring.ending import Ending
+from ginrummy_rules.seats import SEATS, Seat, other
 from ginrummy_service.refusals import invalid
 from ginrummy_service.store.contract import Entry, Listing, Tip, TooNew, notes_index
 from ginrummy_wire.names import GAME_ID
@@ -71,9 +73,10 @@ class Position(NamedTuple):
         for event in events:
             game = evolve(game, event)
         clock_state = self.clock_state.after(time_ms, actor, spent, self.game.table, game.table)
-        began = (
-            self.turn_began if game.table.turn == self.game.table.turn else (time_ms, tip.version)
-        )
+        began, turn = self.turn_began, game.table.turn
+        # Two house bots also take turns to join.
+        if turn != self.game.table.turn or (not turn and self.house and self.house.opponent):
+            began = time_ms, tip.version
         return Position(
             self.stream, tip, self.tip, accepted, game, clock_state, self.house, began, tip.version
         )
@@ -103,12 +106,29 @@ class Position(NamedTuple):
 
     def house_listing(self) -> Listing | None:
         """Its place among the games that wait for a house bot: when the turn began, and the id."""
-        seat, table = self.house.seat if self.house else 0, self.game.table
-        must_join = seat and table.phase == "joining" and not table.setting.joined.of(seat)
-        if not (must_join or table.turn == seat):
+        if not self.house_turn():
             return None
         (tag, game_id), (time_ms, version) = self.stream.split("game:", 1), self.turn_began
         return Listing(house_index(tag), f"{time_ms:014} {version} {game_id}")
+
+    def house_turn(self) -> HouseSeat | None:
+        """The house bot that must join or move now."""
+        house, table = self.house, self.game.table
+        if not (house and house.seat):
+            return None
+        bots = [house]
+        if house.opponent:
+            bots.append(HouseSeat(other(house.seat), house.opponent, house.level))
+        if table.phase == "joining":
+            return next((bot for bot in bots if not table.setting.joined.of(bot.seat)), None)
+        return next((bot for bot in bots if bot.seat == table.turn), None)
+
+    def left_by(self) -> list[Seat]:
+        """Who aborted the game before its first deal, by not joining or by resigning."""
+        info = self.game.table.setting
+        if info.ending == Ending("absent", None):
+            return [seat for seat in SEATS if not info.joined.of(seat)]
+        return [self.accepted.actor] if info.ending == Ending("resigned", None) else []
 
 
 def position_after(stream: str, position: Position | None, entry: Entry) -> Position:

@@ -1,7 +1,6 @@
 """Where the house bots think, which is never on the event loop."""
 
 import asyncio
-import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -54,6 +53,4 @@ class Thinker:
             return self._stack.enter_context(ThreadPoolExecutor(1, "house"))
         from ginrummy_bots.process_pool import start_pool
 
-        # After a kill, Python's own helper would write about semaphores in the middle of the log.
-        sys.warnoptions.append("ignore:resource_tracker")
         return start_pool(1, self._stack)

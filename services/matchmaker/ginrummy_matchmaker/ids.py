@@ -1,5 +1,6 @@
 """Ids that are short enough to type and hard to misread."""
 
+import hmac
 import re
 import secrets
 
@@ -23,6 +24,13 @@ def random_match_id() -> str:
 
 def random_id(length: int) -> str:
     return id_from(secrets.token_bytes(length), length)
+
+
+def request_key(salt: bytes, request_id: str) -> bytes:
+    """The same for a retry of one request, and otherwise unguessable."""
+    if len(request_id) > 128:
+        raise invalid("BAD_REQUEST", "A request id is at most 128 characters.")
+    return hmac.digest(salt, request_id.encode() or secrets.token_bytes(16), "sha256")
 
 
 def as_meant(text: str) -> str:

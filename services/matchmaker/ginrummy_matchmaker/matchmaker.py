@@ -26,6 +26,9 @@ from ginrummy_matchmaker.tickets.capacity import Capacity
 from ginrummy_matchmaker.tickets.lobby import Lobby
 from ginrummy_matchmaker.tickets.queue import Queue
 from ginrummy_matchmaker.tickets.ticket import Ticket
+from ginrummy_matchmaker.tournaments.commands import Tournaments
+from ginrummy_matchmaker.tournaments.runner import TournamentRunner
+from ginrummy_matchmaker.tournaments.tournament import Tournament
 from ginrummy_matchmaker.upgrade import Upgrade
 from ginrummy_service.heartbeat import Heartbeat
 from ginrummy_service.limits import Limits
@@ -36,7 +39,18 @@ from ginrummy_wire.replicas import Replicas
 
 STREAM_KINDS: dict[str, type[Stream]] = {
     kind.KIND: kind
-    for kind in (Account, Credentials, Invitation, Ticket, Match, Standing, Rivalry, Act, Report)
+    for kind in (
+        Account,
+        Credentials,
+        Invitation,
+        Ticket,
+        Match,
+        Standing,
+        Rivalry,
+        Act,
+        Report,
+        Tournament,
+    )
 }
 
 
@@ -76,6 +90,9 @@ class Matchmaker:
         self.members = Members(self.repository, self.accounts)
         self.rulings = Rulings(self.repository, self.match_runner)
         self.reports = Reports(self.repository, self.accounts)
+        runner = TournamentRunner(self.repository, self.lobby, self.engine, self.match_runner)
+        self.tournament_runner = runner
+        self.tournaments = Tournaments(self.repository, self.accounts, capacity, runner)
 
     def inbox(self, account: Account) -> Inbox:
         return Inbox(self.repository, self.presence, account.id)
@@ -93,7 +110,7 @@ class Matchmaker:
         await self._withdraw(account)
 
     async def _withdraw(self, account: Account) -> list[Match]:
-        """Closes a player's tickets, and forfeits their matches."""
+        """Closes a player's tickets, forfeits their matches, and takes them out of tournaments."""
         ticket_ids, _ = await self.inbox(account).changes()
         for ticket in await self.repository.load_readable(Ticket, ticket_ids):
             mine = ticket.offer.owner.id == account.id
@@ -101,4 +118,5 @@ class Matchmaker:
         # Looked at afresh, since a ticket may have been matched just before it was closed.
         _, match_ids = await self.inbox(account).changes()
         matches = await self.repository.load_readable(Match, match_ids)
+        await self.tournaments.withdraw_everywhere(account)
         return [await self.match_runner.halt(match, match.seat_of(account.id)) for match in matches]

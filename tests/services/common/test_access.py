@@ -15,9 +15,10 @@ OK, WHO, NO, HIDDEN = "OK", "UNAUTHENTICATED", "PERMISSION_DENIED", "NOT_FOUND"
 RESIGN = moves_pb2.Move(resign=moves_pb2.Move.Resign())
 
 
-def table(game, ticket, device, report):
+def table(game, ticket, device, report, tournament):
     """For each call: a request about north, and its answers to nobody and to a stranger."""
     own, match = {"ticket_id": ticket}, {"match_id": game.match_id}
+    event = {"tournament_id": tournament}
     seat_1 = {"game_id": game.id, "perspective": engine_pb2.PERSPECTIVE_SEAT_1}
     return {
         "Play": ({"start": {"game_id": game.id}}, OK, WHO),
@@ -74,6 +75,18 @@ def table(game, ticket, device, report):
         "AbortMatch": (match, WHO, NO),
         "VoidResult": (match, WHO, NO),
         "ListActs": ({}, WHO, NO),
+        "CreateTournament": ({"title": "Mine", "format": 1}, WHO, OK),
+        "GetTournament": (event, OK, OK),
+        "WatchTournament": (event, OK, OK),
+        "ListTournaments": ({"name": "north"}, OK, OK),
+        "JoinTournament": (event, WHO, OK),
+        "LeaveTournament": (event, WHO, OK),
+        "AddEntrants": (event | {"names": ["south"]}, WHO, NO),
+        "RemoveEntrant": (event | {"name": "north"}, WHO, NO),
+        "StartTournament": (event, WHO, NO),
+        "CancelTournament": (event, WHO, NO),
+        "ReportResult": (event | {"names": ["north", "south"]}, WHO, NO),
+        "PairRoundAgain": (event, WHO, NO),
         "ReplaceToken": ({}, WHO, OK),  # Last, since it ends the stranger's own token.
     }
 
@@ -84,7 +97,9 @@ async def test_no_call_does_more_for_a_stranger_than_it_should(club):
     north, stranger = game.players[0], elsewhere.players[0]
     ticket = await north.challenge("south")
     report = await north.report(at_table("north", "south"))
-    calls = table(game, ticket.id, (await north.devices())[0].id, report.match.id)
+    event = await north.tournaments.create("Friday", "swiss")
+    await north.tournaments.join(event.id)
+    calls = table(game, ticket.id, (await north.devices())[0].id, report.match.id, event.id)
     assert calls.keys() == METHODS.keys()
     replicas, forger = Replicas([club.hosts[0].address]), Signer("another secret altogether")
     club.push_async_callback(replicas.close)
@@ -102,6 +117,8 @@ async def test_no_call_does_more_for_a_stranger_than_it_should(club):
     assert (await game.update()).version == before.version
     assert (await north.ticket(ticket.id)).status == "open"
     assert await north.reports() == [report]
+    event = await north.tournaments.get(event.id)
+    assert (event.status, [each.player.name for each in event.standings]) == ("open", ["north"])
     assert await (await club.admin()).acts() == []
 
 
@@ -111,7 +128,7 @@ async def test_a_members_only_club_shows_nobody_else_anything_of_its_members(clu
     ticket = await game.players[0].invite()
     replicas, answered = Replicas([club.hosts[0].address]), set()
     club.push_async_callback(replicas.close)
-    for name, (fields, _, _) in table(game, ticket.id, "", "").items():
+    for name, (fields, _, _) in table(game, ticket.id, "", "", "").items():
         if (await outcome(replicas, name, [request_for(name, **fields)], ""))[0] != WHO:
             answered.add(name)
     assert answered == {"Register", "SignIn", "GetCatalogue", "ExplainRules", "ScorePad"}

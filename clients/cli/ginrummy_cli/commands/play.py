@@ -1,7 +1,6 @@
 """`ginrummy play`, and the other ways to a table: `resume`, `accept` and `watch`."""
 
-import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,14 +8,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.errors import WrongUsage
 from ginrummy_wire.bot_levels import LEVELS, USUAL_LEVEL
 
-if TYPE_CHECKING:
-    from ginrummy_client import Clock
-
 _HOUSE_BOT = f"Play a house bot: {', '.join(LEVELS)}. Default: {USUAL_LEVEL}."
-Autoplay = Annotated[
-    str | None,
-    typer.Option(metavar="LEVEL", help="A bot plays your seat: a level, or module:function."),
-]
 
 
 def play(
@@ -31,18 +23,10 @@ def play(
     join: Annotated[str | None, typer.Option(metavar="CODE", help="Take an invite.")] = None,
     preset: flags.Preset = None,
     changes: flags.Changes = None,
-    clock: Annotated[
-        str | None,
-        typer.Option(
-            metavar="MOVE[+RESERVE]",
-            help="Seconds a move and in reserve, or none. Default: 60+180; none against the house.",
-        ),
-    ] = None,
-    rated: Annotated[bool, typer.Option("--rated", help="Count for the rating.")] = False,
-    from_memory: Annotated[
-        bool, typer.Option("--from-memory", help="No aids for either player, as at a real table.")
-    ] = False,
-    autoplay: Autoplay = None,
+    clock: flags.ClockText = None,
+    rated: flags.Rated = False,
+    from_memory: flags.FromMemory = False,
+    autoplay: flags.Autoplay = None,
     server: flags.Server = None,
     name: flags.Name = None,
     ca: flags.Authority = None,
@@ -61,7 +45,9 @@ def play(
         raise WrongUsage("A match played with --autoplay is never rated; leave out --rated.")
     if join is not None and (preset or changes or clock or rated or from_memory):
         raise WrongUsage("An invite brings its own rules, clock and rating; give only --join CODE.")
-    terms = Terms(flags.chosen_rules(preset, changes), _read_clock(clock), rated, from_memory)
+    terms = Terms(
+        flags.chosen_rules(preset, changes), flags.chosen_clock(clock), rated, from_memory
+    )
     if join is not None:
         intent = Intent("join", join)
     elif queue or invite:
@@ -82,7 +68,7 @@ def resume(
     match: Annotated[
         str, typer.Argument(metavar="[ID]", help="Default: your latest unfinished match.")
     ] = "",
-    autoplay: Autoplay = None,
+    autoplay: flags.Autoplay = None,
     server: flags.Server = None,
     name: flags.Name = None,
     ca: flags.Authority = None,
@@ -105,7 +91,7 @@ def resume(
 def accept(
     context: typer.Context,
     ticket: flags.TicketId,
-    autoplay: Autoplay = None,
+    autoplay: flags.Autoplay = None,
     server: flags.Server = None,
     name: flags.Name = None,
     ca: flags.Authority = None,
@@ -141,18 +127,3 @@ def watch(
     launch(
         Intent("watch", match), flags.ServerChoice(context.obj, server, name, ca), plain, as_json
     )
-
-
-def _read_clock(text: str | None) -> "Clock | None":
-    from ginrummy_client import Clock
-    from ginrummy_rules.errors import quoted
-
-    if text is None:
-        return None
-    if text.strip().lower() in ("none", "off", "untimed"):
-        return Clock()
-    found = re.fullmatch(r"\s*(\d{1,9})s?\s*(?:\+\s*(\d{1,9})s?\s*)?", text)
-    clock = Clock(int(found[1]), int(found[2] or 0)) if found else Clock()
-    if not clock.move_seconds:
-        raise WrongUsage(f"--clock takes seconds, as in 30 or 60+180, or none; not {quoted(text)}.")
-    return clock

@@ -10,7 +10,7 @@ from ginrummy_cli.errors import WrongUsage
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
-    from ginrummy_client import HeadToHead, Match, Profile
+    from ginrummy_client import Match, Profile
 
 Whose = Annotated[str, typer.Argument(metavar="[NAME]", help="A player. Default: you.")]
 
@@ -122,27 +122,38 @@ def profile(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Show a player's rating, form, totals and rivals."""
+    """Show a player's rating, form, totals, tournaments and rivals."""
     from ginrummy_cli.json_output.matches import instant, player_json, profile_json
+    from ginrummy_cli.json_output.tournaments import listed_json
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.profile import profile_lines
 
-    async def fetch() -> "tuple[Profile, list[HeadToHead], list[tuple[datetime, float]]]":
+    async def show() -> None:
         async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
             await session.recognise()
             whose, client = player or session.name, session.client
             standing, rivals = await client.profile(whose), await client.head_to_head(whose, limit)
-            return standing, rivals, await client.ratings(whose)
+            ratings, played = (
+                await client.ratings(whose),
+                await session.tournaments_of(whose, limit),
+            )
+        if as_json:
+            more = {
+                "head_to_head": [
+                    player_json(r.opponent) | {"wins": r.wins, "losses": r.losses} for r in rivals
+                ],
+                "ratings": [
+                    {"time": instant(time), "rating": round(value, 1)} for time, value in ratings
+                ],
+                "tournaments": [listed_json(*each) for each in played],
+            }
+            emit(profile_json(standing) | more)
+        elif standing.player.kind == "house_bot":
+            say(_house_bot_notice(standing.player.name))
+        else:
+            say(*profile_lines(standing, rivals, ratings, played))
 
-    standing, rivals, ratings = run(fetch())
-    if as_json:
-        records = [player_json(r.opponent) | {"wins": r.wins, "losses": r.losses} for r in rivals]
-        points = [{"time": instant(time), "rating": round(value, 1)} for time, value in ratings]
-        emit(profile_json(standing) | {"head_to_head": records, "ratings": points})
-    elif standing.player.kind == "house_bot":
-        say(_house_bot_notice(standing.player.name))
-    else:
-        say(*profile_lines(standing, rivals, ratings))
+    run(show())
 
 
 def _house_bot_notice(name: str) -> str:

@@ -12,6 +12,7 @@ from ginrummy_client import (
     Player,
     Profile,
     Report,
+    Terms,
     Ticket,
 )
 from ginrummy_rules.presets import nearest_preset
@@ -24,23 +25,30 @@ def match_json(match: Match) -> dict[str, Any]:
         "started": instant(match.started),
         "voided": match.voided,
         "at_table": match.at_table,
+        "tournament": match.tournament_id,
     }
 
 
 def ticket_json(ticket: Ticket) -> dict[str, Any]:
-    preset, changes = nearest_preset(ticket.terms.rules)
     return {
         "id": ticket.id,
         "kind": ticket.kind,
         "status": ticket.status,
         "owner": player_json(ticket.owner),
         "challenged": player_json(ticket.challenged) if ticket.challenged else None,
+        **terms_json(ticket.terms),
+        "expires": instant(ticket.expires),
+    }
+
+
+def terms_json(terms: Terms) -> dict[str, Any]:
+    preset, changes = nearest_preset(terms.rules)
+    return {
         "rules": preset,
         "set": dict(changes),
-        "clock": list(ticket.terms.clock or Clock()),
-        "rated": ticket.terms.rated,
-        "from_memory": ticket.terms.from_memory,
-        "expires": instant(ticket.expires),
+        "clock": list(terms.clock or Clock()),
+        "rated": terms.rated,
+        "from_memory": terms.from_memory,
     }
 
 

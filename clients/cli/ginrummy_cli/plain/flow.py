@@ -7,8 +7,9 @@ from typing import Any
 
 from ginrummy_cli.directions import PRIVATE, to_join
 from ginrummy_cli.errors import Failure
-from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer
+from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer, tournament_to_play
 from ginrummy_cli.json_output.matches import match_json, ticket_json
+from ginrummy_cli.json_output.tournaments import tournament_json
 from ginrummy_cli.output import emit, say, warn
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import JsonNarrator, LineNarrator, Narrator
@@ -16,7 +17,9 @@ from ginrummy_cli.plain.table import PlainTable
 from ginrummy_cli.session import BRIEF_SECONDS, Session
 from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.matches import closed_sentence, offer_sentence, waiting_sentence
-from ginrummy_client import ClientError, Match, Terms, Ticket
+from ginrummy_cli.text.tournaments import heading_lines, standings_lines, waiting_line
+from ginrummy_client import ClientError, Entrant, Match, Terms, Ticket, TournamentSummary
+from ginrummy_client.tournament_play import own_matches
 from ginrummy_rules.view import Bot
 from ginrummy_wire.bot_levels import USUAL_LEVEL
 
@@ -32,12 +35,44 @@ class PlainFlow:
         self._client.on_trouble(lambda why: warn(f"{why} Trying again." if why else "Connected."))
 
     async def run(self, intent: Intent) -> None:
+        if intent.kind == "tournament":
+            await self._play_tournament(intent.target)
+            return
         match_id = await self._find(intent)
         while match_id:
             match = await self._open_match(match_id, watching=intent.kind == "watch")
-            if not match or intent.kind == "watch" or not await self._wants_rematch():
+            if not match or match.tournament_id or intent.kind == "watch":
+                return
+            if not await self._wants_rematch():
                 return
             match_id = await self._wait(await self._client.rematch(match.id))
+
+    async def _play_tournament(self, typed_id: str) -> None:
+        tournament, told = await tournament_to_play(self._session, typed_id), Line("")
+
+        def tell(summary: TournamentSummary, own: Entrant) -> None:
+            nonlocal told
+            if told != (told := waiting_line(summary, own)) and not self._as_json:
+                say("", told)
+
+        if self._bot and tournament.terms.rated:
+            raise Failure(_NEVER_RATED.replace("match", "tournament"))
+        async with contextlib.aclosing(own_matches(self._client, tournament.id, tell)) as ids:
+            async for match_id in ids:
+                # A match that ended just before it was opened also gives None.
+                if not (
+                    await self._open_match(match_id, watching=False)
+                    or await self._is_over(match_id)
+                ):
+                    again = command_line(self._session, "tournament", "play", tournament.id)
+                    return warn(f"To go on with the whole tournament: {again}")
+        tournament = await self._client.tournaments.get(tournament.id)
+        if self._as_json:
+            return emit(tournament_json(tournament))
+        return say("", *heading_lines(tournament), *standings_lines(tournament))
+
+    async def _is_over(self, match_id: str) -> bool:
+        return (await self._client.match(match_id)).is_over
 
     async def _find(self, intent: Intent) -> str | None:
         if intent.kind == "watch":

@@ -9,6 +9,7 @@ from ginrummy_cli.screens.lobby.screen import Lobby
 from ginrummy_cli.screens.offers.offer import Offer
 from ginrummy_cli.screens.offers.waiting import Waiting
 from ginrummy_cli.screens.replay.screen import ReplayScreen
+from ginrummy_cli.screens.standings.tournaments import TournamentPage
 from ginrummy_cli.screens.table.screen import TableScreen
 from ginrummy_client import Ticket
 from ginrummy_rules.seats import Seat
@@ -23,6 +24,9 @@ class GinApp(OnlineApp):
 
     def ticket_page(self, ticket: Ticket, is_own: bool) -> Screen[None]:
         return Waiting(ticket) if is_own else Offer(ticket)
+
+    def tournament_page(self, tournament_id: str) -> Screen[None]:
+        return TournamentPage(tournament_id)
 
     def replay_page(self, match: LoadedMatch, near: Seat, review: bool) -> Screen[None] | None:
         page = ReplayScreen(match, near=near, review=review)

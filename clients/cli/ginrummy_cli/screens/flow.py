@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 
 from ginrummy_cli.errors import Failure
-from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer
+from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer, tournament_to_play
 from ginrummy_cli.output import say
 from ginrummy_cli.screens.app import GinApp
 from ginrummy_cli.screens.base.online_app import Start
@@ -31,6 +31,8 @@ async def prepare_start(session: Session, intent: Intent) -> Start:
         return await client.watch(await session.match_id(intent.target)).__aenter__()
     if intent.kind == "resume":
         return await _seat(session, await match_to_resume(session, intent.target))
+    if intent.kind == "tournament":
+        return await tournament_to_play(session, intent.target)
     await session.sign_in()
     if intent.kind == "lobby":
         return None

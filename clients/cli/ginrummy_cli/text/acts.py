@@ -17,6 +17,7 @@ _DEEDS = {
     "voided": "voided match {match}, {who}",
     "confirmed": "confirmed match {match}, {who}",
     "declined": "turned down match {match}, {who}",
+    "cancelled": "cancelled tournament {detail}, by {who}",
 }
 
 

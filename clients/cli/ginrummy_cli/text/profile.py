@@ -8,7 +8,8 @@ from ginrummy_cli.text.lines import Line, row
 from ginrummy_cli.text.matches import rating_phrase
 from ginrummy_cli.text.phrases import counted, when
 from ginrummy_cli.text.sheet import BONUS_NAMES
-from ginrummy_client import HeadToHead, Profile
+from ginrummy_cli.text.tournaments import list_lines
+from ginrummy_client import Entrant, HeadToHead, Profile, TournamentSummary
 
 ABOUT_LEADERS = "Rated matches only, ranked by rating less twice its uncertainty."
 
@@ -16,7 +17,10 @@ _GRAPH_ROWS, _GRAPH_WIDTH = 6, 60
 
 
 def profile_lines(
-    profile: Profile, rivals: Sequence[HeadToHead], ratings: Sequence[tuple[datetime, float]]
+    profile: Profile,
+    rivals: Sequence[HeadToHead],
+    ratings: Sequence[tuple[datetime, float]],
+    tournaments: Sequence[tuple[TournamentSummary, Entrant | None]],
 ) -> list[Line]:
     def rate(count: int) -> str:
         return f"{count}, in {count / profile.hands:.0%} of hands" if profile.hands else str(count)
@@ -42,6 +46,11 @@ def profile_lines(
     lines = [row(profile.player.label, "title"), *map(row, columns(rows, indent="  "))]
     if len(ratings) > 1:
         lines += [row("Rating, match by match", "title"), *map(row, _graph(ratings))]
+    if tournaments:
+        lines += [
+            row("Tournaments", "title"),
+            *(row(f"  {each}") for each in list_lines(tournaments)),
+        ]
     records = [(each.opponent.label, f"{each.wins} won", f"{each.losses} lost") for each in rivals]
     if records:
         lines += [row("Head to head", "title"), *map(row, columns(records, indent="  "))]

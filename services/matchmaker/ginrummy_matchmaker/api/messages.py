@@ -70,6 +70,7 @@ class Messages:
             new_ratings=map(_rating, () if match.is_voided else match.new_ratings),
             voided=match.is_voided,
             at_table=bool(match.record),
+            tournament_id=match.made.tournament_id,
         )
 
     def leader(self, standing: Standing) -> club_pb2.Profile:
@@ -116,10 +117,10 @@ class Messages:
 
 def player_message(player: stored.Player) -> club_pb2.Player:
     """For a player who comes from their account, and so has today's name."""
-    kind = player.kind if is_known(club_pb2.PlayerKind, player.kind) else None
+    kind = "person" if player.kind == "guest" else player.kind
     return club_pb2.Player(
         name=player.name,
-        kind=number(club_pb2.PlayerKind, kind),
+        kind=number(club_pb2.PlayerKind, kind if is_known(club_pb2.PlayerKind, kind) else None),
         rating=_rating(player.rating) if player.HasField("rating") else None,
     )
 

@@ -13,7 +13,7 @@ from ginrummy.v1 import engine_pb2
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.terms import public_terms
 from ginrummy_rules.scoring.settlement import GameResult
-from ginrummy_rules.seats import SEATS, Seat
+from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import Refusal, try_again
 from ginrummy_wire.enums import UNKNOWN
 from ginrummy_wire.methods import ENGINE
@@ -22,6 +22,7 @@ from ginrummy_wire.scores import read_ending, read_hand_score
 
 log = logging.getLogger("ginrummy")
 
+_JOIN_SECONDS = 300  # With no clock, a whole round would otherwise wait two weeks for one player.
 _METHODS = api.DESCRIPTOR.services_by_name["EngineControlService"].methods_by_name
 
 
@@ -29,6 +30,7 @@ class Results(NamedTuple):
     by_game: dict[str, GameResult | None]  # Those that exist; None for one that cannot be read.
     woke_house: bool  # Asking brought to light a turn that was waiting for a house bot.
     noticed: Sequence[str]  # Other games that the engine says need a look.
+    left_by: dict[str, Sequence[Seat]]  # Who aborted each game before its first deal.
 
 
 class EngineClient:
@@ -47,6 +49,7 @@ class EngineClient:
             clock=terms.clock,
             private_play=match.made.private_play,
             house=_house_seat(match),
+            join_seconds=_JOIN_SECONDS if match.made.tournament_id else 0,
         )
         await self._call("CreateGame", request)
 
@@ -61,7 +64,8 @@ class EngineClient:
             words = [hand.end for hand in hands] + [ending and ending.cause]
             results[each.game_id] = None if UNKNOWN in words else GameResult(hands, ending)
         woke_house = any(each.house_was_unlisted for each in response.results)
-        return Results(results, woke_house, response.noticed_game_ids)
+        left_by = {each.game_id: each.left_by for each in response.results}
+        return Results(results, woke_house, response.noticed_game_ids, left_by)
 
     async def halt(self, game_id: str, seat: Seat | None) -> None:
         await self._call("HaltGame", api.HaltGameRequest(game_id=game_id, seat=seat or 0))
@@ -117,7 +121,7 @@ class EngineClient:
 
 
 def _house_seat(match: Match) -> api.HouseSeat:
-    for seat, player in zip(SEATS, match.made.players, strict=True):
-        if player.kind == "house_bot":
-            return api.HouseSeat(seat=seat, level=player.name)
-    return api.HouseSeat()
+    first, second = (each.name if each.kind == "house_bot" else "" for each in match.made.players)
+    if first:
+        return api.HouseSeat(seat=1, level=first, opponent=second)
+    return api.HouseSeat(seat=2 if second else 0, level=second)

@@ -37,7 +37,7 @@ class MatchSweeper:
         if not matches:
             self._noticed = ()
             return False
-        results, found_work, self._noticed = await self._engines.results(matches, sweeping=True)
+        results, found_work, self._noticed, _ = await self._engines.results(matches, sweeping=True)
         for match in matches:
             result = results.get(game_id := match.game_ids[-1])
             if game_id not in results or (result and result.ending):

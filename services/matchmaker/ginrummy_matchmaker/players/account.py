@@ -7,13 +7,14 @@ from typing import Self
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.players.lookalikes import likenesses
 from ginrummy_matchmaker.players.names import player_id
-from ginrummy_matchmaker.repository import Stream, added_index, inbox_channel
+from ginrummy_matchmaker.repository import Stream, added_index, inbox_channel, index
 from ginrummy_service.refusals import forbidden
 from ginrummy_service.store.contract import Listing
 from ginrummy_wire.bot_levels import LEVELS
 from ginrummy_wire.names import name_key
 
 MEMBERS, BANNED = added_index("members"), added_index("banned")
+NAME_CHANGES = index("name-changes")  # While its size stays the same, names can be remembered.
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ class Account(Stream):
             return set()
         names = (*self.earlier_names, self.player.name)
         listings = {Listing(each, self.id) for name in names for each in likeness_indexes(name)}
+        changes = range(len(self.earlier_names) + self.is_closed)
+        listings |= {Listing(NAME_CHANGES, f"{self.id} {number}") for number in changes}
         if not self.is_closed:
             place = f"{sorting_key(self.player.name)} {self.id}"
             listings.add(Listing(BANNED if self.banned else MEMBERS, place))

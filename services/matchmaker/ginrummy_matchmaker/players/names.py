@@ -24,7 +24,7 @@ _RESERVED = {"You": "the table calls each player", CLOSED_NAME: "a closed accoun
 
 def new_name(text: str) -> str:
     """A name to take. None may pass for a house bot, or for a label that the screens add."""
-    name = _checked(text)
+    name = shown_name(text)
     alike = likenesses(name)
     if any(map(_LABEL.search, alike)):
         raise invalid("BAD_NAME", "A name cannot end in (bot), which is added to a bot's account.")
@@ -43,7 +43,7 @@ def name_taken(name: str, is_same: bool) -> Refusal:
 
 def without_label(text: str) -> str:
     """A name to look up, which may have been copied from a screen."""
-    return _LABEL.sub("", name_key(_checked(text)))
+    return _LABEL.sub("", name_key(shown_name(text)))
 
 
 def device_name(text: str) -> str:
@@ -56,20 +56,24 @@ def short_note(text: str, what: str) -> str:
     return text.strip()
 
 
-def _checked(text: str) -> str:
-    """The name as it will be shown."""
-    name = unicodedata.normalize("NFC", text[: 8 * LONGEST_NAME].strip(" "))
+def shown_name(text: str) -> str:
+    return shown_text(text, "name", LONGEST_NAME, "BAD_NAME")
+
+
+def shown_text(text: str, what: str, longest: int, reason: str) -> str:
+    """A name or a title as it will be shown."""
+    name = unicodedata.normalize("NFC", text[: 8 * longest].strip(" "))
     for character in name:
         category = unicodedata.category(character)
         if (category[0] == "C" or category in ("Zl", "Zp")) and character not in _JOINERS:
             raise invalid(
-                "BAD_NAME", f"A name cannot hold control characters, and {quoted(name)} does."
+                reason, f"A {what} cannot hold control characters, and {quoted(name)} does."
             )
     name = " ".join(name.split())
-    if len(name) > LONGEST_NAME or len(text) > 8 * LONGEST_NAME:
-        raise invalid("BAD_NAME", f"A name is at most {LONGEST_NAME} characters long.")
+    if len(name) > longest or len(text) > 8 * longest:
+        raise invalid(reason, f"A {what} is at most {longest} characters long.")
     if not name_key(name):
-        raise invalid("BAD_NAME", "A name cannot be blank.")
+        raise invalid(reason, f"A {what} cannot be blank.")
     return name
 
 

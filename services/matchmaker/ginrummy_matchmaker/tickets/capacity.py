@@ -28,6 +28,11 @@ class Capacity:
         why = f"Your opponent has the limit of {room.limit} matches open; try again later."
         return await self._checked(room, "TOO_MANY_MATCHES", why)
 
+    async def for_tournament(self, own_index: str) -> Room:
+        room = Room(own_index, self._limits.tournaments)
+        why = f"You have {room.limit} tournaments open or running; end one of them first."
+        return await self._checked(room, "TOO_MANY_TOURNAMENTS", why)
+
     async def for_challenge(self, sender_id: str, player: stored.Player) -> list[Room]:
         room, name = Room(index("challenges", player.id), self._limits.challenges), player.name
         # One sender must not be able to keep everyone else away from a player.

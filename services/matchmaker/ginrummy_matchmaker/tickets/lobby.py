@@ -2,12 +2,10 @@
 
 import contextlib
 import hashlib
-import hmac
-import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_matchmaker.ids import TICKET_LENGTH, checked_id, id_from
+from ginrummy_matchmaker.ids import TICKET_LENGTH, checked_id, id_from, request_key
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.players.account import Account
 from ginrummy_matchmaker.players.presence import Presence
@@ -57,9 +55,7 @@ class Lobby:
     async def open(
         self, owner: Account, request_id: str, kind: str, terms: stored.Terms, rival: Account | None
     ) -> Ticket:
-        if len(request_id) > 128:
-            raise invalid("BAD_REQUEST", "A request id is at most 128 characters.")
-        key = hmac.digest(owner.salt, request_id.encode() or secrets.token_bytes(16), "sha256")
+        key = request_key(owner.salt, request_id)
         while True:
             ticket = await self._place_for(key, even_closed=True)
             if ticket.exists:
@@ -144,15 +140,24 @@ class Lobby:
 
     def seat(self, transaction: Transaction, ticket: Ticket, opponent: stored.Player) -> Ticket:
         """Adds a match between a ticket's owner and an opponent, and closes the ticket."""
-        terms = ticket.offer.terms
+        match = self.add_match(transaction, [ticket.offer.owner, opponent], ticket.offer.terms)
+        return transaction.add(ticket, closing("matched", match.id, opponent.id))
+
+    def add_match(
+        self,
+        transaction: Transaction,
+        players: Sequence[stored.Player],
+        terms: stored.Terms,
+        tournament_id: str = "",
+    ) -> Match:
         made = stored.MatchMade(
-            players=[ticket.offer.owner, opponent],
+            players=players,
             terms=terms,
             # An untimed private game waits for ever, which must not spare anyone a rated loss.
             private_play=self._private and bool(terms.move_seconds or not terms.rated),
+            tournament_id=tournament_id,
         )
-        match = transaction.add(Match(self._new_match_id()), stored.Entry(match_made=made))
-        return transaction.add(ticket, closing("matched", match.id, opponent.id))
+        return transaction.add(Match(self._new_match_id()), stored.Entry(match_made=made))
 
     async def _place_for(self, key: bytes, even_closed: bool) -> Ticket:
         """The ticket that a request has made already, or the free id for it."""

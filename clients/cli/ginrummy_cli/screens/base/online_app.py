@@ -18,13 +18,13 @@ from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.session import Session
 from ginrummy_cli.text.matches import outcome_phrase
 from ginrummy_cli.text.phrases import minutes
-from ginrummy_client import ClientError, DealCheck, Inbox, Match, Sitting, Terms, Ticket
+from ginrummy_client import ClientError, DealCheck, Inbox, Match, Sitting, Terms, Ticket, Tournament
 from ginrummy_rules.seats import Seat, other
 
 PACE_SECONDS = 0.35
 
-# Where the app opens: at a table, on an offer, or in the lobby.
-Start = Sitting | Ticket | None
+# Where the app opens: at a table, on an offer, on a tournament, or in the lobby.
+Start = Sitting | Ticket | Tournament | None
 
 
 class OnlineApp(BaseApp):
@@ -38,6 +38,7 @@ class OnlineApp(BaseApp):
         self.live_matches: dict[str, LiveMatch] = {}
         self._watched: list[LiveMatch] = []
         self.waiting_on: Ticket | None = None
+        self._tournaments_seen: set[str] = set()
         self._watching: Worker[None] | None = None
         self._trouble: str | None = None
         self._clocks_shown: list[str] = []
@@ -52,6 +53,9 @@ class OnlineApp(BaseApp):
 
     @abstractmethod
     def ticket_page(self, ticket: Ticket, is_own: bool) -> Screen[None]: ...
+
+    @abstractmethod
+    def tournament_page(self, tournament_id: str) -> Screen[None]: ...
 
     @abstractmethod
     def replay_page(self, match: LoadedMatch, near: Seat, review: bool) -> Screen[None] | None:
@@ -104,6 +108,10 @@ class OnlineApp(BaseApp):
 
     def to_lobby(self) -> None:
         self.show(self._screen_for(None))
+
+    def open_tournament(self, tournament_id: str) -> None:
+        self._tournaments_seen.add(tournament_id)
+        self.show(self.tournament_page(tournament_id))
 
     def follow_ticket(self, ticket: Ticket) -> None:
         """Goes wherever a ticket now leads."""
@@ -190,6 +198,9 @@ class OnlineApp(BaseApp):
             return self.table_page(self.live_matches.get(start.match.id) or self._follow(start))
         if start is None:
             return self.lobby_page()
+        if isinstance(start, Tournament):
+            self._tournaments_seen.add(start.id)
+            return self.tournament_page(start.id)
         is_own = start.owner.name == self.session.name
         if is_own:
             self.waiting_on = start
@@ -227,12 +238,26 @@ class OnlineApp(BaseApp):
                 async for inbox in inboxes:
                     if set(inbox.challenges) - set(self.inbox.challenges):
                         self.bell()
+                    known = {each.id for each in self.inbox.matches} | self.live_matches.keys()
+                    for match in inbox.matches:
+                        if match.tournament_id and match.id not in known:
+                            self._call_to_table(match)
                     self.inbox = inbox
                     self.redraw()
 
         if not self._reads_inbox:
             self._reads_inbox = True
             self.run_in_background(read())
+
+    def _call_to_table(self, match: Match) -> None:
+        """Anyone can enter a player, so a rated match does not begin unless they know of it."""
+        self.bell()
+        live = self.table_in_front()
+        is_busy = live and live.seat and not live.match.is_over
+        if is_busy or (match.terms.rated and match.tournament_id not in self._tournaments_seen):
+            self.tell("Your tournament match is waiting in the lobby.")
+        else:
+            self.open_match(match.id)
 
     def _note_trouble(self, cause: str | None) -> None:
         self._trouble = cause

@@ -20,6 +20,7 @@ from ginrummy_cli.screens.standings.history import History
 from ginrummy_cli.screens.standings.leaderboard import Leaderboard
 from ginrummy_cli.screens.standings.members import Members
 from ginrummy_cli.screens.standings.profile import open_profile
+from ginrummy_cli.screens.standings.tournaments import Tournaments
 from ginrummy_cli.text.escaping import as_text
 from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
 from ginrummy_client import Match, Ticket
@@ -134,6 +135,7 @@ class Lobby(BaseScreen):
             lambda: push(TermsScreen()),
             "Choose a preset, change any rule, and set the clock.",
         )
+        yield Entry("Tournaments", lambda: push(Tournaments()), "Enter one, or see how it stands.")
         yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
         yield Entry("Leaderboard", lambda: push(Leaderboard()), "The best rated players here.")
         yield Entry("Profile", partial(open_profile, online, ""), "Your rating, totals and rivals.")

@@ -14,7 +14,8 @@ def open_profile(online: OnlineApp, name: str) -> None:
             await online.sign_in()
         client = online.client
         profile, rivals = await client.profile(name), await client.head_to_head(name)
-        lines = profile_lines(profile, rivals, await client.ratings(name))
+        played = await online.session.tournaments_of(profile.player.name)
+        lines = profile_lines(profile, rivals, await client.ratings(name), played)
         if online.screen is asker:
             online.push_screen(Page("Profile", partial(lines_text, lines)))
 

@@ -39,6 +39,9 @@ class Result(Page):
             return (Key("enter", "next game", self.close),)
         rematch = "accept the rematch" if self._is_offered_rematch() else "rematch"
         keys = [Key("r", rematch, partial(online.rematch, match))] * bool(self.live.seat)
+        if match.tournament_id:
+            back = partial(online.open_tournament, match.tournament_id)
+            keys = [Key("enter", "tournament", back)]
         if self.live.seat and all(player.kind != "house_bot" for player in match.players):
             keys.append(Key("w", "talk", lambda: self.app.push_screen(CompanyMenu(self.live))))
         return [

@@ -1,0 +1,1 @@
+"""`ginrummy tournament` and its commands."""

@@ -1,0 +1,54 @@
+"""What the commands that change a tournament share."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.output import emit, say
+from ginrummy_cli.text.lines import Line
+
+if TYPE_CHECKING:
+    from ginrummy_cli.session import Session
+    from ginrummy_client import Tournament
+
+TournamentId = Annotated[
+    str, typer.Argument(metavar="ID", help="`ginrummy tournament list` gives it.")
+]
+
+
+def change(
+    choice: flags.ServerChoice,
+    tournament_id: str,
+    as_json: bool,
+    act: "Callable[[Session, Tournament], Awaitable[Sequence[str]]]",
+    registers: bool = False,
+) -> None:
+    """Has `act` change a tournament and say what it did. Then tells what has followed from it."""
+    from ginrummy_cli.json_output.tournaments import tournament_json
+    from ginrummy_cli.session import opened, run, signed_in
+
+    async def work() -> None:
+        async with opened(choice) if registers else signed_in(choice, private_too=True) as session:
+            await session.recognise()
+            before = await session.client.tournaments.get(tournament_id)
+            await session.sign_in()
+            sentences = await act(session, before)
+            after = await session.client.tournaments.get(before.id)
+        if as_json:
+            emit(tournament_json(after))
+        else:
+            say(*map(Line, sentences), *_what_followed(before, after))
+
+    run(work())
+
+
+def _what_followed(before: "Tournament", after: "Tournament") -> list[Line]:
+    from ginrummy_cli.text.lines import BLANK, row
+    from ginrummy_cli.text.tournaments import heading_lines, round_lines, standings_lines
+
+    if after.status == "finished":
+        return [BLANK, *heading_lines(after), *map(row, standings_lines(after))]
+    old, new = ([[p.players for p in r.pairings] for r in each.rounds] for each in (before, after))
+    return [BLANK, *round_lines(after, after.round)] if old != new and new else []

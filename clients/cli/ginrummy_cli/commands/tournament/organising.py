@@ -1,0 +1,167 @@
+"""The commands for a tournament's organiser."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ginrummy_cli import flags
+from ginrummy_cli.commands.tournament.changing import TournamentId, change
+from ginrummy_cli.commands.tournament.creating import Finals, Rounds
+from ginrummy_cli.errors import Failure, WrongUsage
+
+if TYPE_CHECKING:
+    from ginrummy_cli.session import Session
+    from ginrummy_client import Tournament
+
+Player = Annotated[str, typer.Argument(metavar="NAME")]
+Points = Annotated[str, typer.Argument(metavar="POINTS", help="Their total, or - for a forfeit.")]
+
+
+def add(
+    context: typer.Context,
+    tournament: TournamentId,
+    players: Annotated[list[str], typer.Argument(metavar="NAME...")],
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Enter members or house bots, or bring them back. At a table, any name will do."""
+    from ginrummy_cli.text.phrases import counted
+
+    async def act(session: "Session", found: "Tournament") -> list[str]:
+        in_already = await session.client.tournaments.add(found.id, *players)
+        added = f"Entered {counted(len(players) - len(in_already), 'player')}."
+        return [added, *(f"{each} was in already." for each in in_already)]
+
+    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+
+
+def remove(
+    context: typer.Context,
+    tournament: TournamentId,
+    player: Player,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Withdraw a player. They forfeit any match that they are paired for."""
+
+    async def act(session: "Session", found: "Tournament") -> list[str]:
+        await session.client.tournaments.remove(found.id, player)
+        return [f"{player} is withdrawn."]
+
+    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+
+
+def start(
+    context: typer.Context,
+    tournament: TournamentId,
+    rounds: Rounds = None,
+    finals: Finals = None,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Pair the first round. The flags replace those that it was made with."""
+
+    async def act(session: "Session", found: "Tournament") -> list[str]:
+        await session.client.tournaments.start(found.id, rounds=rounds, finals=finals)
+        if found.status != "open":  # The server takes a second call for a retry.
+            raise Failure("That tournament has started already.")
+        return [f"{found.title} has started."]
+
+    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+
+
+def cancel(
+    context: typer.Context,
+    tournament: TournamentId,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Call a tournament off, and abort its open matches."""
+
+    async def act(session: "Session", found: "Tournament") -> list[str]:
+        await session.client.tournaments.cancel(found.id)
+        return [f"{found.title} is cancelled."]
+
+    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+
+
+def report(
+    context: typer.Context,
+    tournament: TournamentId,
+    winner: Player,
+    won: Points,
+    loser: Player,
+    lost: Points,
+    number: Annotated[
+        int | None,
+        typer.Option("--round", min=1, metavar="N", help="Default: the latest in which they met."),
+    ] = None,
+    both_lose: Annotated[
+        bool, typer.Option("--both-lose", help="Neither came. Give - for both totals.")
+    ] = False,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Enter or correct a match's totals, the winner first."""
+    totals = _read_totals(won, lost)
+    if both_lose and totals:
+        raise WrongUsage("With --both-lose there are no totals; give - for both.")
+
+    async def act(session: "Session", found: "Tournament") -> list[str]:
+        reported = await session.client.tournaments.report(
+            found.id, winner, loser, totals, both_lose=both_lose, round=number or 0
+        )
+        how = "{} to {}".format(*totals) if totals else "by forfeit"
+        result = (
+            f"neither {winner} nor {loser} came" if both_lose else f"{winner} beat {loser}, {how}"
+        )
+        again = f"Round {reported.round + 1} is paired again."
+        return [f"Round {reported.round}: {result}.", *[again] * reported.paired_again]
+
+    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+
+
+def pair_again(
+    context: typer.Context,
+    tournament: TournamentId,
+    server: flags.Server = None,
+    name: flags.Name = None,
+    ca: flags.Authority = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """At a table, pair a round that has no result again, after someone has come or gone."""
+
+    async def act(session: "Session", found: "Tournament") -> list[str]:
+        await session.client.tournaments.pair_again(found.id)
+        return [f"Round {found.round} is paired for those who are in now."]
+
+    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+
+
+def _read_totals(*typed: str) -> tuple[int, int] | None:
+    from ginrummy_rules.errors import quoted
+
+    if all(each.strip() == "-" for each in typed):
+        return None
+    for each in typed:
+        if not re.fullmatch(r"\s*(\d{1,9}|\d{1,3},\d{3})\s*", each):
+            raise WrongUsage(f"Give NAME POINTS NAME POINTS; {quoted(each)} is not a total.")
+    won, lost = (int(each.replace(",", "")) for each in typed)
+    return won, lost

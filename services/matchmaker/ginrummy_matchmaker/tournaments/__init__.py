@@ -1,0 +1,1 @@
+"""Tournaments: their state, what people do to them, and moving them on."""

@@ -1,0 +1,47 @@
+"""Entering a tournament, and withdrawing from it."""
+
+from collections.abc import Sequence
+
+from ginrummy_matchmaker import stored_pb2 as stored
+from ginrummy_matchmaker.tournaments.setup import FORMATS
+from ginrummy_matchmaker.tournaments.tournament import Tournament, changing, entering, withdrawing
+from ginrummy_service.refusals import not_now
+
+
+def require_not_over(tournament: Tournament) -> None:
+    if tournament.is_over:
+        why = "has finished" if tournament.status == "finished" else "was cancelled"
+        raise not_now("TOURNAMENT_OVER", f"That tournament {why}.")
+
+
+def is_in(tournament: Tournament, player_id: str) -> bool:
+    return player_id in tournament.entrants and tournament.entrants[player_id].status == "in"
+
+
+def enter(tournament: Tournament, players: Sequence[stored.Player]) -> list[stored.Entry]:
+    """Those who come back keep their record, so missing a round earns nothing."""
+    require_not_over(tournament)
+    players = [each for each in players if not is_in(tournament, each.id)]
+    new = sum(each.id not in tournament.entrants for each in players)
+    format = tournament.made.format
+    title, _, most = FORMATS[format]
+    if new and not tournament.takes_entries:
+        when = "after half its rounds" if format == "swiss" else "once it has started"
+        raise not_now("ENTRIES_CLOSED", f"{title} takes no new players {when}.")
+    if (count := len(tournament.entrants) + new) > most:
+        raise not_now("TOURNAMENT_FULL", f"{title} has at most {most:,} players, not {count:,}.")
+    return [entering(*players)] if players else []
+
+
+def withdraw(tournament: Tournament, player_id: str, status: str) -> list[stored.Entry]:
+    require_not_over(tournament)
+    entrant = tournament.entrants.get(player_id)
+    if entrant is None or entrant.status in (status, "removed"):
+        return []
+    seed, rounds = tournament.seeds[player_id], tournament.rounds
+    forfeits = [
+        rounds[-1].with_result(each, each.opponent_of(seed))
+        for each in tournament.waiting
+        if seed in each.seeds
+    ]
+    return [withdrawing(player_id, status), *(changing(len(rounds), [each]) for each in forfeits)]
