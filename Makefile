@@ -10,7 +10,7 @@ RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
 RELEASE := .tools/release/bin/ginrummy
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
-.PHONY: help play web page up down test test-outside test-browser outside-tools browser-tools faults lint bench bench-club reference release-api format dev redis
+.PHONY: help play web page up down test test-outside test-browser outside-tools browser-tools faults lint bench bench-club bench-tournament reference release-api format dev redis
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-14s %s\n", $$1, $$2}'
@@ -43,7 +43,7 @@ outside-tools: $(RELEASE)
 browser-tools:
 	@scripts/get-browser.sh
 
-faults: dev redis ## Play at least 1,450 matches through 300 faults, and check every guarantee
+faults: dev redis ## Play a tournament and 1,450 matches through faults, and check every guarantee
 	$(BIN)/python -m tests.faults.run $(ARGS)
 
 lint: dev $(WEB)/generated ## Check style, types, imports, the API and the built page
@@ -71,6 +71,10 @@ bench: dev $(RELEASE) benchmarks/boardgame/node_modules ## Measure the engine be
 bench-club: dev ## Measure pairing, and pages in a small and a large club
 	@scripts/get-redis.sh
 	$(BIN)/python -m benchmarks.matchmaker $(ARGS)
+
+bench-tournament: dev ## Measure pairing and seating 1,000 players, beside other games
+	@scripts/get-redis.sh
+	$(BIN)/python -m benchmarks.tournament
 
 %/node_modules: %/package-lock.json
 	@scripts/get-node.sh

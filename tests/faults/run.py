@@ -18,6 +18,7 @@ from tests.faults.guarantees import breaches
 from tests.faults.history import read_logs
 from tests.faults.injection import KINDS, plan, strike
 from tests.faults.players import PATIENCE_SECONDS, Players
+from tests.faults.tournament import swiss_through_kills
 from tests.support.club import eventually
 
 # Seconds: a hiccup, then past the heartbeat's gap, Redis's timeout, and the clients' keepalive.
@@ -94,12 +95,17 @@ def main():
     parser.add_argument("--matches", type=int)
     parser.add_argument("--faults", type=int)
     parser.add_argument("--tables", type=int, default=16, help="matches at a time")
+    parser.add_argument("--tournament", action="store_true", help="only the Swiss of 64 bots")
     asked, is_breached = parser.parse_args(), False
     folder = Path(tempfile.mkdtemp(prefix="ginrummy-faults-"))
     os.environ["GINRUMMY_HOME"] = str(folder / "home")
     tell = partial(print, file=sys.stderr)
     tell(f"The servers' logs and Redis's data stay in {folder}.")
-    for setup in [asked.redis] if asked.redis else KINDS:
+    if not asked.redis:
+        report = run_fast(swiss_through_kills(folder / "tournament", asked.seed))
+        print(json.dumps(report, indent=2), flush=True)
+        is_breached = bool(report["breaches"])
+    for setup in [asked.redis] if asked.redis else () if asked.tournament else KINDS:
         sizes = asked.matches or MATCHES[setup], asked.faults or ROUNDS * len(KINDS[setup])
         run = Run(folder / setup, setup, asked.seed, *sizes, asked.tables, tell=tell)
         report = {"redis": setup} | run_fast(run.report())

@@ -2,6 +2,7 @@ import pytest
 
 from tests.faults.injection import KINDS
 from tests.faults.run import Run
+from tests.faults.tournament import swiss_through_kills
 
 
 @pytest.mark.parametrize("setup", KINDS)
@@ -13,3 +14,11 @@ async def test_every_guarantee_holds_through_one_fault_of_every_kind(tmp_path, s
     assert report["faults"] == faults
     assert report["games"] > report["matches"] >= matches
     assert report["moves_sent_twice"]
+
+
+async def test_a_swiss_of_64_bots_ends_with_the_right_standings_while_every_part_is_killed(
+    tmp_path,
+):
+    report = await swiss_through_kills(tmp_path, 1, rounds=3)
+    assert (report["breaches"], report["matches"]) == ([], 3 * 32)
+    assert report["kills"].keys() >= {"matchmaker", "engine", "bots", "redis"}

@@ -58,7 +58,7 @@ def names_in(pairing):
     return [each.name for each in pairing.players]
 
 
-def assert_standings_add_up(tournament):
+def wrong_standings(tournament):
     rounds = [
         (
             each.knockout_of > 0,
@@ -71,7 +71,8 @@ def assert_standings_add_up(tournament):
         for each in tournament.rounds
     ]
     shown = {e.player.name: (e.rank, e.wins, e.losses, e.spread) for e in tournament.standings}
-    assert shown == recount(tournament.format, list(shown), rounds)
+    right = recount(tournament.format, list(shown), rounds)
+    return {name: (line, right[name]) for name, line in shown.items() if line != right[name]}
 
 
 class Event:
@@ -108,7 +109,7 @@ class Event:
         async def found():
             return condition(tournament := await self.get()) and tournament
 
-        return await eventually(found)
+        return await eventually(found, 200)
 
     async def waiting(self):
         """The latest round's pairings that have no result."""

@@ -8,7 +8,7 @@ from ginrummy_rules import preset
 from ginrummy_service.limits import Limits
 from tests.support.calls import request_for
 from tests.support.club import reason
-from tests.support.tournaments import Event, assert_standings_add_up, names_in
+from tests.support.tournaments import Event, names_in, wrong_standings
 
 FOUR = ["Ann", "Bob", "Cat", "Dan"]
 
@@ -26,7 +26,7 @@ async def test_guests_play_a_swiss_with_finals_to_its_winner(club):
     assert (tournament.status, [each.name for each in tournament.winners]) == ("finished", ["Ann"])
     assert all(each.is_guest for each in tournament.standings)
     assert await event.organiser.live_matches() == []
-    assert_standings_add_up(tournament)
+    assert wrong_standings(tournament) == {}
 
 
 async def test_a_correction_pairs_the_next_round_again_until_that_has_a_result(club):

@@ -13,7 +13,7 @@ from ginrummy_matchmaker.tournaments.tournament import changing
 from ginrummy_rules import Resign
 from ginrummy_service.store import open_store
 from tests.support.club import SHORT, Club, played, reason
-from tests.support.tournaments import Event, assert_standings_add_up, names_in, turn_up
+from tests.support.tournaments import Event, names_in, turn_up, wrong_standings
 
 FOUR = ["ann", "bob", "cat", "dan"]
 RATED = replace(SHORT, rated=True)
@@ -46,7 +46,7 @@ async def test_members_and_house_bots_play_ordinary_matches_under_its_terms(club
         assert (list(match.names), match.sheet.totals) == (names_in(pairing), pairing.totals)
         assert match.names.of(match.sheet.winner) == pairing.winner.name
         assert bool(match.new_ratings) == (sorted(match.names) == FOUR[:2])
-    assert_standings_add_up(tournament)
+    assert wrong_standings(tournament) == {}
 
 
 async def test_a_knockout_is_seeded_by_the_ratings_at_its_start(club):
@@ -141,7 +141,7 @@ async def test_the_organiser_can_correct_any_result_and_the_later_rounds_stand(c
     after = await event.get()
     assert (after.status, after.rounds[1]) == ("finished", before.rounds[1])
     assert results(after)[1] == (["bob", "dan"], "dan", (0, 400))
-    assert_standings_add_up(after)
+    assert wrong_standings(after) == {}
 
 
 async def test_a_correction_in_a_knockout_sends_the_right_winner_on(club):
@@ -230,7 +230,7 @@ async def test_a_backup_from_the_middle_of_a_round_is_played_to_its_end(club, tm
         clients = [await other.client(token=each.token) for each in event.players.values()]
         assert await clients[0].tournaments.get(event.id) == before
         await asyncio.gather(*(play_tournament(each, event.id, easy) for each in clients))
-        assert_standings_add_up(await clients[0].tournaments.get(event.id))
+        assert wrong_standings(await clients[0].tournaments.get(event.id)) == {}
         found = await audit(other.hosts[0].store)
     assert (found.tournaments, found.matches) == (1, 6)
     assert (found.faults, found.missing, found.stray) == ([], set(), set())

@@ -2,12 +2,17 @@
 
 import asyncio
 from collections import Counter
+from itertools import cycle
+from unittest.mock import patch
+
+import pytest
 
 from ginrummy_app.audit import audit
 from ginrummy_bots.easy import easy
 from ginrummy_client import play_tournament
+from ginrummy_service.store.contract import Unavailable
 from tests.support.club import played
-from tests.support.tournaments import Event, assert_standings_add_up, names_in, turn_up
+from tests.support.tournaments import Event, names_in, turn_up, wrong_standings
 
 FOUR = ["ann", "bob", "cat", "dan"]
 
@@ -62,8 +67,35 @@ async def test_matchmakers_that_race_make_one_match_for_each_pairing(club):
     paired = Counter(p.match_id for each in tournament.rounds for p in each.pairings)
     made = Counter([m.id for client in event.players.values() for m in await client.history()])
     assert len(paired) == 15 and made == paired + paired
-    assert_standings_add_up(tournament)
+    assert wrong_standings(tournament) == {}
     assert (await audit(hosts[0].store)).faults == []
+
+
+@pytest.mark.parametrize("lands", [False, True])
+async def test_a_matchmaker_that_loses_every_other_write_seats_each_pairing_once(club, lands):
+    event = await Event.online(
+        club, "knockout", [f"p{number}" for number in range(80)], start=False
+    )
+    store, lost = club.hosts[0].store, cycle([True, False])
+
+    async def write(change, write=store.write):
+        is_lost = any("tournament:" in each.stream for each in change.appends) and next(lost)
+        if lands or not is_lost:
+            await write(change)
+        if is_lost:
+            raise Unavailable
+
+    store.write = write
+    await event.calls.start(event.id)
+    await event.finish_round()
+    await event.when(
+        lambda each: each.round == 2 and all(p.match_id for p in each.rounds[1].pairings)
+    )
+    live = await event.organiser.live_matches(100)
+    assert sorted(each.id for each in live) == sorted(
+        each.match_id for each in await event.waiting()
+    )
+    assert len(live) == 32
 
 
 async def test_it_does_not_close_while_a_match_still_runs(club):
@@ -87,20 +119,15 @@ async def test_withdrawn_players_are_not_paired(club):
 
 
 async def test_nobody_is_paired_while_still_playing_even_after_a_ruling(club):
-    """With the engine away the match cannot be stopped, so the next round must wait."""
-    engine = await club.host(parts=["engine"])
-    matchmaker = await club.host(parts=["matchmaker"], engines=[engine.address])
-    club.hosts.remove(engine)
+    """While the engine refuses the matchmaker, the match goes on, so the next round must wait."""
     event = await Event.online(club, "round-robin", FOUR[:3])
     (pairing,) = await event.waiting()
     clients = [event.players[name] for name in names_in(pairing)]
     await asyncio.gather(*(turn_up(client, pairing.match_id) for client in clients))
-    replicas = matchmaker.matchmaker.engine
-    token, replicas._token = replicas._token, "not the engine's secret"
-    await event.report(*names_in(pairing))
-    await matchmaker.matchmaker.tournament_runner.sweep()
-    assert (await event.get()).round == 1
-    replicas._token = token
+    with patch.object(club.hosts[0].matchmaker.engine, "_token", "not the engine's secret"):
+        await event.report(*names_in(pairing))
+        await club.hosts[0].matchmaker.tournament_runner.sweep()
+        assert ((await event.get()).round, await event.waiting()) == (1, [])
     await event.when(lambda tournament: tournament.round == 2)
     assert (await clients[0].match(pairing.match_id)).sheet.status == "aborted"
 
