@@ -45,6 +45,16 @@ def test_the_score_pads_example_prints_what_it_shows(users, tmp_path, monkeypatc
     assert re.fullmatch(re.escape(shown).replace(re.escape("..."), ".*"), printed, re.S)
 
 
+def test_the_tournaments_example_prints_what_it_shows(users):
+    me, (example,) = users("me"), blocks("docs/tournaments.md", "console")
+    made = written = "k3v9x2m1qa"
+    for command, shown in re.findall(r"^\$ ginrummy (.*)\n([^$]*)", example, re.M):
+        printed = me.run(*shlex.split(command.replace(written, made))).stdout
+        made = re.search(r"\((\w+)\)", printed)[1] if made == written else made
+        pattern = re.escape(shown.replace(written, made)).replace(re.escape("..."), ".*")
+        assert re.fullmatch(pattern, printed, re.S), command
+
+
 def test_the_python_client_plays_a_match(server):
     (program,) = blocks("docs/python.md", "python")
     printed = subprocess.check_output([sys.executable, "-c", program, server], text=True)

@@ -161,7 +161,7 @@ def test_what_a_newer_version_stores_under_old_rules_opens_in_an_older(
     (match,) = new.lines(*AUTOPLAY)
     new.run("export", "last", "-o", tmp_path / "match.gin.toml")
     (listed,) = old.lines("history")
-    added_since_release = {"voided": False, "at_table": False}
+    added_since_release = {"voided": False, "at_table": False, "tournament": None}
     assert added_since_release | listed == match
     assert old.lines("verify", tmp_path / "match.gin.toml")[0]["status"] == "verified"
     assert old.lines("admin", "check")[0]["faults"] == []

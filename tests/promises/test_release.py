@@ -16,7 +16,7 @@ from ginrummy_service.heartbeat import heartbeat_key
 from ginrummy_service.store import open_store
 from tests.support.club import SHORT, Club, eventually, played
 from tests.support.pads import at_table
-from tests.support.processes import RELEASE, ROOT
+from tests.support.processes import RELEASE, ROOT, wait_until
 
 pytestmark = pytest.mark.outside
 
@@ -82,6 +82,25 @@ def test_an_old_and_a_new_client_meet_and_read_the_club_alike(users, released_us
     match_id = players[0].lines[0]["id"]
     asked = [("replay", match_id), ("history", "old"), ("profile", "new"), ("export", match_id)]
     assert_same_answers(new, old, asked)
+
+
+def test_an_old_client_in_a_tournament_sees_ordinary_matches(users, released_users, redis_url):
+    server = users("host").serve("--store", redis_url).address
+    old, new = released_users("old", GINRUMMY_SERVER=server), users("new", GINRUMMY_SERVER=server)
+    old.run("login", "old")
+    flags = "--format", "round-robin", "--break", 0, "--set", "game_target=10"
+    event = new.lines("tournament", "create", "Friday", *flags)[0]["id"]
+    new.run("tournament", "add", event, "old", "easy")
+    new.run("tournament", "start", event, "--finals", 2)
+    played = []
+    for _ in range(2):
+        wait_until(lambda: [each for each in old.lines("lobby") if each["yours"]], "a match")
+        played += old.lines("resume", "--autoplay", "medium")
+    assert old.lines("verify", "last")[0]["status"] == "verified"
+    (shown,) = new.lines("tournament", "show", event)
+    assert shown["status"] == "finished" and old.lines("history") == played[::-1]
+    counted = [(each["match"], each["totals"]) for (each,) in shown["rounds"]]
+    assert counted == [(each["id"], each["totals"]) for each in played]
 
 
 def test_commands_that_need_no_server_answer_as_they_did(users, released_users):

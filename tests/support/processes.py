@@ -15,7 +15,7 @@ GINRUMMY = str(Path(sys.executable).with_name("ginrummy"))
 RELEASE = ROOT / ".tools/release/bin"  # `make test-outside` installs the last release here.
 SECRET = "a secret for the tests only"
 SEED_VARIABLE = "SEED_OF_THIS_TEST"
-_COMMANDS_THAT_DEAL = ("serve", "web", "play", "resume", "accept")
+_COMMANDS_THAT_DEAL = ("serve", "web", "play", "resume", "accept", "tournament")
 
 # Below the range that the kernel hands out, so that a port is still free after a restart.
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])

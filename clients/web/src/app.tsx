@@ -25,6 +25,12 @@ import { HistoryPage } from "./standings/history";
 import { LeadersPage } from "./standings/leaders";
 import { ProfilePage } from "./standings/profile";
 import { MatchPage } from "./table/page";
+import { CreatePage } from "./tournament/create_page";
+import { TournamentsPage } from "./tournament/lists";
+import { TournamentPage } from "./tournament/page";
+import { PrintPage } from "./tournament/print_page";
+import { ProjectorPage } from "./tournament/projector";
+import { useCallsToTable } from "./tournament/to_table";
 import { Button } from "./ui/controls";
 import { useTask } from "./ui/hooks";
 import { Page, Waiting } from "./ui/page";
@@ -40,6 +46,11 @@ const PAGES = new Map<string, (subject: string) => ComponentChildren>([
   ["leaders", (kind) => <LeadersPage bots={kind === "bots"} />],
   ["members", () => <MembersPage />],
   ["organise", (part) => <OrganisePage part={part} />],
+  ["tournaments", () => <TournamentsPage />],
+  ["new-tournament", () => <CreatePage />],
+  ["tournament", (id) => <TournamentPage id={id} />],
+  ["projector", (id) => <ProjectorPage id={id} />],
+  ["print", (id) => <PrintPage id={id} />],
   ["pad", () => <PadPage />],
   ["rules", (name) => <RulesPage name={name} />],
   ["fair-deals", () => <FairDealsPage />],
@@ -49,7 +60,17 @@ const PAGES = new Map<string, (subject: string) => ComponentChildren>([
 
 function needsAccount(page: string): boolean {
   const closed = catalogue.value?.membersOnly
-    ? ["join", "match", "replay", "player", "leaders"]
+    ? [
+        "join",
+        "match",
+        "replay",
+        "player",
+        "leaders",
+        "tournaments",
+        "tournament",
+        "projector",
+        "print",
+      ]
     : [];
   return ["members", "organise", ...closed].includes(page);
 }
@@ -95,6 +116,7 @@ export function App() {
     async (stop) => me.value && followInbox(stop),
     [me.value?.name, ...credentials],
   );
+  useCallsToTable();
   const { page, subject } = route.value;
   return (
     <>

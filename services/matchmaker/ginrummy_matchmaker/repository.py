@@ -1,4 +1,4 @@
-"""Loading and storing the matchmaker's streams. They are short, so nothing is cached."""
+"""Loading and storing the matchmaker's streams. Nothing is cached here."""
 
 import asyncio
 import contextlib

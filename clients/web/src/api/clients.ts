@@ -11,6 +11,7 @@ import { MatchmakerService } from "v1/matchmaker";
 import { OrganiserService } from "v1/organiser";
 import { PadService } from "v1/pad";
 import { TableService } from "v1/table";
+import { TournamentService } from "v1/tournament";
 import { Stored } from "../storage";
 import { reasonOf, sentenceOf } from "./errors";
 import { retrying } from "./retry";
@@ -91,6 +92,7 @@ export const matchmaker = createClient(MatchmakerService, transport(usableToken)
 export const accounts = createClient(AccountService, transport(usableToken));
 export const organiser = createClient(OrganiserService, transport(usableToken));
 export const pads = createClient(PadService, transport(usableToken));
+export const tournaments = createClient(TournamentService, transport(usableToken));
 
 // The engine never takes the account's token. A call brings a seat's, or else sends one of these.
 const watchTokens = new Map<string, string>();

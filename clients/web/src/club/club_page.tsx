@@ -13,6 +13,7 @@ export function ClubPage(props: { title: string; children: ComponentChildren }) 
   const { page, subject } = route.value;
   const account = useLoad(async (signal) => me.value && matchmaker.getAccount({}, { signal }), []);
   const links: [string, string, boolean][] = [
+    [href("tournaments"), "Tournaments", page === "tournaments"],
     [href("leaders"), "Leaders", page === "leaders" && subject !== "bots"],
     [href("leaders", "bots"), "Bots", page === "leaders" && subject === "bots"],
   ];

@@ -13,7 +13,7 @@ import { linkForOthers } from "../site";
 import { Button, Failure } from "../ui/controls";
 import { type Action, useAction, useTask } from "../ui/hooks";
 import { Page, Waiting } from "../ui/page";
-import { Share } from "../ui/share";
+import { NoLink, Share } from "../ui/share";
 import { label } from "../words/phrases";
 import { termsPhrase } from "../words/terms";
 import { inbox } from "./inbox";
@@ -77,10 +77,7 @@ function Own({ ticket, action }: { ticket: Ticket; action: Action }) {
             <Share link={link} />
           </>
         ) : (
-          <p class="failure">
-            Only this machine can reach the server, so there is no link to send. Start it with{" "}
-            <code>--web 0.0.0.0</code>, or give <code>--public-url</code>.
-          </p>
+          <NoLink />
         )}
         {ticket.kind === TicketKind.INVITE && (
           <small>

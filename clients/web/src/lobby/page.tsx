@@ -8,15 +8,15 @@ import { Face } from "../cards/face";
 import { Reports } from "../pad/reports";
 import { go, href } from "../router";
 import { site } from "../site";
+import { LobbyTournaments } from "../tournament/lists";
 import { Button, Failure } from "../ui/controls";
 import { useAction, useLoad } from "../ui/hooks";
 import { Icon, type IconName } from "../ui/icon";
 import { Page } from "../ui/page";
 import { capitalised, label } from "../words/phrases";
-import { clockPhrase, rulesPhrase } from "../words/terms";
 import { offer } from "./offers";
 import { Club, YourMatches } from "./rows";
-import { chosenRules, chosenTerms } from "./terms";
+import { chosenTerms, chosenTermsPhrase } from "./terms";
 import { TermsDialog } from "./terms_dialog";
 import "./lobby.css";
 
@@ -73,6 +73,7 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
           </div>
         </section>
       )}
+      {(me.value || !catalogue.value?.membersOnly) && <LobbyTournaments />}
       {!site.isSolo && (me.value || !catalogue.value?.membersOnly) && <Club />}
     </Page>
   );
@@ -98,12 +99,6 @@ function Lobby() {
   const close = () => (opened.value = undefined);
   const start = (opponent: Parameters<typeof offer>[0]) => () =>
     action.run((stop) => offer(opponent, stop));
-  const { preset, clock, rated, fromMemory } = chosenTerms.value;
-  const extras = [
-    clock && clockPhrase(clock.moveSeconds, clock.reserveSeconds),
-    rated && "Rated",
-    fromMemory && "From memory",
-  ];
   return (
     <>
       <h1 class="unseen">Lobby</h1>
@@ -112,9 +107,7 @@ function Lobby() {
       <section class="panel terms" aria-label="Rules and clock">
         <p class="grow">
           <small>New matches are played by</small>
-          <a href={href("rules")}>
-            {[rulesPhrase(preset, chosenRules()), ...extras].filter(Boolean).join(" · ")}
-          </a>
+          <a href={href("rules")}>{chosenTermsPhrase(chosenTerms.value)}</a>
         </p>
         <Button aria-label="Change the rules and clock" onClick={() => (opened.value = "terms")}>
           Change

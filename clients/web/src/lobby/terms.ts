@@ -4,7 +4,7 @@ import { create, type MessageInitShape, ScalarType } from "@bufbuild/protobuf";
 import type { TermsSchema } from "v1/club";
 import { type Rules, RulesSchema } from "v1/rules";
 import { Stored } from "../storage";
-import { presetNamed } from "../words/terms";
+import { clockPhrase, presetNamed, rulesPhrase } from "../words/terms";
 
 export interface ChosenTerms {
   preset: string;
@@ -34,6 +34,17 @@ export function chosenRules({ preset, changes } = chosenTerms.value): Rules {
       : [[field.localName, field.scalar === ScalarType.BOOL ? value > 0 : value]];
   });
   return create(RulesSchema, { ...presetNamed(preset)?.rules, ...Object.fromEntries(changed) });
+}
+
+export function chosenTermsPhrase(terms: ChosenTerms): string {
+  const { preset, clock, rated, fromMemory } = terms;
+  const parts = [
+    rulesPhrase(preset, chosenRules(terms)),
+    clock && clockPhrase(clock.moveSeconds, clock.reserveSeconds),
+    rated && "Rated",
+    fromMemory && "From memory",
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 export function termsToOffer(againstHouse: boolean): MessageInitShape<typeof TermsSchema> {

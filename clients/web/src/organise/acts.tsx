@@ -20,6 +20,7 @@ function deedOf({ kind, members, detail }: Act): string {
     [ActKind.VOIDED]: `voided ${who}`,
     [ActKind.CONFIRMED]: `confirmed ${who}`,
     [ActKind.DECLINED]: `turned down ${who}`,
+    [ActKind.CANCELLED]: `cancelled the tournament ${detail}, by ${who}`,
   };
   return deeds[kind] ?? "did something that this page does not know";
 }

@@ -3,6 +3,7 @@ import { isMe, me } from "../account/account";
 import { matchmaker } from "../api/clients";
 import { offer } from "../lobby/offers";
 import { BONUS_NAMES } from "../score/sheet";
+import { TournamentList } from "../tournament/lists";
 import { Button, Failure } from "../ui/controls";
 import { useAction, useLoad } from "../ui/hooks";
 import { Page, Waiting } from "../ui/page";
@@ -123,10 +124,19 @@ export function ProfilePage({ name }: { name: string }) {
           <h2>Matches</h2>
           <Matches name={player.name} />
         </section>
-        <section class="panel stack">
-          <h2>Opponents</h2>
-          <Opponents name={player.name} />
-        </section>
+        <div class="stack">
+          <section class="panel stack">
+            <h2>Tournaments</h2>
+            <TournamentList
+              name={player.name}
+              empty="Each tournament shows here, with the place."
+            />
+          </section>
+          <section class="panel stack">
+            <h2>Opponents</h2>
+            <Opponents name={player.name} />
+          </section>
+        </div>
       </div>
     </Page>
   );

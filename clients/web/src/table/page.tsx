@@ -95,6 +95,9 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
   });
   const isSteady = useSteady(`${Boolean(showdown)} ${hasResult} ${isStopped} ${company.askedBy}`);
 
+  const [back, backTo] = match.tournamentId
+    ? ["Tournament", href("tournament", match.tournamentId)]
+    : ["Lobby", href("")];
   const overlayName = isStopped ? "A pause" : "The end of the hand";
   const last = view.history.at(-1);
   const dealt = view.hand?.dealer ? `${names.does(view.hand.dealer, "deal")}.` : null;
@@ -108,7 +111,7 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
       <h1 class="unseen">{versus}</h1>
       <UnfairAlarm verdicts={verdicts} />
       <div class="far-side">
-        <a class="round" href={href("")} aria-label="Lobby" title="Lobby">
+        <a class="round" href={backTo} aria-label={back} title={back}>
           <Icon name="back" />
         </a>
         <Seat match={match} view={view} seat={other(near)} isAway={company.isAway}>

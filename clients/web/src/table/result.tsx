@@ -11,6 +11,7 @@ import { offer } from "../lobby/offers";
 import { href } from "../router";
 import { ScoreSheet } from "../score/sheet";
 import { other, SEATS } from "../seats";
+import { BackToTournament } from "../tournament/back";
 import { Button, Failure } from "../ui/controls";
 import { useAction } from "../ui/hooks";
 import { endingSentence } from "../words/narration";
@@ -50,6 +51,9 @@ export function Result(props: { names: Names; number: number; verdicts: Verdict[
         )}
         {names.match.voided && <p>An organiser has voided the result.</p>}
         <p class="soft">{game?.ending && endingSentence(game.ending, names)}</p>
+        {!winner && names.match.tournamentId && (
+          <p>The tournament's page says how this counts there.</p>
+        )}
         {SEATS.map((seat) => {
           const [before, after] = [players[seat - 1]?.rating?.value, newRatings[seat - 1]?.value];
           if (!isOver || !before || !after) return null;
@@ -78,6 +82,19 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
       </Button>
     );
   }
+  const replay = (
+    <a class="button" href={href("replay", match.id)}>
+      Replay
+    </a>
+  );
+  if (match.tournamentId) {
+    return (
+      <>
+        <BackToTournament id={match.tournamentId} byItself={you > 0 && !live.wasOver} />
+        {replay}
+      </>
+    );
+  }
   const isHouse = match.players.some((each) => each.kind === PlayerKind.HOUSE_BOT);
   const rematch = () => action.run((stop) => offer({ case: "rematchOf", value: match.id }, stop));
   return (
@@ -91,9 +108,7 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
       <a class="button" href={href("")}>
         {you ? "New opponent" : "Lobby"}
       </a>
-      <a class="button" href={href("replay", match.id)}>
-        Replay
-      </a>
+      {replay}
     </>
   );
 }

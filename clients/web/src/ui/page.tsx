@@ -8,7 +8,14 @@ import { site } from "../site";
 import { type Loading, useTitle } from "./hooks";
 import { Icon, type IconName } from "./icon";
 
-const CLUB_PAGES = ["members", "leaders", "organise"];
+const CLUB_PAGES = [
+  "members",
+  "leaders",
+  "organise",
+  "tournaments",
+  "new-tournament",
+  "tournament",
+];
 
 function Navigation() {
   const links: [string, IconName, string][] = [
@@ -74,6 +81,16 @@ export function Chips(props: { label: string; links: [string, string, boolean][]
         </a>
       ))}
     </nav>
+  );
+}
+
+/** For what may be wider than a phone. */
+export function Scrolling(props: { label: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, and keys must reach it.
+    <section class="scrolling" aria-label={props.label} tabIndex={0}>
+      {props.children}
+    </section>
   );
 }
 

@@ -5,13 +5,22 @@ import { useRef } from "preact/hooks";
 import { encode } from "uqr";
 import { Button } from "./controls";
 
-function QrCode({ text }: { text: string }) {
+export function QrCode({ text }: { text: string }) {
   const { data, size } = encode(text, { border: 3, ecc: "M" });
   const squares = data.flatMap((row, y) => row.map((on, x) => (on ? `M${x} ${y}h1v1h-1z` : "")));
   return (
     <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="The link as a QR code">
       <path d={squares.join("")} />
     </svg>
+  );
+}
+
+export function NoLink() {
+  return (
+    <p class="failure">
+      Only this machine can reach the server, so there is no link to send. Start it with{" "}
+      <code>--web 0.0.0.0</code>, or give <code>--public-url</code>.
+    </p>
   );
 }
 

@@ -3,6 +3,8 @@
 import contextlib
 from collections.abc import Sequence
 
+from grpc import StatusCode
+
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import MATCH_LENGTH, id_from, request_key
 from ginrummy_matchmaker.organising.acts import log_act
@@ -64,7 +66,11 @@ class Tournaments:
             if by.id in tournament.removed:
                 raise forbidden("REMOVED", "The organiser has removed you; only they can add you.")
             if entered and guest_id(name) in tournament.entrants:
-                raise not_now("NAME_TAKEN", f"{quoted(name)} is in already, as a guest.")
+                raise Refusal(
+                    StatusCode.ALREADY_EXISTS,
+                    "NAME_TAKEN",
+                    f"{quoted(name)} is in already, as a guest.",
+                )
             return applied(transaction, tournament, entered)
 
         if not self._joins.try_take(by.id):

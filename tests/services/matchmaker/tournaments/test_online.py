@@ -5,7 +5,7 @@ from dataclasses import replace
 from ginrummy_app.audit import audit
 from ginrummy_app.backup import back_up, restore
 from ginrummy_bots.easy import easy
-from ginrummy_client import Clock, play_tournament
+from ginrummy_client import Clock, play_tournament, run_bot
 from ginrummy_client.runner import Runner
 from ginrummy_engine import clocks
 from ginrummy_matchmaker.matches import engine_client
@@ -212,6 +212,24 @@ async def test_a_running_bot_leaves_a_tournament_whose_terms_it_declines(club):
     running.cancel()
     await asyncio.wait([running])
     assert statuses(tournament) == {"ann": "in", "bob": "left"}
+
+
+async def test_run_bot_enters_a_tournament_and_gives_its_matches_at_the_end(club):
+    event = await Event.online(club, "round-robin", [], start=False)
+    await event.calls.add(event.id, "easy", "medium")
+    server = str(club.hosts[0].address)
+    running = asyncio.create_task(
+        asyncio.to_thread(run_bot, easy, "robot", server, tournament=event.id)
+    )
+    await event.when(lambda each: each.entrants == 3)
+    await event.calls.start(event.id)
+    assert sorted(name for each in await running for name in each.names) == [
+        "easy",
+        "medium",
+        "robot",
+        "robot",
+    ]
+    assert (await event.get()).status == "finished"
 
 
 async def test_a_backup_from_the_middle_of_a_round_is_played_to_its_end(club, tmp_path):

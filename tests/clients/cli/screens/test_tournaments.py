@@ -1,0 +1,19 @@
+from ginrummy_cli.intents import Intent
+from tests.support.screens import at_screens
+from tests.support.tournaments import Event, turn_up
+
+
+async def test_a_player_joins_from_the_lobby_is_taken_to_their_table_and_comes_back(club):
+    event = await Event.online(club, "knockout", ["[red]bob"], start=False)
+    async with at_screens(Intent("lobby"), club.hosts[0]) as north:
+        await north.click("Tournaments")
+        await north.sees("Friday +Knockout +open for entries +1 player")
+        await north.does("enter", r"1  \[red\]bob")
+        await north.does("y", "2  north")
+        await event.calls.start(event.id)
+        await north.sees("to sit down")
+        (pairing,) = await event.waiting()
+        await turn_up(event.players["[red]bob"], pairing.match_id, resigning=True)
+        await north.sees("Enter +tournament")
+        await north.does("enter", "Won by north")
+        await north.sees(r"north beat \[red\]bob, by forfeit")
