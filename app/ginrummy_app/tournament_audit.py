@@ -51,7 +51,7 @@ def _match_fault(
         return "is not in the store"
     if tuple(tournament.seeds.get(each.id) for each in match.made.players) != pairing.seeds:
         return "has other players than were paired"
-    is_from_play = pairing.totals and not pairing.report
+    is_from_play = pairing.totals and not pairing.reports
     if is_from_play and result_of(paired, pairing, Ended(match.id, match.sheet)) != pairing:
         return "has another result than was counted"
     return None

@@ -33,12 +33,13 @@ class Entrant:
 class Pairing:
     """Two players at a table, or one with a bye."""
 
-    table: int
+    table: int | None
     players: tuple[Player, ...]
     is_decided: bool
     winner: Player | None
     totals: tuple[int, ...] | None  # None for a bye or a forfeit.
     match_id: str | None
+    withdrawn: Player | None  # Whom a bye replaces.
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,15 @@ def read_tournament(message: api.GetTournamentResponse) -> Tournament:
     players = {each.seed: each.player for each in standings}
 
     def pairing(each: api.Pairing) -> Pairing:
-        seated, totals = tuple(players[seed] for seed in each.seeds), tuple(each.totals) or None
-        winner = players.get(each.winner)
-        return Pairing(each.table, seated, each.decided, winner, totals, each.match_id or None)
+        return Pairing(
+            each.table or None,
+            tuple(players[seed] for seed in each.seeds),
+            each.decided,
+            players.get(each.winner),
+            tuple(each.totals) or None,
+            each.match_id or None,
+            players.get(each.withdrawn),
+        )
 
     rounds = (Round(tuple(map(pairing, r.pairings)), r.knockout_of) for r in message.rounds)
     summary = vars(read_summary(message.tournament))

@@ -41,7 +41,8 @@ async def own_matches(
                     break
                 if own.match_id and own.match_id not in played:
                     break
-                tell(tournament, own)
+                if not own.match_id:  # Until then, their last result is not in.
+                    tell(tournament, own)
         if own and own.match_id:
             played.add(own.match_id)
             yield own.match_id

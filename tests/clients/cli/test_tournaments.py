@@ -18,7 +18,7 @@ def test_an_evening_with_real_cards_needs_no_server(users):
     olive = users("olive")
     event = make(olive, "--format", "Round Robin", "--at-table")
     assert "Entered 3 players" in olive.run("tournament", "add", event, "Ann", "Bob", "Cat").stdout
-    assert "1  Bob v Cat\n  2  Ann sits out" in olive.run("tournament", "start", event).stdout
+    assert "1  Bob v Cat\n     Ann sits out" in olive.run("tournament", "start", event).stdout
     assert olive.refusal("tournament", "start", event) == "That tournament has started already."
     assert "have not been paired" in olive.refusal(
         "tournament", "report", event, "Ann", 9, "Bob", 1
@@ -26,7 +26,15 @@ def test_an_evening_with_real_cards_needs_no_server(users):
     assert "not a total" in olive.refusal(
         "tournament", "report", event, "Bob", "Cat", 9, 1, status=2
     )
-    told = olive.run("tournament", "report", event.upper(), "cat", "1,020", "bob", 60).stdout
+    told = olive.run(
+        "tournament",
+        "report",
+        f"http://gin.test/#/tournament/{event.upper()}",
+        "cat",
+        "1,020",
+        "bob",
+        60,
+    ).stdout
     assert "Round 1: cat beat bob, 1020 to 60." in told and "Cat v Ann" in told
     olive.run("tournament", "report", event, "Ann", "-", "Cat", "-")
     assert "Won by" in olive.run("tournament", "report", event, "Bob", 245, "Ann", 60).stdout

@@ -59,7 +59,7 @@ async def test_a_round_robin_of_five_from_creating_it_to_its_winner(site):
             await person.page.wait_for_url("**/#/match/*")  # Nobody presses anything.
             await person.play_to_the_end()
             if number < 3:
-                await person.press("Back to the tournament", "link")
+                await person.press("Tournament", "link")
             await person.page.wait_for_url(link)
             back[person] += 1
             returned.set()

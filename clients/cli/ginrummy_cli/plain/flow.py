@@ -57,6 +57,10 @@ class PlainFlow:
 
         if self._bot and tournament.terms.rated:
             raise Failure(_NEVER_RATED.replace("match", "tournament"))
+        if tournament.status == "open" and tournament.organiser.name == self._session.name:
+            warn(
+                f"To start it: {command_line(self._session, 'tournament', 'start', tournament.id)}"
+            )
         async with contextlib.aclosing(own_matches(self._client, tournament.id, tell)) as ids:
             async for match_id in ids:
                 # A match that ended just before it was opened also gives None.

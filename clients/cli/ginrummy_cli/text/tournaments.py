@@ -27,7 +27,8 @@ def status_phrase(tournament: TournamentSummary) -> str:
     if tournament.status == "open":
         return f"starts {when(tournament.starts)}" if tournament.starts else "open for entries"
     if tournament.status == "running":
-        return f"in round {tournament.round}"
+        number, planned = tournament.round, tournament.planned_rounds
+        return f"in round {number} of {planned}" if number <= planned else "in the finals"
     winners = " and ".join(each.label for each in tournament.winners)
     return f"won by {winners}" if winners else tournament.status
 
@@ -73,17 +74,24 @@ def round_title(tournament: Tournament, number: int) -> str:
     return f"Round {number}: {name}" if name else f"Round {number}"
 
 
+def by_table(tournament: Tournament, number: int) -> list[Pairing]:
+    """A round's pairings, with the byes last."""
+    return sorted(tournament.rounds[number - 1].pairings, key=lambda each: each.table is None)
+
+
 def round_lines(tournament: Tournament, number: int) -> list[Line]:
-    pairings = pairing_lines(tournament.rounds[number - 1].pairings)
+    pairings = pairing_lines(by_table(tournament, number))
     return [row(round_title(tournament, number), "heading"), *map(row, pairings)]
 
 
 def pairing_lines(pairings: Sequence[Pairing]) -> list[str]:
-    rows = [(each.table, result_phrase(each), each.match_id or "") for each in pairings]
+    rows = [(each.table or "", result_phrase(each), each.match_id or "") for each in pairings]
     return columns(rows, indent="  ")
 
 
 def result_phrase(pairing: Pairing) -> str:
+    if pairing.withdrawn:
+        return f"{pairing.players[0].label} wins, since {pairing.withdrawn.label} withdrew"
     if len(pairing.players) == 1:
         return f"{pairing.players[0].label} {'has a bye' if pairing.winner else 'sits out'}"
     order = -1 if pairing.winner == pairing.players[1] else 1

@@ -15,7 +15,7 @@ export function BackToTournament({ id, byItself }: { id: string; byItself: boole
   }, [isDue]);
   return (
     <a class="button gold" href={to}>
-      Back to the tournament {byItself && left > 0 && <span aria-hidden="true">({left})</span>}
+      Tournament {byItself && left > 0 && <span aria-hidden="true">({left})</span>}
     </a>
   );
 }

@@ -9,8 +9,8 @@ export function Bracket({ shown }: { shown: Shown }) {
   const first = shown.rounds.findIndex((each) => each.knockoutOf);
   const size = shown.rounds[first]?.knockoutOf;
   if (!size) return null;
-  const slot = (index: number, table: number) => {
-    const pairing = shown.rounds[index]?.pairings.find((each) => each.table === table);
+  const slotAt = (index: number, slot: number) => {
+    const pairing = shown.rounds[index]?.pairings.find((each) => each.slot === slot);
     if (pairing) {
       return (
         <ToMatch pairing={pairing} class="slot">
@@ -19,11 +19,11 @@ export function Bracket({ shown }: { shown: Shown }) {
       );
     }
     const winnerAt = (at: number) =>
-      shown.rounds[index - 1]?.pairings.find((each) => each.table === at)?.winner;
+      shown.rounds[index - 1]?.pairings.find((each) => each.slot === at)?.winner;
     return (
       <span class="slot to-come">
         <span class="sides">
-          {[2 * table - 1, 2 * table].map((at) => (
+          {[2 * slot - 1, 2 * slot].map((at) => (
             <span>
               <span>{(!shown.rounds[index] && shown.name(winnerAt(at))) || "–"}</span>
             </span>
@@ -44,7 +44,7 @@ export function Bracket({ shown }: { shown: Shown }) {
                 <h3>{roundTitle({ knockoutOf }, first + step + 1)}</h3>
                 <ol>
                   {Array.from({ length: knockoutOf / 2 }, (_, place) => (
-                    <li>{slot(first + step, place + 1)}</li>
+                    <li>{slotAt(first + step, place + 1)}</li>
                   ))}
                 </ol>
               </div>

@@ -24,7 +24,7 @@ function Cell(props: { shown: Shown; seed: number; pairing?: Pairing; versus?: n
           {[decided && (hasWon ? "W" : "L"), versus && `v ${versus}`].filter(Boolean).join(" ") ||
             "…"}
         </b>
-        <small>{opponent ? score : "bye"}</small>
+        <small>{opponent ? score : pairing.withdrawn ? "withdrew" : "bye"}</small>
       </ToMatch>
     </td>
   );

@@ -26,7 +26,7 @@ export function LengthChoice(props: {
         <Select
           label="Rounds"
           value={length.value.rounds}
-          choices={props.isFixed ? ROUNDS : [[0, "Enough for a winner"], ...ROUNDS]}
+          choices={props.isFixed ? ROUNDS : [[0, "As needed"], ...ROUNDS]}
           onChange={(rounds) => change({ rounds })}
         />
       )}

@@ -1,6 +1,7 @@
 // Lists of tournaments: the club's, the lobby's and a player's.
 
 import {
+  EntrantStatus,
   type ListTournamentsResponse_Item as Item,
   type Tournament,
   TournamentStatus,
@@ -20,6 +21,8 @@ const REFRESH_MS = 15_000;
 function tagOf({ tournament, entrant }: Item): string {
   const { status, entrants } = tournament as Tournament;
   if (!entrant || status === TournamentStatus.CANCELLED) return counted(entrants, "player");
+  if (status === TournamentStatus.RUNNING && entrant.status === EntrantStatus.ABSENT)
+    return "Come back";
   return status === TournamentStatus.OPEN
     ? "Entered"
     : placePhrase(entrant, tournament as Tournament);
@@ -97,7 +100,7 @@ export function LobbyTournaments() {
     useLoad((signal) => tournaments.listTournaments({}, { signal }), [now]).value?.items ?? [];
   const ownFirst = [...found].sort((a, b) => Number(!a.entrant) - Number(!b.entrant));
   return (
-    <section class="panel stack">
+    <section class={ownFirst[0]?.entrant ? "panel stack entered" : "panel stack"}>
       <div class="heading">
         <h2>Tournaments</h2>
         <a class="button" href={href(found.length ? "tournaments" : "new-tournament")}>

@@ -17,6 +17,7 @@ import { label } from "../words/phrases";
 export class Shown {
   readonly tournament: Tournament;
   readonly standings: Entrant[];
+  /** Each has its byes last. */
   readonly rounds: Round[];
   /** The viewer's own line. */
   readonly own: Entrant | undefined;
@@ -28,6 +29,8 @@ export class Shown {
   ) {
     this.tournament = whole.tournament as Tournament;
     [this.standings, this.rounds] = [whole.standings, whole.rounds];
+    for (const { pairings } of this.rounds)
+      pairings.sort((a, b) => Number(!a.table) - Number(!b.table));
     this.own = whole.standings.find((each) => !each.guest && isMe(each.player));
     this.bySeed = new Map(whole.standings.map((each) => [each.seed, each]));
   }

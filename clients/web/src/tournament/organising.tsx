@@ -131,7 +131,14 @@ function Adding({ shown }: { shown: Shown }) {
       tournaments.addEntrants({ ...request, names }, { signal }),
       signal,
     );
-    told.value = inAlready.length ? `In already: ${inAlready.join(", ")}.` : "";
+    const late = tournament.atTable
+      ? "the next round, or from this one if you pair it again"
+      : "the next round";
+    told.value = inAlready.length
+      ? `In already: ${inAlready.join(", ")}.`
+      : shown.isOpen
+        ? ""
+        : `They play from ${late}.`;
   };
   const addTyped = async (field: (name: string) => string, signal: AbortSignal) => {
     // A row that is pasted from a spreadsheet has tabs between its cells.

@@ -106,7 +106,7 @@ function Link({ shown }: { shown: Shown }) {
           one that others can reach.
         </p>
       ) : (
-        <NoLink />
+        shown.isOrganiser && <NoLink />
       )}
       <small class="centred">
         In a terminal, its id is <code>{shown.tournament.id}</code>.

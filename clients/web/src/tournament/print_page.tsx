@@ -11,7 +11,7 @@ import { aboutPhrase, roundTitle, statusPhrase } from "../words/tournaments";
 import { Bracket } from "./bracket";
 import { CrossTable } from "./cross_table";
 import { type Shown, useTournament } from "./live";
-import { byePhrase, scoreOf } from "./pairing";
+import { scoreOf } from "./pairing";
 import { Standings } from "./standings";
 import "./print.css";
 
@@ -63,6 +63,9 @@ export function PrintPage({ id }: { id: string }) {
 function Tables({ shown }: { shown: Shown }) {
   const round = shown.rounds.at(-1);
   if (!round) return null;
+  const byes = round.pairings
+    .filter((each) => !each.table)
+    .map((each) => shown.name(each.seeds[0]));
   return (
     <section class="stack">
       <h2>{roundTitle(round, shown.rounds.length)}</h2>
@@ -75,20 +78,20 @@ function Tables({ shown }: { shown: Shown }) {
           </tr>
         </thead>
         <tbody>
-          {round.pairings.map((pairing) => {
-            const { table, seeds } = pairing;
-            return (
-              <tr key={table}>
-                <td>{seeds[1] ? table : ""}</td>
-                <td>{shown.name(seeds[0])}</td>
-                <td>{scoreOf(pairing, 0)}</td>
-                <td>{seeds[1] ? shown.name(seeds[1]) : byePhrase(pairing, shown)}</td>
-                <td>{seeds[1] ? scoreOf(pairing, 1) : ""}</td>
+          {round.pairings
+            .filter((each) => each.table)
+            .map((pairing) => (
+              <tr key={pairing.table}>
+                <td>{pairing.table}</td>
+                {pairing.seeds.flatMap((seed, seat) => [
+                  <td>{shown.name(seed)}</td>,
+                  <td>{scoreOf(pairing, seat)}</td>,
+                ])}
               </tr>
-            );
-          })}
+            ))}
         </tbody>
       </table>
+      {byes.length > 0 && <p>{`No match this round: ${byes.join(", ")}.`}</p>}
     </section>
   );
 }

@@ -74,7 +74,9 @@ export function ProjectorPage({ id }: { id: string }) {
         <Status tournament={tournament} />
         {link && round && <QrCode text={link} />}
       </header>
-      {round ? (
+      {hasBracket && shown.isOver ? (
+        <Bracket shown={shown} />
+      ) : round ? (
         <Pages
           key={rounds.length}
           title={roundTitle(round, rounds.length)}
@@ -84,8 +86,8 @@ export function ProjectorPage({ id }: { id: string }) {
           {(pairings) => (
             <ol class={round.pairings.length > TABLES / 2 ? "tables many" : "tables"}>
               {pairings.map((pairing) => (
-                <li key={pairing.table}>
-                  <span class="number">{pairing.seeds[1] ? pairing.table : ""}</span>
+                <li key={pairing.slot}>
+                  <span class="number">{pairing.table || ""}</span>
                   <Sides shown={shown} pairing={pairing} />
                 </li>
               ))}

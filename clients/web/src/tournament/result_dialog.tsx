@@ -84,7 +84,7 @@ export function ResultDialog(props: {
           ]}
         />
         {atTable && round < shown.rounds.length && (
-          <p class="soft">A change pairs round {round + 1} again.</p>
+          <p class="soft">Another winner pairs round {round + 1} again.</p>
         )}
         {!atTable && !pairing.decided && <p class="soft">This aborts their match.</p>}
         <Failure>{doubt.value}</Failure>

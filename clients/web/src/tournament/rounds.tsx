@@ -36,9 +36,9 @@ export function Rounds({ shown, listed }: { shown: Shown; listed: Entrant[] }) {
     const versus = pairing.seeds.map((seed) => shown.name(seed)).join(" against ");
     const edit = () => (editing.value = { round: number, pairing });
     return (
-      <li key={table} class={isOwn ? "pairing own" : "pairing"}>
+      <li key={pairing.slot} class={isOwn ? "pairing own" : "pairing"}>
         <ToMatch pairing={pairing} class="row">
-          <span class="number">{pairing.seeds[1] ? table : ""}</span>
+          <span class="number">{table || ""}</span>
           <Sides shown={shown} pairing={pairing} />
           {matchId && <span class={way === "Play" ? "tag strong" : "tag"}>{way}</span>}
         </ToMatch>

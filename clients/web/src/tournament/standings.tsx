@@ -7,7 +7,7 @@ import type { Shown } from "./live";
 
 const TIE_BREAKS: Partial<Record<TournamentFormat, [heading: string, meaning: string]>> = {
   [TournamentFormat.SWISS]: ["Opp.", "the sum of the opponents' wins"],
-  [TournamentFormat.ROUND_ROBIN]: ["Tie", "wins among the tied players"],
+  [TournamentFormat.ROUND_ROBIN]: ["v tied", "wins among the tied players"],
 };
 
 function Name({ entrant }: { entrant: Entrant }) {
@@ -70,7 +70,7 @@ export function Standings({ shown, listed }: { shown: Shown; listed: Entrant[] }
         </tbody>
       </table>
       {tieBreak && (
-        <small>{`Equal wins are ranked by ${tieBreak[1]} (${tieBreak[0]}), and then by spread: points for less points against, at most 250 a match.`}</small>
+        <small>{`Equal wins are ranked by ${tieBreak[1]} (${tieBreak[0]}), and then by spread: points scored minus points conceded, at most 250 a match.${shown.tournament.finals ? " Those who reach the finals come first." : ""}`}</small>
       )}
     </>
   );

@@ -19,7 +19,7 @@ export function NoLink() {
   return (
     <p class="failure">
       Only this machine can reach the server, so there is no link to send. Start it with{" "}
-      <code>--web 0.0.0.0</code>, or give <code>--public-url</code>.
+      <code>--web 0.0.0.0</code>, or give a <code>--public-url</code> that others can reach.
     </p>
   );
 }

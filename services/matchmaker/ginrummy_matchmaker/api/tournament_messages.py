@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 
 from cachetools import LRUCache
 
@@ -141,9 +141,11 @@ def _encode_lines(tournament: Tournament, lines: Sequence[Line], names: Messages
 def _encode_round(paired: Round) -> bytes:
     response = api.GetTournamentResponse()
     pairings = response.rounds.add(knockout_of=paired.knockout_of).pairings
+    tables = count(1)
     for each in paired.pairings:
         pairings.add(
-            table=each.table,
+            slot=each.slot,
+            table=next(tables) if len(each.seeds) == 2 else 0,
             seeds=each.seeds,
             decided=each.is_decided,
             winner=each.winner,

@@ -13,6 +13,7 @@ class Capacity:
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self._store, self._limits = store, limits
+        self.most_tournaments_added_to = (limits.matches + 1) // 2
 
     async def for_own_ticket(self, player_id: str) -> Room:
         room = Room(index("tickets", player_id), self._limits.tickets)

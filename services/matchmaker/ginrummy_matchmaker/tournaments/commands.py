@@ -30,7 +30,7 @@ from ginrummy_service.store.contract import Damaged
 
 # Each change is stored for good, and read again by every replica.
 JOINS_AN_HOUR = 600
-MOST_CHANGES = 100_000
+MOST_CHANGES = 100_000  # Players may use half.
 
 
 class Tournaments:
@@ -65,6 +65,8 @@ class Tournaments:
             entered, name = entries.enter(tournament, [by.player]), by.player.name
             if by.id in tournament.removed:
                 raise forbidden("REMOVED", "The organiser has removed you; only they can add you.")
+            if entered and tournament.tip.version > MOST_CHANGES // 2:
+                raise over_limit("TOO_OFTEN", "That tournament has changed too often to take you.")
             if entered and guest_id(name) in tournament.entrants:
                 raise Refusal(
                     StatusCode.ALREADY_EXISTS,
@@ -92,6 +94,10 @@ class Tournaments:
 
         async def change(transaction: Transaction, tournament: Tournament) -> Tournament:
             players = await players_to_add(self._accounts, tournament, names)
+            if not tournament.made.at_table:
+                await self._require_room(
+                    [each for each in players if each.id not in tournament.entrants]
+                )
             in_already[:] = [each.name for each in players if entries.is_in(tournament, each.id)]
             return applied(transaction, tournament, entries.enter(tournament, players))
 
@@ -130,13 +136,17 @@ class Tournaments:
         async def change(transaction: Transaction, tournament: Tournament) -> Tournament:
             if tournament.status == "cancelled":
                 return tournament
-            if by.id == (organiser := tournament.made.organiser).id:
-                entries.require_not_over(tournament)
+            if is_ruling:
+                log_act(
+                    transaction, by, "cancelled", [tournament.made.organiser], detail=tournament.id
+                )
             else:
-                log_act(transaction, by, "cancelled", [organiser], detail=tournament.id)
+                entries.require_not_over(tournament)
             return transaction.add(tournament, ending(cancelled=True))
 
-        if by.is_organiser:
+        found = await self._runner.loader.latest(tournament_id)
+        is_ruling = by.is_organiser and (found.is_over or by.id != found.made.organiser.id)
+        if is_ruling:
             await self._runner.change(tournament_id, by.id, change)
         else:
             await self._as_organiser(by, tournament_id, change)
@@ -154,10 +164,9 @@ class Tournaments:
             number, old = results.find_pairing(tournament, seeds, report)
             paired_before = _paired_after(tournament, number)
             after = applied(transaction, tournament, results.set_result(tournament, seeds, report))
-            is_reversed = old.winner != results.find_pairing(after, seeds, report)[1].winner
-            return applied(
-                transaction, after, results.mend_bracket(after, number, old.table) * is_reversed
-            )
+            if after is tournament:
+                return tournament
+            return applied(transaction, after, results.mend_bracket(after, number, old.slot))
 
         await self._as_organiser(by, tournament_id, change)
         paired_now = _paired_after(await self._runner.loader.latest(tournament_id), number)
@@ -165,7 +174,11 @@ class Tournaments:
 
     async def pair_again(self, by: Account, tournament_id: str) -> None:
         async def change(transaction: Transaction, tournament: Tournament) -> Tournament:
-            return applied(transaction, tournament, results.pair_again(tournament))
+            dropped = applied(transaction, tournament, results.pair_again(tournament))
+            after = await self._runner.pair(transaction, dropped)
+            if [r.knockout_of for r in after.rounds] != [r.knockout_of for r in tournament.rounds]:
+                raise not_now("NOT_PAIRED", "Those who are in now cannot be paired for that round.")
+            return after
 
         await self._as_organiser(by, tournament_id, change)
 
@@ -198,6 +211,14 @@ class Tournaments:
             return after
 
         await self._runner.change(tournament_id, by.id, checked)
+
+    async def _require_room(self, players: Sequence[stored.Player]) -> None:
+        """Nobody is asked before being added, so it must not use up their limit of matches."""
+        current, most = await self._listed(CURRENT), self._capacity.most_tournaments_added_to
+        for each in players if len(current) > most else ():
+            if len(current & await self._listed(entered_index(each.id))) >= most:
+                why = f"{quoted(each.name)} is in {most} tournaments, so they must join this one."
+                raise over_limit("TOO_MANY_TOURNAMENTS", why)
 
     async def _seed_of(self, tournament: Tournament, name: str) -> int:
         if seed := tournament.seeds.get(await entrant_id(self._accounts, tournament, name)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.tournaments.setup import FORMATS
 from ginrummy_matchmaker.tournaments.tournament import Tournament, changing, entering, withdrawing
-from ginrummy_service.refusals import not_now
+from ginrummy_service.refusals import not_now, try_again
 
 
 def require_not_over(tournament: Tournament) -> None:
@@ -22,6 +22,8 @@ def enter(tournament: Tournament, players: Sequence[stored.Player]) -> list[stor
     """Those who come back keep their record, so missing a round earns nothing."""
     require_not_over(tournament)
     players = [each for each in players if not is_in(tournament, each.id)]
+    if _is_leaving_a_match(tournament, players):
+        raise try_again("ENGINE_UNAVAILABLE", "The forfeited match is still open; try again.")
     new = sum(each.id not in tournament.entrants for each in players)
     format = tournament.made.format
     title, _, most = FORMATS[format]
@@ -31,6 +33,16 @@ def enter(tournament: Tournament, players: Sequence[stored.Player]) -> list[stor
     if (count := len(tournament.entrants) + new) > most:
         raise not_now("TOURNAMENT_FULL", f"{title} has at most {most:,} players, not {count:,}.")
     return [entering(*players)] if players else []
+
+
+def _is_leaving_a_match(tournament: Tournament, players: Sequence[stored.Player]) -> bool:
+    """Coming back before it is halted would turn the forfeit into an abort."""
+    ids = {each.id for each in players}
+    return bool(overruled := tournament.overruled) and any(
+        each.match_id in overruled and tournament.by_seed[seed].player.id in ids
+        for each in tournament.rounds[-1].pairings
+        for seed in each.seeds
+    )
 
 
 def withdraw(tournament: Tournament, player_id: str, status: str) -> list[stored.Entry]:

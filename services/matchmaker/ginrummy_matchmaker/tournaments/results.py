@@ -21,6 +21,7 @@ from ginrummy_rules.seats import SEATS, Seat
 from ginrummy_service.refusals import invalid, not_now
 
 MOST_POINTS = 100_000
+_REPORTS_KEPT = 8  # So that a late retry does not undo a correction.
 
 
 class Ended(NamedTuple):
@@ -85,7 +86,7 @@ def find_pairing(
         )
         raise not_now("NOT_PAIRED", f"{' and '.join(map(quoted, report.names))} {when}.")
     # The two may meet again in the finals, which a late retry must not be taken for.
-    return next((each for each in found if each[1].report == report.id), found[-1])
+    return next((each for each in found if report.id in each[1].reports), found[-1])
 
 
 def check_report(tournament: Tournament, report: Report) -> None:
@@ -110,20 +111,31 @@ def set_result(tournament: Tournament, seeds: Sequence[int], report: Report) -> 
     new = tournament.rounds[number - 1].with_result(
         old, 0 if report.both_lose else seeds[0], totals
     )
-    if old.report == report.id or (new == old and old.report):
+    if report.id in old.reports or (new == old and old.reports):
         return []
-    entries = [changing(number, [new._replace(report=report.id)])]
+    entries = [changing(number, [new._replace(reports=(*old.reports, report.id)[-_REPORTS_KEPT:])])]
     if tournament.made.at_table:
         _require_no_results(tournament, after=number)
-        is_last = number == len(tournament.rounds) and not tournament.is_over
-        return entries if is_last else [keeping_rounds(number), *entries]
+        return (
+            [keeping_rounds(number), *entries]
+            if _decides_next(tournament, number, old, new)
+            else entries
+        )
     winner = tournament.by_seed[seeds[0]]
     if winner.status == "absent" and not (report.both_lose or tournament.is_over):
         entries.append(entering(winner.player))
     return entries
 
 
-def mend_bracket(tournament: Tournament, number: int, table: int) -> list[stored.Entry]:
+def _decides_next(tournament: Tournament, number: int, old: Pairing, new: Pairing) -> bool:
+    """People may have sat down already, so a slip in the totals moves them only in the finals."""
+    this, *later = tournament.rounds[number - 1 :]
+    if new.winner != old.winner:
+        return bool(later) or tournament.is_over
+    return bool(later) and later[0].knockout_of > this.knockout_of
+
+
+def mend_bracket(tournament: Tournament, number: int, slot: int) -> list[stored.Entry]:
     """After a correction online: the right winner goes on, unless the next match has a result."""
     rounds = tournament.rounds
     if tournament.is_over or number != len(rounds) - 1 or not rounds[number - 1].knockout_of:
@@ -132,9 +144,9 @@ def mend_bracket(tournament: Tournament, number: int, table: int) -> list[stored
     return [
         changing(number + 1, [new])
         for old in rounds[-1].pairings
-        if old.table == (table + 1) // 2 and not (old.is_decided and len(old.seeds) == 2)
+        if old.slot == (slot + 1) // 2 and not (old.is_decided and len(old.seeds) == 2)
         for new in due.pairings
-        if new.table == old.table and new.seeds != old.seeds
+        if new.slot == old.slot and new.seeds != old.seeds
     ]
 
 
@@ -148,5 +160,5 @@ def pair_again(tournament: Tournament) -> list[stored.Entry]:
 
 def _require_no_results(tournament: Tournament, after: int) -> None:
     for number, each in enumerate(tournament.rounds[after:], after + 1):
-        if any(pairing.report for pairing in each.pairings):
+        if any(pairing.reports for pairing in each.pairings):
             raise not_now("TOO_LATE", f"It is too late for that: round {number} has a result.")

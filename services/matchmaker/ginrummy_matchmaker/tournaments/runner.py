@@ -87,7 +87,7 @@ class TournamentRunner:
         async def work(transaction: Transaction) -> tuple[Tournament, list[Match], bool]:
             before = await self.loader.latest(tournament_id)
             tournament = await change(transaction, await self._count(transaction, before))
-            tournament = await self._pair(
+            tournament = await self.pair(
                 transaction, await self._start_if_due(transaction, tournament)
             )
             tournament, seated = await self._seat(transaction, tournament)
@@ -132,7 +132,8 @@ class TournamentRunner:
             missed = stored.StartMissed(why=refusal.message)
             return transaction.add(tournament, stored.Entry(start_missed=missed))
 
-    async def _pair(self, transaction: Transaction, tournament: Tournament) -> Tournament:
+    async def pair(self, transaction: Transaction, tournament: Tournament) -> Tournament:
+        """Adds the next round, or the end, if it is due."""
         while (due_ms := tournament.next_round_ms) is not None and due_ms <= transaction.time_ms:
             paired = await self._next_round(tournament.progress)
             entry = pairing_round(paired) if paired else ending(cancelled=False)

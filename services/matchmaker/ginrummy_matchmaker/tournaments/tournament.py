@@ -230,12 +230,12 @@ def _write_pairing(pairing: Pairing) -> stored.Pairing:
 
 def _read_pairing(kept: stored.Pairing) -> Pairing:
     return Pairing(
-        kept.table,
+        kept.slot,
         tuple(kept.seeds),
         kept.is_decided,
         kept.winner,
         tuple(kept.totals),
         kept.withdrawn,
         kept.match_id,
-        kept.report,
+        tuple(kept.reports),
     )

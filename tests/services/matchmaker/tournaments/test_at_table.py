@@ -33,13 +33,26 @@ async def test_a_correction_pairs_the_next_round_again_until_that_has_a_result(c
     event = await Event.at_table(club, "swiss", FOUR)
     await event.finish_round()
     assert pairs(await event.get()) == [["Ann", "Bob"], ["Cat", "Dan"]]
-    assert await event.report("Ann", "Cat") == (1, False)
+    assert await event.report("Bob", "Dan", (400, 0)) == (1, False)
+    assert pairs(await event.get()) == [["Ann", "Bob"], ["Cat", "Dan"]]
     assert await event.report("cat", " ANN ", (300, 20)) == (1, True)
     assert sorted(map(sorted, pairs(await event.get()))) == [["Ann", "Dan"], ["Bob", "Cat"]]
     await event.report("Bob", "Cat")
     before = await event.get()
     assert await reason(event.report("Ann", "Cat")) == "TOO_LATE"
     assert await event.get() == before
+
+
+async def test_a_slip_in_the_totals_can_change_who_is_in_the_finals(club):
+    event = await Event.at_table(club, "swiss", FOUR[:4], rounds=1, finals=4)
+    await event.finish_round()
+    assert await event.report("Bob", "Dan", (400, 0)) == (1, True)
+    assert pairs(await event.get()) == [["Bob", "Dan"], ["Ann", "Cat"]]
+
+
+async def test_a_knockouts_byes_take_no_tables(club):
+    event = await Event.at_table(club, "knockout", [*FOUR, "Eve", "Fay"])
+    assert [each.table for each in (await event.get()).rounds[0].pairings] == [None, 1, None, 2]
 
 
 async def test_the_last_result_can_be_corrected_after_the_end(club):
@@ -60,6 +73,27 @@ async def test_a_late_retry_is_not_taken_for_the_same_players_final(club):
     assert len(await event.waiting()) == 1
     assert await event.report("Bob", "Ann", round=1) == (1, True)
     assert await event.report("Ann", "Bob") == (2, False)
+
+
+async def test_a_late_retry_does_not_undo_a_correction(club):
+    event = await Event.at_table(club, "swiss", FOUR)
+    request = request_for(
+        "ReportResult", tournament_id=event.id, names=["Ann", "Cat"], request_id="once"
+    )
+    await club.raw()("ReportResult", request, event.organiser.token)
+    await event.report("Cat", "Ann")
+    await club.raw()("ReportResult", request, event.organiser.token)
+    assert (await event.get()).standings[0].player.name == "Cat"
+
+
+async def test_a_round_is_not_given_up_for_one_that_cannot_be_paired(club):
+    event = await Event.at_table(club, "swiss", [*FOUR, "Eve"], rounds=5)
+    for _ in range(4):
+        await event.finish_round()
+    await event.calls.remove(event.id, names_in((await event.waiting())[0])[0])
+    before = await event.get()
+    assert await reason(event.calls.pair_again(event.id)) == "NOT_PAIRED"
+    assert await event.get() == before
 
 
 async def test_a_late_arrival_can_be_paired_into_a_round_that_has_no_result(club):

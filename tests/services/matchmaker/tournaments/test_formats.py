@@ -237,10 +237,10 @@ def test_a_knockout_is_seeded_by_rating_with_the_byes_to_the_top(players):
 def test_only_winners_go_on_in_a_knockout(seed):
     def check(before, paired):
         if before.rounds:
-            winners = {each.winner: each.table for each in before.rounds[-1].pairings}
-            tables = {seed: each.table for each in paired.pairings for seed in each.seeds}
+            winners = {each.winner: each.slot for each in before.rounds[-1].pairings}
+            slots = {seed: each.slot for each in paired.pairings for seed in each.seeds}
             active = before.progress.active
-            assert tables == {s: (table + 1) // 2 for s, table in winners.items() if s in active}
+            assert slots == {s: (slot + 1) // 2 for s, slot in winners.items() if s in active}
         assert all(list(each.seeds) == sorted(each.seeds) for each in paired.pairings)
 
     state = Evening(seed, "knockout", Random(seed).randint(2, 24), unrest=0.25).play(check)

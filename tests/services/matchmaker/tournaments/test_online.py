@@ -1,6 +1,7 @@
 import asyncio
 from contextlib import aclosing
 from dataclasses import replace
+from unittest.mock import patch
 
 from ginrummy_app.audit import audit
 from ginrummy_app.backup import back_up, restore
@@ -9,10 +10,13 @@ from ginrummy_client import Clock, play_tournament, run_bot
 from ginrummy_client.runner import Runner
 from ginrummy_engine import clocks
 from ginrummy_matchmaker.matches import engine_client
-from ginrummy_matchmaker.tournaments.tournament import changing
+from ginrummy_matchmaker.tournaments import commands
+from ginrummy_matchmaker.tournaments.tournament import changing, withdrawing
 from ginrummy_rules import Resign
+from ginrummy_service.limits import Limits
 from ginrummy_service.store import open_store
-from tests.support.club import SHORT, Club, played, reason
+from tests.support.calls import request_for
+from tests.support.club import SHORT, Club, played, reason, refusal
 from tests.support.tournaments import Event, names_in, turn_up, wrong_standings
 
 FOUR = ["ann", "bob", "cat", "dan"]
@@ -122,6 +126,7 @@ async def test_leaving_forfeits_a_rated_match_but_being_removed_only_aborts_it(c
 
 async def test_an_organiser_cannot_rule_their_way_out_of_a_rated_match(club):
     event = await Event.online(club, "knockout", ["ann"], RATED, start=False)
+    await (await club.admin()).set_organiser("olive")
     await event.calls.join(event.id)
     await event.calls.start(event.id)
     calls = (
@@ -130,6 +135,40 @@ async def test_an_organiser_cannot_rule_their_way_out_of_a_rated_match(club):
         event.calls.cancel(event.id),
     )
     assert [await reason(call) for call in calls] == ["MATCH_NOT_OVER"] * 3
+
+
+async def test_coming_straight_back_does_not_escape_a_rated_forfeit(club):
+    event = await Event.online(club, "swiss", FOUR, RATED)
+    first, _ = await event.waiting()
+    await dealt(event, first)
+    ann, request = event.players["ann"], request_for("JoinTournament", tournament_id=event.id)
+    with patch.object(club.hosts[0].matchmaker.engine, "_token", "not the engine's secret"):
+        await ann.tournaments.leave(event.id)
+        assert (await refusal(club.raw()("JoinTournament", request, ann.token)))[0] == "UNAVAILABLE"
+    await ann.tournaments.join(event.id)
+    assert (await ann.match(first.match_id)).sheet.status == "forfeited"
+
+
+async def test_being_added_to_tournaments_leaves_a_player_half_their_matches(club):
+    await club.host(limits=Limits(matches=4))
+    vic, calls = await club.player("vic"), (await club.player("olive")).tournaments
+    *some, last = [(await calls.create("Spam", "knockout")).id for _ in range(3)]
+    for each in some:
+        await calls.add(each, "vic")
+    assert await reason(calls.add(last, "vic")) == "TOO_MANY_TOURNAMENTS"
+    await vic.tournaments.join(last)
+
+
+async def test_players_cannot_use_up_the_organisers_changes(club, monkeypatch):
+    monkeypatch.setattr(commands, "MOST_CHANGES", 10)
+    event = await Event.online(club, "swiss", FOUR, start=False)
+    eve = (await club.player("eve")).tournaments
+    await eve.join(event.id)
+    await eve.leave(event.id)
+    assert await reason(eve.join(event.id)) == "TOO_OFTEN"
+    await event.calls.start(event.id)
+    assert await reason(event.report("ann", "cat")) == "TOO_OFTEN"
+    await event.calls.cancel(event.id)
 
 
 async def test_the_organiser_can_correct_any_result_and_the_later_rounds_stand(club):
@@ -154,6 +193,20 @@ async def test_a_correction_in_a_knockout_sends_the_right_winner_on(club):
     assert (names_in(wrong), names_in(right)) == (["ann", "bob"], ["bob", "dan"])
     assert [each.id for each in await event.organiser.live_matches()] == [right.match_id]
     assert (await audit(club.hosts[0].store)).faults == []
+
+
+async def test_a_higher_seed_who_was_ruled_absent_can_be_put_back_in_the_bracket(club):
+    event = await Event.online(club, "knockout", [f"p{number}" for number in range(1, 9)])
+    await event.report("p1", "p8", None, both_lose=True)
+    matchmaker = club.hosts[0].matchmaker
+    transaction = matchmaker.repository.transaction()
+    tournament = await matchmaker.tournament_runner.loader.latest(event.id)
+    transaction.add(tournament, withdrawing(tournament.by_seed[1].player.id, "absent"))
+    await transaction.commit()
+    await event.finish_round()
+    assert results(await event.get(), 1)[0] == (["p4"], "p4", None)
+    assert await event.report("p1", "p8") == (1, True)
+    assert results(await event.get(), 1)[0] == (["p1", "p4"], None, None)
 
 
 async def test_cancelling_aborts_every_match_however_many(club):

@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from ginrummy_client import Tournament
 
 TournamentId = Annotated[
-    str, typer.Argument(metavar="ID", help="`ginrummy tournament list` gives it.")
+    str,
+    typer.Argument(
+        metavar="ID",
+        help="`ginrummy tournament list` gives it. Its link will do.",
+        callback=lambda typed: typed.rpartition("/")[2],
+    ),
 ]
 
 

@@ -28,12 +28,13 @@ def add(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Enter members or house bots, or bring them back. At a table, any name will do."""
+    """Enter players, or bring them back: members, easy, medium or hard, or at a table anyone."""
     from ginrummy_cli.text.phrases import counted
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         in_already = await session.client.tournaments.add(found.id, *players)
         added = f"Entered {counted(len(players) - len(in_already), 'player')}."
+        added += " They play from the next round." * (found.status == "running")
         return [added, *(f"{each} was in already." for each in in_already)]
 
     change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
@@ -131,6 +132,8 @@ def report(
         result = (
             f"neither {winner} nor {loser} came" if both_lose else f"{winner} beat {loser}, {how}"
         )
+        if both_lose and any(r.knockout_of for r in found.rounds[: reported.round]):
+            result += ", so the higher seed goes on"
         again = f"Round {reported.round + 1} is paired again."
         return [f"Round {reported.round}: {result}.", *[again] * reported.paired_again]
 

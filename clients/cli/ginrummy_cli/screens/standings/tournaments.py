@@ -94,10 +94,12 @@ class TournamentPage(ListScreen):
     def _round_entries(self, tournament: Tournament, number: int) -> Iterator[Entry]:
         if not number:
             return
-        pairings = tournament.rounds[number - 1].pairings
+        pairings = words.by_table(tournament, number)
         yield from (Entry(""), Entry(words.round_title(tournament, number)))
         for each, line in zip(pairings, words.pairing_lines(pairings), strict=True):
-            yield Entry(Text(line), partial(self._open_match, each), id=f"{number} {each.table}")
+            yield Entry(
+                Text(line), partial(self._open_match, each), id=f"{number} {each.players[0].name}"
+            )
 
     def _open_match(self, pairing: Pairing) -> None:
         if pairing.match_id and pairing.is_decided:

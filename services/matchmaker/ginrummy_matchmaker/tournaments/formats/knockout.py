@@ -12,9 +12,9 @@ def rounds_for(players: int) -> int:
 def first_round(best_first: Sequence[int]) -> Round:
     size = 2 ** rounds_for(len(best_first))
     pairings = []
-    for table, places in enumerate(_bracket(size), 1):
+    for slot, places in enumerate(_bracket(size), 1):
         due = [best_first[place] for place in places if place < len(best_first)]
-        pairings.append(meeting(table, due, best_first))
+        pairings.append(meeting(slot, due, best_first))
     return Round(tuple(filter(None, pairings)), size)
 
 
@@ -23,20 +23,20 @@ def next_round(rounds: Sequence[Round], active: Collection[int]) -> Round:
     size, bracket = last.knockout_of // 2, _bracket(first.knockout_of)
     # In finals, a player's place in the bracket is not their seed.
     places = {
-        seed: bracket[each.table - 1][seat]
+        seed: bracket[each.slot - 1][seat]
         for each in first.pairings
         for seat, seed in enumerate(each.seeds)
     }
-    winners = {each.table: each.winner for each in last.pairings}
+    winners = {each.slot: each.winner for each in last.pairings}
     pairings = []
-    for table in range(1, size // 2 + 1):
-        due = [winners[each] for each in (2 * table - 1, 2 * table) if each in winners]
-        pairings.append(meeting(table, sorted(due, key=places.__getitem__), active))
+    for slot in range(1, size // 2 + 1):
+        due = [winners[each] for each in (2 * slot - 1, 2 * slot) if each in winners]
+        pairings.append(meeting(slot, sorted(due, key=places.__getitem__), active))
     return Round(tuple(filter(None, pairings)), size)
 
 
 def _bracket(size: int) -> list[tuple[int, int]]:
-    """The two places, from 0, that meet at each table of a first round."""
+    """The two places, from 0, that meet in each slot of a first round."""
     if size == 2:
         return [(0, 1)]
-    return [(place, size - 1 - place) for table in _bracket(size // 2) for place in table]
+    return [(place, size - 1 - place) for slot in _bracket(size // 2) for place in slot]

@@ -2,16 +2,14 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import count, islice
+from collections.abc import Iterable, Iterator, Mapping
 
 import rustworkx
 
 Pair = tuple[int, int]  # Two places, from 0, the lower first.
 Costs = Mapping[Pair, int]
 
-_MOST_TRIES = 120  # More than all the ways to pair eight.
-_MOST_STEPS = 400
+_MOST_WORK = 300_000  # For one search, in pairs looked at. It takes about a second.
 
 
 def cheapest(size: int, costs: Costs) -> frozenset[Pair] | None:
@@ -29,12 +27,9 @@ def cheapest_with_more_to_come(size: int, costs: Costs, later: int) -> frozenset
 
     Six players who meet at random, for one, can find themselves with no fourth round.
     """
-    allowed = frozenset(costs)
-    later = min(later, _fewest_partners(size, allowed) - 1)
-    search = _Search(size)
-    if later > 0 and (safe := search.first_of(allowed, later + 1)):
-        tries = islice(_cheapest_first(size, costs), _MOST_TRIES)
-        return next((each for each in tries if _Search(size).has_room(allowed - each, later)), safe)
+    later = min(later, _fewest_partners(size, costs) - 1)
+    if later > 0 and (safe := _Search(size).first_of(dict.fromkeys(sorted(costs), 0), later)):
+        return _Search(size).first_of(costs, later) or safe
     return cheapest(size, costs)
 
 
@@ -44,46 +39,38 @@ def is_always_possible(size: int, fewest_partners: int, rounds: int) -> bool:
 
 
 class _Search:
-    """It depends only on the allowed pairs, so what it finds now it finds again next round."""
+    """With no costs only the pairs decide, so what it finds now it finds again next round."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._steps = size, count()
+        self._size, self._work = size, 0
 
-    def has_room(self, allowed: frozenset[Pair], rounds: int) -> bool:
-        if not rounds or is_always_possible(
-            self._size, _fewest_partners(self._size, allowed), rounds
-        ):
-            return True
-        return self.first_of(allowed, rounds) is not None
-
-    def first_of(self, allowed: frozenset[Pair], rounds: int) -> frozenset[Pair] | None:
-        """The first of so many rounds that share no pair."""
-        for pairs in _cheapest_first(self._size, dict.fromkeys(sorted(allowed), 0)):
-            if next(self._steps) >= _MOST_STEPS:
-                break
-            if self.has_room(allowed - pairs, rounds - 1):
+    def first_of(self, costs: Costs, later: int) -> frozenset[Pair] | None:
+        """The cheapest round that leaves room for later ones, if it is found in time."""
+        for pairs in self._cheapest_first(costs):
+            rest = dict.fromkeys(sorted(costs.keys() - pairs), 0)
+            is_sure = is_always_possible(self._size, _fewest_partners(self._size, rest), later)
+            if not later or is_sure or self.first_of(rest, later - 1):
                 return pairs
         return None
 
+    def _cheapest_first(self, costs: Costs) -> Iterator[frozenset[Pair]]:
+        """Every way to pair everyone, each once, by Murty's method."""
+        waiting: list[tuple[int, int, frozenset[Pair], Costs]] = []
 
-def _cheapest_first(size: int, costs: Costs) -> Iterator[frozenset[Pair]]:
-    """Every way to pair everyone, each once, by Murty's method."""
-    waiting: list[tuple[int, int, frozenset[Pair], Costs]] = []
-    order = count()
+        def consider(among: Costs) -> None:
+            self._work += len(among)
+            if self._work < _MOST_WORK and (pairs := cheapest(self._size, among)):
+                heapq.heappush(waiting, (sum(costs[p] for p in pairs), self._work, pairs, among))
 
-    def consider(among: Costs) -> None:
-        if pairs := cheapest(size, among):
-            heapq.heappush(waiting, (sum(costs[p] for p in pairs), next(order), pairs, among))
-
-    consider(costs)
-    while waiting:
-        _, _, pairs, among = heapq.heappop(waiting)
-        yield pairs
-        for pair in sorted(pairs):
-            consider({each: cost for each, cost in among.items() if each != pair})
-            among = {p: cost for p, cost in among.items() if p == pair or not {*p} & {*pair}}
+        consider(costs)
+        while waiting and self._work < _MOST_WORK:
+            _, _, pairs, among = heapq.heappop(waiting)
+            yield pairs
+            for pair in sorted(pairs):
+                consider({each: cost for each, cost in among.items() if each != pair})
+                among = {p: cost for p, cost in among.items() if p == pair or not {*p} & {*pair}}
 
 
-def _fewest_partners(size: int, allowed: frozenset[Pair]) -> int:
+def _fewest_partners(size: int, allowed: Iterable[Pair]) -> int:
     partners = Counter(place for pair in allowed for place in pair)
     return min(partners[place] for place in range(size))

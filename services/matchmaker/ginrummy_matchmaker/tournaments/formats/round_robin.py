@@ -21,4 +21,4 @@ def next_round(progress: Progress) -> Round:
     pairings.sort(key=lambda each: each.is_decided)
     if last == circle and spare in active:
         pairings.append(Pairing(0, (spare,), is_decided=True))
-    return Round(tuple(each._replace(table=table) for table, each in enumerate(pairings, 1)))
+    return Round(tuple(each._replace(slot=slot) for slot, each in enumerate(pairings, 1)))

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 
 class Pairing(NamedTuple):
-    table: int
+    slot: int  # Its place in the round, from 1.
     seeds: tuple[int, ...]  # By seat. A bye has one.
     is_decided: bool = False
     winner: int = 0  # With a result, 0 if both lost or one sat out.
     totals: tuple[int, ...] = ()  # By seat. A bye or a forfeit has none.
     withdrawn: int = 0  # Whom a bye replaces.
     match_id: str = ""
-    report: str = ""  # The id of the organiser's report, if the result is theirs.
+    reports: tuple[str, ...] = ()  # The ids of the organiser's latest reports of it.
 
     def opponent_of(self, seed: int) -> int:
         return next((each for each in self.seeds if each != seed), 0)
@@ -26,8 +26,8 @@ class Round(NamedTuple):
         return next((each for each in self.pairings if seed in each.seeds), None)
 
     def changed(self, pairings: Iterable[Pairing]) -> "Round":
-        by_table = {each.table: each for each in pairings}
-        return self._replace(pairings=tuple(by_table.get(p.table, p) for p in self.pairings))
+        by_slot = {each.slot: each for each in pairings}
+        return self._replace(pairings=tuple(by_slot.get(p.slot, p) for p in self.pairings))
 
     def with_result(self, pairing: Pairing, winner: int, totals: Iterable[int] = ()) -> Pairing:
         """With no winner both lose, but in a knockout the higher seed, in seat 1, goes on."""
@@ -50,10 +50,10 @@ class Progress(NamedTuple):
         return len(self.rounds) == self.planned and not self.finals
 
 
-def meeting(table: int, seeds: Collection[int], active: Collection[int]) -> Pairing | None:
+def meeting(slot: int, seeds: Collection[int], active: Collection[int]) -> Pairing | None:
     """The pairing for those who are due to meet. One who is left alone has a bye, and wins."""
     present = tuple(seed for seed in seeds if seed in active)
     if len(present) != 1:
-        return Pairing(table, present) if present else None
+        return Pairing(slot, present) if present else None
     withdrawn = next((seed for seed in seeds if seed not in active), 0)
-    return Pairing(table, present, True, present[0], withdrawn=withdrawn)
+    return Pairing(slot, present, True, present[0], withdrawn=withdrawn)

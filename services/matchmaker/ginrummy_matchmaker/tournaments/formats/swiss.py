@@ -28,14 +28,14 @@ def next_round(progress: Progress) -> Round | None:
     if not (pairs := _pairs(wins, met, later)):
         return None
     places = {seed: place for place, seed in enumerate([*wins, _BYE])}
-    tables = [sorted(pair, key=places.__getitem__) for pair in pairs]
-    tables.sort(key=lambda pair: (_BYE in pair, places[pair[0]]))
+    slots = [sorted(pair, key=places.__getitem__) for pair in pairs]
+    slots.sort(key=lambda pair: (_BYE in pair, places[pair[0]]))
     return Round(
         tuple(
-            Pairing(table, (pair[0],), is_decided=True, winner=pair[0])
+            Pairing(slot, (pair[0],), is_decided=True, winner=pair[0])
             if _BYE in pair
-            else Pairing(table, tuple(sorted(pair, key=first_seats.__getitem__)))
-            for table, pair in enumerate(tables, 1)
+            else Pairing(slot, tuple(sorted(pair, key=first_seats.__getitem__)))
+            for slot, pair in enumerate(slots, 1)
         )
     )
 
