@@ -55,7 +55,6 @@ export function TournamentPage({ id }: { id: string }) {
           Print
         </a>
       </div>
-      <Bracket shown={shown} />
       {standings.length > MOST_LISTED && (
         <Field
           label={`Find one of the ${counted(standings.length, "player")}`}
@@ -84,6 +83,7 @@ export function TournamentPage({ id }: { id: string }) {
           </section>
         )}
       </div>
+      <Bracket shown={shown} />
       <CrossTable shown={shown} listed={listed} />
       {isSharing.value && (
         <Dialog title="Share the tournament" onClose={() => (isSharing.value = false)}>

@@ -59,6 +59,8 @@ export function ProjectorPage({ id }: { id: string }) {
   }
   const { tournament, rounds, standings } = shown;
   const [round, link] = [rounds.at(-1), linkForOthers(`/tournament/${tournament.id}`)];
+  // A knockout can begin with more byes than tables.
+  const listed = round?.pairings.filter((each) => each.table || !round.knockoutOf) ?? [];
   const hasBracket = BRACKETS.includes(rounds.find((each) => each.knockoutOf)?.knockoutOf ?? 0);
   return (
     <main class="projector">
@@ -80,11 +82,11 @@ export function ProjectorPage({ id }: { id: string }) {
         <Pages
           key={rounds.length}
           title={roundTitle(round, rounds.length)}
-          items={round.pairings}
+          items={listed}
           size={TABLES}
         >
           {(pairings) => (
-            <ol class={round.pairings.length > TABLES / 2 ? "tables many" : "tables"}>
+            <ol class={listed.length > TABLES / 2 ? "tables many" : "tables"}>
               {pairings.map((pairing) => (
                 <li key={pairing.slot}>
                   <span class="number">{pairing.table || ""}</span>
@@ -111,7 +113,7 @@ export function ProjectorPage({ id }: { id: string }) {
           items={standings}
           size={round ? LINES : NAMES}
         >
-          {(listed) => <Standings shown={shown} listed={listed} />}
+          {(some) => <Standings shown={shown} listed={some} />}
         </Pages>
       )}
     </main>
