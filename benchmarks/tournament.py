@@ -5,7 +5,6 @@
 
 import asyncio
 import gc
-import json
 import random
 import sys
 import tempfile
@@ -19,76 +18,91 @@ import uvloop
 from benchmarks.engine import bystanders
 from benchmarks.engine.harness import Harness
 from benchmarks.figures import p99
-from ginrummy_client import Client, Clock, Terms
+from ginrummy_client import Client, Clock, Terms, Tournaments
 from tests.support.processes import ROOT
 
-PLAYERS, ROUNDS, SECONDS = 1000, 5, 5
+PLAYERS, ROUNDS, SECONDS = 1000, 3, 5
+PARTS = {
+    "With nobody connected, until every match is made": ROUNDS,
+    "With all connected, until each has a seat token": ROUNDS,
+}
 _BREAK_SECONDS = 3
 
 
-async def measure(harness: Harness, apart: bool) -> None:
-    store, words = harness.redis.url, list[str]()
-    if apart:
-        engine = harness.server(store, "engine", "engine").address
-        words = ["matchmaker", "--engine", engine, "--advertise", engine]
-    server = harness.server(store, "server", *words)
+async def measure(harness: Harness) -> None:
+    server = harness.server(harness.redis.url)
     field = harness.run([sys.executable, "-m", "benchmarks.tournament", server.address], "field")
     await asyncio.to_thread(field.says, "entered", 1, 600)
-    quiet, loaded = await bystanders.play_for(server.address, ROUNDS * SECONDS), defaultdict(list)
-    for number in range(1, ROUNDS + 1):
-        field.type("")
-        await asyncio.to_thread(field.says, "due", number)
-        for kind, times in (await bystanders.play_for(server.address, SECONDS)).items():
-            loaded[kind] += times
-    field.type("")
-    await asyncio.to_thread(field.wait)
-    setup = "the engine and the matchmaker apart" if apart else "one process"
-    print(f"A Swiss of {PLAYERS:,} on {setup}, in seconds from when each round is due:")
-    for number, (first, last) in enumerate(field.lines, 1):
-        print(
-            f"  round {number}: the first has a seat token after {first:.1f}, all after {last:.1f}"
-        )
-    print(f"Other games, in the first {SECONDS} s of those rounds:")
-    for kind in bystanders.KINDS:
-        during, before = p99(loaded[kind]), p99(quiet[kind])
-        print(f"  p99 of {len(loaded[kind]):,} {kind}: {during:.0f} ms; quiet, {before:.0f} ms")
+    for title, rounds in PARTS.items():
+        quiet, loaded = await bystanders.play_for(server.address, 2 * SECONDS), defaultdict(list)
+        for _ in range(rounds):
+            number = len(field.lines) + 1
+            field.type("")
+            await asyncio.to_thread(field.says, "due", number)
+            for kind, times in (await bystanders.play_for(server.address, SECONDS)).items():
+                loaded[kind] += times
+            await asyncio.to_thread(field.says, "seated", number)
+        print(f"{title}: {', '.join(f'{each:.1f}' for each in field.lines[-rounds:])} s")
+        for kind in bystanders.KINDS:
+            during, before, count = p99(loaded[kind]), p99(quiet[kind]), len(loaded[kind])
+            print(f"  p99 of {count:,} other {kind}: {during:.0f} ms; quiet, {before:.0f} ms")
 
 
 class Field(AsyncExitStack):
-    """Each player has a connection and an open inbox, and asks for their seat as a client does."""
+    """The organiser and the players. Each round waits for a line to be typed."""
 
     def __init__(self, server: str) -> None:
         super().__init__()
         self._server = server
-        self._seated: asyncio.Queue[float] = asyncio.Queue()
+        self._seated: asyncio.Queue[None] = asyncio.Queue()
 
     async def play(self) -> None:
-        """Each round waits for a line to be typed."""
         calls, terms = (await self._client("organiser")).tournaments, Terms(clock=Clock(3600))
+        players = [await self._client(f"player{number}") for number in range(PLAYERS)]
         made = await calls.create("Large", "swiss", terms, break_seconds=_BREAK_SECONDS)
-        waiting = []
-        for number in range(PLAYERS):
-            client = await self._client(f"player{number}")
+        for client in players:
             await client.tournaments.join(made.id)
-            waiting.append(asyncio.create_task(self._take_seats(client)))
         gc.disable()  # The load's own pauses are not the server's.
         print("entered", file=sys.stderr, flush=True)
-        await asyncio.to_thread(input)
-        for number in range(ROUNDS):
-            for each in (await calls.get(made.id)).rounds[-1].pairings if number else ():
+        async with asyncio.TaskGroup() as tasks:
+            for number in range(1, 2 * ROUNDS + 1):
+                await asyncio.to_thread(input)
+                started = await self._make_due(calls, made.id)
+                await (
+                    self._all_seated() if number > ROUNDS else self._made(calls, made.id, number)
+                )
+                print(time.time() - started, flush=True)
+                if number == ROUNDS:
+                    await asyncio.sleep(SECONDS)
+                    for client in players:
+                        tasks.create_task(self._take_seats(client))
+                    await self._all_seated()
+                print("seated", file=sys.stderr, flush=True)
+
+    async def _make_due(self, calls: Tournaments, tournament_id: str) -> float:
+        """Ends the round before, and waits out the break."""
+        for paired in (await calls.get(tournament_id)).rounds[-1:]:
+            for each in paired.pairings:
                 winner, loser = (player.name for player in random.sample(each.players, 2))
-                await calls.report(made.id, winner, loser, (random.randrange(200, 500), 50))
-            due = (await calls.get(made.id)).next_round
-            await asyncio.sleep(due.timestamp() - time.time() if due else 0)
-            print("due", file=sys.stderr, flush=True)
-            started = time.time()
-            if not number:
-                await calls.start(made.id)
-            times = [await self._seated.get() - started for _ in range(PLAYERS)]
-            print(json.dumps([min(times), max(times)]), flush=True)
-            await asyncio.to_thread(input)
-        for task in waiting:
-            task.cancel()
+                await calls.report(tournament_id, winner, loser, (random.randrange(200, 500), 50))
+        due = (await calls.get(tournament_id)).next_round
+        started = due.timestamp() if due else time.time()
+        await asyncio.sleep(started - time.time())
+        print("due", file=sys.stderr, flush=True)
+        if not due:
+            await calls.start(tournament_id)
+        return started
+
+    async def _made(self, calls: Tournaments, tournament_id: str, number: int) -> None:
+        while True:
+            paired = (await calls.get(tournament_id)).rounds[number - 1 :]
+            if paired and all(each.match_id for each in paired[0].pairings):
+                return
+            await asyncio.sleep(0.1)
+
+    async def _all_seated(self) -> None:
+        for _ in range(PLAYERS):
+            await self._seated.get()
 
     async def _client(self, name: str) -> Client:
         client = await self.enter_async_context(Client(self._server))
@@ -96,6 +110,7 @@ class Field(AsyncExitStack):
         return client
 
     async def _take_seats(self, client: Client) -> None:
+        """Keeps an inbox open, and asks for each seat as a client does."""
         seen = set[str]()
         async with aclosing(client.inbox()) as inboxes:
             async for inbox in inboxes:
@@ -103,7 +118,7 @@ class Field(AsyncExitStack):
                     seen.add(match_id)
                     async with client.sit(match_id) as sitting:
                         assert sitting.seat
-                        self._seated.put_nowait(time.time())
+                        self._seated.put_nowait(None)
 
 
 async def main() -> None:
@@ -111,11 +126,10 @@ async def main() -> None:
         async with Field(sys.argv[1]) as field:
             await field.play()
         return
-    for apart in (True, False):
-        with tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-") as folder:
-            async with Harness() as harness:
-                await harness.start(Path(folder))
-                await measure(harness, apart)
+    with tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-") as folder:
+        async with Harness() as harness:
+            await harness.start(Path(folder))
+            await measure(harness)
 
 
 if __name__ == "__main__":

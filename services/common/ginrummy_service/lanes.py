@@ -13,6 +13,16 @@ B = TypeVar("B")
 TURN_SECONDS = 0.001  # Work that can stop at any point stops after this long.
 _TURNS_AT_ONCE = 4  # They overlap only in waiting for the store.
 _FETCH_SECONDS = 0.0005  # About what asking the store costs this process.
+_LOOK_SECONDS, _MOST_LOOKS = 0.003, 30
+
+
+async def give_way() -> None:
+    """Waits a little for the loop to fall idle, between steps that each set off many calls."""
+    for _ in range(_MOST_LOOKS):
+        used = time.thread_time()
+        await asyncio.sleep(_LOOK_SECONDS)
+        if time.thread_time() - used < _LOOK_SECONDS / 2:
+            return
 
 
 class Caller(NamedTuple):

@@ -30,13 +30,13 @@ from ginrummy_matchmaker.tournaments.tournament import (
 )
 from ginrummy_rules import Sheet
 from ginrummy_rules.seats import SEATS
-from ginrummy_service.lanes import Semaphores
+from ginrummy_service.lanes import Semaphores, give_way
 from ginrummy_service.refusals import Refusal
 from ginrummy_service.store.contract import Damaged
 
 Change = Callable[[Transaction, Tournament], Awaitable[Tournament]]
 
-MATCHES_A_WRITE = 16
+MATCHES_A_WRITE = 8
 _LARGE_SWISS = 32
 
 
@@ -99,6 +99,9 @@ class TournamentRunner:
         with contextlib.suppress(Refusal):
             await asyncio.gather(*map(self._engine.create_game, seated))
             has_changed |= await self._halt_overruled(tournament)
+        listened_to = self._repository.store.notifier.channels
+        if any(channel in listened_to for match in seated for channel in match.wakes()):
+            await give_way()  # To those just seated, or everyone's calls would queue behind theirs.
         return has_changed
 
     async def _count(self, transaction: Transaction, tournament: Tournament) -> Tournament:
