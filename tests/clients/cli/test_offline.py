@@ -272,7 +272,7 @@ def test_the_examples_in_the_docs_print_what_they_show(ginrummy, page):
         exec(code, {})
 
 
-@pytest.mark.parametrize("words", [["--help"], ["admin", "--help"]])
+@pytest.mark.parametrize("words", [["--help"], ["admin", "--help"], ["tournament", "--help"]])
 def test_help_cuts_no_summary_short(users, words):
     summaries = users("me").run(*words, COLUMNS="80").stdout.partition("Commands:")[2]
     assert summaries.strip()

@@ -61,7 +61,7 @@ async def test_a_match_of_several_games_is_played_by_keyboard_alone(site):
     match = await ada.client.match(ada.match_id)
     assert match.sheet.status == "finished" and len(match.game_ids) > 1
     await ada.page.get_by_role("link", name="Replay").press("Enter")
-    await ada.sees("Hand 1")
+    await expect(ada.page.get_by_label("Timeline")).to_be_visible()  # The table has a hand 1 too.
     await ada.page.keyboard.press("End")
     await ada.sees(re.compile("wins game 1$"))
     await ada.open(f"replay/{match.id}?game={len(match.game_ids)}")

@@ -122,7 +122,7 @@ def profile(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Show a player's rating, form, totals, tournaments and rivals."""
+    """Show a player's rating, form, totals, places and rivals."""
     from ginrummy_cli.json_output.matches import instant, player_json, profile_json
     from ginrummy_cli.json_output.tournaments import listed_json
     from ginrummy_cli.session import opened, run

@@ -28,7 +28,7 @@ def add(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Enter players, or bring them back: members, easy, medium or hard, or at a table anyone."""
+    """Enter players. Online, they are members, or easy, medium or hard."""
     from ginrummy_cli.text.phrases import counted
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
@@ -149,7 +149,7 @@ def pair_again(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """At a table, pair a round that has no result again, after someone has come or gone."""
+    """At a table, pair the round again. It must have no result yet."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         await session.client.tournaments.pair_again(found.id)

@@ -24,7 +24,7 @@ def list_tournaments(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """List tournaments: those that are open or running, and then past ones."""
+    """List the open and running tournaments, and then past ones."""
     from ginrummy_cli.json_output.tournaments import listed_json
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.phrases import more_lines
