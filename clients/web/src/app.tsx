@@ -27,6 +27,7 @@ import { ProfilePage } from "./standings/profile";
 import { MatchPage } from "./table/page";
 import { CreatePage } from "./tournament/create_page";
 import { TournamentsPage } from "./tournament/lists";
+import { LoadedTournament } from "./tournament/loaded";
 import { TournamentPage } from "./tournament/page";
 import { PrintPage } from "./tournament/print_page";
 import { ProjectorPage } from "./tournament/projector";
@@ -48,9 +49,9 @@ const PAGES = new Map<string, (subject: string) => ComponentChildren>([
   ["organise", (part) => <OrganisePage part={part} />],
   ["tournaments", () => <TournamentsPage />],
   ["new-tournament", () => <CreatePage />],
-  ["tournament", (id) => <TournamentPage id={id} />],
-  ["projector", (id) => <ProjectorPage id={id} />],
-  ["print", (id) => <PrintPage id={id} />],
+  ["tournament", (id) => <LoadedTournament id={id} view={TournamentPage} />],
+  ["projector", (id) => <LoadedTournament id={id} view={ProjectorPage} />],
+  ["print", (id) => <LoadedTournament id={id} view={PrintPage} />],
   ["pad", () => <PadPage />],
   ["rules", (name) => <RulesPage name={name} />],
   ["fair-deals", () => <FairDealsPage />],

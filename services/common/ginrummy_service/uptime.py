@@ -55,7 +55,7 @@ class Uptime:
         self._since, self._seen_at = since, asked
 
     async def _spans_before(self, since: int) -> list[tuple[int, int]]:
-        members = [each async for page in self._store.every_member(self._index) for each in page]
+        members = await self._store.all_members(self._index)
         # A span that begins in the future is void, since the clock must have been set back.
         horizon = f"{self._store.now() + self._gap_ms:014}"
         latest = {each[:14]: each for each in members if each[:14] <= horizon}

@@ -37,5 +37,4 @@ class Inbox:
         return sorted(ticket_ids), sorted(match_ids)
 
     async def _listed(self, name: str) -> set[str]:
-        pages = self._repository.store.every_member(index(name, self._player_id))
-        return {member async for page in pages for member in page}
+        return set(await self._repository.store.all_members(index(name, self._player_id)))

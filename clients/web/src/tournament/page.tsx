@@ -6,14 +6,14 @@ import { href } from "../router";
 import { linkForOthers, site } from "../site";
 import { Button, Field } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
-import { Page, Waiting } from "../ui/page";
+import { Page } from "../ui/page";
 import { NoLink, Share } from "../ui/share";
 import { counted, label } from "../words/phrases";
 import { aboutPhrase } from "../words/tournaments";
 import { Bracket } from "./bracket";
 import { CrossTable } from "./cross_table";
 import { Entry } from "./entry";
-import { type Shown, useTournament } from "./live";
+import type { Shown } from "./live";
 import { Organising } from "./organising";
 import { Rounds } from "./rounds";
 import { Standings } from "./standings";
@@ -23,17 +23,9 @@ import "./tournament.css";
 
 const MOST_LISTED = 64;
 
-export function TournamentPage({ id }: { id: string }) {
-  const { value: shown, failure } = useTournament(id);
+export function TournamentPage({ shown }: { shown: Shown }) {
   const [search, isSharing] = [useSignal(""), useSignal(false)];
-  useEffect(() => shown && noteSeen(shown.tournament.id), [shown?.tournament.id]);
-  if (!shown || failure) {
-    return (
-      <Page title="Tournament">
-        <Waiting failure={failure} />
-      </Page>
-    );
-  }
+  useEffect(() => noteSeen(shown.tournament.id), [shown.tournament.id]);
   const { tournament, standings } = shown;
   const sought = search.value.trim().toLowerCase();
   const found = standings.filter((each) => each.player?.name.toLowerCase().includes(sought));

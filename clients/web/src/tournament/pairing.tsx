@@ -6,7 +6,7 @@ import { href } from "../router";
 import type { Shown } from "./live";
 
 /** Where to watch its match, or to replay it. A forfeit may have no cards to replay. */
-export function addressOf({ matchId, totals }: Pairing): string | undefined {
+function addressOf({ matchId, totals }: Pairing): string | undefined {
   return matchId ? href(totals.length ? "replay" : "match", matchId) : undefined;
 }
 

@@ -4,27 +4,18 @@ import { href } from "../router";
 import { linkForOthers } from "../site";
 import { Button } from "../ui/controls";
 import { useTitle } from "../ui/hooks";
-import { Page, Waiting } from "../ui/page";
 import { QrCode } from "../ui/share";
 import { when } from "../words/phrases";
 import { aboutPhrase, roundTitle, statusPhrase } from "../words/tournaments";
 import { Bracket } from "./bracket";
 import { CrossTable } from "./cross_table";
-import { type Shown, useTournament } from "./live";
+import type { Shown } from "./live";
 import { scoreOf } from "./pairing";
 import { Standings } from "./standings";
 import "./print.css";
 
-export function PrintPage({ id }: { id: string }) {
-  const { value: shown, failure } = useTournament(id);
-  useTitle(shown?.tournament.title ?? "Tournament");
-  if (!shown || failure) {
-    return (
-      <Page title="Tournament">
-        <Waiting failure={failure} />
-      </Page>
-    );
-  }
+export function PrintPage({ shown }: { shown: Shown }) {
+  useTitle(shown.tournament.title);
   const { tournament, standings } = shown;
   const link = linkForOthers(`/tournament/${tournament.id}`);
   return (

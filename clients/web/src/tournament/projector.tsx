@@ -7,12 +7,11 @@ import { href } from "../router";
 import { linkForOthers } from "../site";
 import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/icon";
-import { Page, Waiting } from "../ui/page";
 import { QrCode } from "../ui/share";
 import { counted } from "../words/phrases";
 import { roundTitle } from "../words/tournaments";
 import { Bracket } from "./bracket";
-import { useTournament } from "./live";
+import type { Shown } from "./live";
 import { Sides } from "./pairing";
 import { Standings } from "./standings";
 import { Status } from "./status";
@@ -47,16 +46,8 @@ function Pages<T>(props: {
   );
 }
 
-export function ProjectorPage({ id }: { id: string }) {
-  const { value: shown, failure } = useTournament(id);
-  useTitle(shown?.tournament.title ?? "Tournament");
-  if (!shown || failure) {
-    return (
-      <Page title="Tournament">
-        <Waiting failure={failure} />
-      </Page>
-    );
-  }
+export function ProjectorPage({ shown }: { shown: Shown }) {
+  useTitle(shown.tournament.title);
   const { tournament, rounds, standings } = shown;
   const [round, link] = [rounds.at(-1), linkForOthers(`/tournament/${tournament.id}`)];
   // A knockout can begin with more byes than tables.

@@ -216,6 +216,9 @@ class Store(ABC):
                 return
             after = page[-1]
 
+    async def all_members(self, index: str, after: str = "", before: str = "") -> list[str]:
+        return [each async for page in self.every_member(index, after, before) for each in page]
+
     async def members(
         self, index: str, *, limit: int, after: str = "", before: str = "", reverse: bool = False
     ) -> list[str]:

@@ -14,7 +14,13 @@ from ginrummy_matchmaker.terms import level_for
 from ginrummy_matchmaker.tournaments.results import Report
 from ginrummy_matchmaker.tournaments.runner import MATCHES_A_WRITE
 from ginrummy_matchmaker.tournaments.setup import checked_setup
-from ginrummy_matchmaker.tournaments.tournament import CURRENT, PAST, channel_of, entered_index
+from ginrummy_matchmaker.tournaments.tournament import (
+    CURRENT,
+    PAST,
+    Tournament,
+    channel_of,
+    entered_index,
+)
 from ginrummy_service.calls import Call, reads_history
 from ginrummy_service.refusals import shutting_down
 from ginrummy_service.store.contract import Damaged
@@ -43,8 +49,7 @@ class TournamentServicer(BaseServicer):
     @reads_history
     async def get_tournament(self, request: api.GetTournamentRequest, call: Call) -> bytes:
         await self._reader(call)
-        tournament = await self._loader.existing(request.tournament_id)
-        call.require_knows(tournament.level)
+        tournament = await self._known(request.tournament_id, call)
         if 0 < len(tournament.open_matches) <= MATCHES_A_WRITE:
             await self._runner.advance(tournament.id)  # A player's own result must be in it.
         return await self._written.whole(tournament.id, call.history)
@@ -155,7 +160,10 @@ class TournamentServicer(BaseServicer):
         return api.PairRoundAgainResponse()
 
     async def _id(self, typed_id: str, call: Call) -> str:
-        """The id of a tournament that exists, and whose terms the caller's client knows."""
+        return (await self._known(typed_id, call)).id
+
+    async def _known(self, typed_id: str, call: Call) -> Tournament:
+        """A tournament that exists, and whose terms the caller's client knows."""
         tournament = await self._loader.existing(typed_id)
         call.require_knows(tournament.level)
-        return tournament.id
+        return tournament

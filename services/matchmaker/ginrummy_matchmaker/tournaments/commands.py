@@ -226,8 +226,7 @@ class Tournaments:
         raise not_entered(name)
 
     async def _listed(self, index: str) -> set[str]:
-        pages = self._repository.store.every_member(index)
-        return {member.split()[1] async for page in pages for member in page}
+        return {member.split()[1] for member in await self._repository.store.all_members(index)}
 
 
 def _paired_after(tournament: Tournament, number: int) -> list[tuple[int, ...]]:

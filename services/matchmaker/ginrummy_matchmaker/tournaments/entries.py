@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_matchmaker.tournaments.setup import FORMATS
+from ginrummy_matchmaker.tournaments.setup import FORMATS, check_size
 from ginrummy_matchmaker.tournaments.tournament import Tournament, changing, entering, withdrawing
 from ginrummy_service.refusals import not_now, try_again
 
@@ -26,12 +26,10 @@ def enter(tournament: Tournament, players: Sequence[stored.Player]) -> list[stor
         raise try_again("ENGINE_UNAVAILABLE", "The forfeited match is still open; try again.")
     new = sum(each.id not in tournament.entrants for each in players)
     format = tournament.made.format
-    title, _, most = FORMATS[format]
     if new and not tournament.takes_entries:
         when = "after half its rounds" if format == "swiss" else "once it has started"
-        raise not_now("ENTRIES_CLOSED", f"{title} takes no new players {when}.")
-    if (count := len(tournament.entrants) + new) > most:
-        raise not_now("TOURNAMENT_FULL", f"{title} has at most {most:,} players, not {count:,}.")
+        raise not_now("ENTRIES_CLOSED", f"{FORMATS[format].title} takes no new players {when}.")
+    check_size(format, len(tournament.entrants) + new)
     return [entering(*players)] if players else []
 
 

@@ -8,7 +8,7 @@ from ginrummy_matchmaker.players.account import Account
 from ginrummy_matchmaker.players.accounts import Accounts
 from ginrummy_matchmaker.players.names import player_id, shown_name
 from ginrummy_matchmaker.repository import AT_ONCE
-from ginrummy_matchmaker.tournaments.setup import FORMATS
+from ginrummy_matchmaker.tournaments.setup import check_size
 from ginrummy_matchmaker.tournaments.tournament import Tournament
 from ginrummy_rules.errors import quoted
 from ginrummy_service.refusals import Refusal, invalid, not_found, not_now
@@ -29,11 +29,7 @@ async def players_to_add(
         member = None if guest.id in tournament.entrants else await _account(accounts, name)
         return _unless_banned(member) if member and not member.is_house else guest
 
-    title, _, most = FORMATS[tournament.made.format]
-    if len(names) > most:
-        raise not_now(
-            "TOURNAMENT_FULL", f"{title} has at most {most:,} players, not {len(names):,}."
-        )
+    check_size(tournament.made.format, len(names))
     found: dict[str, stored.Player] = {}
     for start in range(0, len(names), AT_ONCE):
         for each in await asyncio.gather(*map(player, names[start : start + AT_ONCE])):

@@ -107,10 +107,9 @@ class TournamentRunner:
     async def _count(self, transaction: Transaction, tournament: Tournament) -> Tournament:
         if not (times := tournament.open_matches.values()):
             return tournament
-        pages = self._repository.store.every_member(
-            LIVE, f"{min(times):014}", f"{max(times) + 1:014}"
-        )
-        live = {member.split()[1] async for page in pages for member in page}
+        made_between = f"{min(times):014}", f"{max(times) + 1:014}"
+        members = await self._repository.store.all_members(LIVE, *made_between)
+        live = {member.split()[1] for member in members}
         # One that is damaged stays listed, and must not outlast the organiser's ruling on it.
         ids = [*tournament.open_matches.keys() - live, *sorted(tournament.overruled & live)]
         found = await asyncio.gather(*map(self._ended, ids[:MATCHES_A_WRITE]))

@@ -78,6 +78,12 @@ def check_length(format: str, rounds: int | None, finals: int) -> None:
         raise _bad(f"Finals are for 2, 4 or 8 players, not {finals}.")
 
 
+def check_size(format: str, count: int) -> None:
+    title, _, most = FORMATS[format]
+    if count > most:
+        raise not_now("TOURNAMENT_FULL", f"{title} has at most {most:,} players, not {count:,}.")
+
+
 def starting(
     tournament: Tournament, rated: Iterable[stored.Player], rounds: int, finals: int
 ) -> stored.Entry:

@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 from ginrummy_cli.intents import Intent
+from tests.support.club import SHORT
 from tests.support.screens import at_screens
 from tests.support.tournaments import Event, turn_up
 
@@ -17,3 +20,13 @@ async def test_a_player_joins_from_the_lobby_is_taken_to_their_table_and_comes_b
         await north.sees("Enter +tournament")
         await north.does("enter", "Won by north")
         await north.sees(r"north beat \[red\]bob, by forfeit")
+
+
+async def test_tournament_play_opens_on_its_page_and_goes_to_even_a_rated_table(club):
+    event = await Event.online(club, "knockout", ["bob"], replace(SHORT, rated=True), start=False)
+    async with at_screens(Intent("lobby"), club.hosts[0]):
+        await event.calls.add(event.id, "north")
+    async with at_screens(Intent("tournament", event.id), club.hosts[0]) as north:
+        await north.sees("2  north")
+        await event.calls.start(event.id)
+        await north.sees("Waiting for bob to sit down")

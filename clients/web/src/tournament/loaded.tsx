@@ -1,0 +1,14 @@
+import type { ComponentType } from "preact";
+import { Page, Waiting } from "../ui/page";
+import { type Shown, useTournament } from "./live";
+
+/** Shows one view of a tournament once it has loaded, and keeps it up to date. */
+export function LoadedTournament(props: { id: string; view: ComponentType<{ shown: Shown }> }) {
+  const { value: shown, failure } = useTournament(props.id);
+  if (shown && !failure) return <props.view shown={shown} />;
+  return (
+    <Page title="Tournament">
+      <Waiting failure={failure} />
+    </Page>
+  );
+}
