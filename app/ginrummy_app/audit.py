@@ -84,8 +84,7 @@ async def _audit_once(store: Store, deep: bool) -> Audit:
     listed = {
         Listing(index, member)
         for index in [*[name async for name in store.names("index")], *added]
-        async for page in store.every_member(index)
-        for member in page
+        for member in await store.all_members(index)
     }
     found.missing = due - listed
     # Where a stream cannot be read, its listings are all that is known of it.

@@ -33,7 +33,7 @@ class Queue:
 
     async def _seat_pairs(self, index: str) -> None:
         store = self._repository.store
-        queue = {Waiting.of(member) async for page in store.every_member(index) for member in page}
+        queue = {Waiting.of(member) for member in await store.all_members(index)}
         while pairs := pairs_among(queue, store.now()):
             for spent in await asyncio.gather(*(self._seat(*pair) for pair in pairs)):
                 queue -= spent
