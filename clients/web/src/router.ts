@@ -16,8 +16,12 @@ function read(): Route {
   return { page, subject: decoded, query: new URLSearchParams(query) };
 }
 
+/** The address of the page on show. The browser's own is ahead of it until `hashchange`. */
+let shown = location.hash;
+
 export const route = signal(read());
 addEventListener("hashchange", () => {
+  shown = location.hash;
   route.value = read();
 });
 
@@ -32,4 +36,11 @@ export function go(to: string): void {
 /** Goes on from a page that Back should not return to. */
 export function replace(to: string): void {
   location.replace(to);
+}
+
+/** Gives the page on show a more exact address, unless the person has just left it. */
+export function amend(to: string): void {
+  if (location.hash !== shown) return;
+  history.replaceState(null, "", to);
+  shown = location.hash;
 }

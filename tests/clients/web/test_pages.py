@@ -72,6 +72,26 @@ async def test_no_page_has_an_accessibility_fault_or_takes_a_name_as_markup(site
     assert {words: found for words, found in faults.items() if found} == {}
 
 
+async def test_a_replay_that_is_left_does_not_put_its_address_back(site):
+    ada = await site.member("Ada", DESKTOP)
+    _, match = await finished_match(site, ada)
+    await ada.open(f"replay/{match.id}")
+    await ada.page.wait_for_url("**move=*")
+    # The replay writes its address on a timer. This leaves at the very moment that it fires.
+    await ada.page.evaluate(
+        """() => {
+            const later = setTimeout;
+            window.setTimeout = (act, ms) => later(() => {
+                if (ms === 200) location.hash = "#/history";
+                act();
+            }, ms);
+        }"""
+    )
+    await ada.press("Next move")
+    await ada.sees("Your profile")
+    assert ada.page.url.endswith("#/history")
+
+
 async def test_a_replay_has_an_address_for_each_move_three_views_and_a_record(site):
     ada = await site.member("Ada", DESKTOP)
     _, match = await finished_match(site, ada)

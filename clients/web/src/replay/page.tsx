@@ -11,7 +11,7 @@ import { Seat } from "../board/seat";
 import { ShowdownPanel } from "../board/showdown";
 import { UnfairAlarm, useVerdicts } from "../deals/verdicts";
 import { TableMatch } from "../pad/table_match";
-import { href, replace, route } from "../router";
+import { amend, href, replace, route } from "../router";
 import { other, SEATS } from "../seats";
 import { Result } from "../table/result";
 import { Dialog } from "../ui/dialog";
@@ -96,10 +96,7 @@ function Replay({ game }: { game: Game }) {
   useEffect(() => void goTo(stepNamed(steps, route.value.query)), [steps, route.value]);
   useEffect(() => {
     // Safari refuses an address that changes many times a second.
-    const timer = setTimeout(
-      () => history.replaceState(null, "", addressOf(match.id, number, eyes, step)),
-      200,
-    );
+    const timer = setTimeout(() => amend(addressOf(match.id, number, eyes, step)), 200);
     return () => clearTimeout(timer);
   }, [step, route.value]);
   useEffect(() => {
