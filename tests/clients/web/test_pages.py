@@ -92,6 +92,22 @@ async def test_a_replay_that_is_left_does_not_put_its_address_back(site):
     assert ada.page.url.endswith("#/history")
 
 
+async def test_a_key_pressed_the_moment_a_replay_is_drawn_counts(site):
+    ada = await site.member("Ada", DESKTOP)
+    _, match = await finished_match(site, ada)
+    await ada.open()
+    await ada.page.evaluate(
+        """() => new MutationObserver((_, observer) => {
+            if (!document.querySelector(".replay")) return;
+            observer.disconnect();
+            document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "End", bubbles: true}));
+        }).observe(document.body, {childList: true, subtree: true})"""
+    )
+    await ada.open(f"replay/{match.id}")
+    await ada.page.wait_for_url("**move=*")
+    assert await ada.page.get_by_label("The end of the hand").is_visible()
+
+
 async def test_a_replay_has_an_address_for_each_move_three_views_and_a_record(site):
     ada = await site.member("Ada", DESKTOP)
     _, match = await finished_match(site, ada)

@@ -1,7 +1,7 @@
 // Stepping through a finished game, through either player's eyes or with all cards open.
 
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { Match } from "v1/club";
 import { Perspective } from "v1/engine";
 import { openMatch } from "../api/clients";
@@ -93,7 +93,8 @@ function Replay({ game }: { game: Game }) {
 
   const title = `Replay of ${match.players.map(label).join(" against ")}`;
   useTitle(title);
-  useEffect(() => void goTo(stepNamed(steps, route.value.query)), [steps, route.value]);
+  // Any later, and it would undo a key pressed as the replay appears.
+  useLayoutEffect(() => void goTo(stepNamed(steps, route.value.query)), [steps, route.value]);
   useEffect(() => {
     // Safari refuses an address that changes many times a second.
     const timer = setTimeout(() => amend(addressOf(match.id, number, eyes, step)), 200);
