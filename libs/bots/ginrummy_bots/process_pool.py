@@ -34,6 +34,7 @@ _ENVIRONMENT = {
     "PYTHONUNBUFFERED": "1",
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # Replacing a worker would lose its bot's state.
 }
+_FEEDER_SECONDS = 0.5  # One that is stuck on a full pipe never ends, and so frees nothing.
 
 
 class WorkerLost(RuntimeError):
@@ -79,10 +80,22 @@ def start_pool(size: int, stack: ExitStack) -> Executor:
         pool: Executor = loky.ProcessPoolExecutor(
             size, env=_ENVIRONMENT, initializer=_prepare_worker, initargs=(os.getpid(),)
         )
-        stack.callback(pool.shutdown, kill_workers=True)  # type: ignore[call-arg]
+        stack.callback(_stop, pool)
         with _ctrl_c_blocked():
             pool.submit(int)  # The first task starts them all.
     return pool
+
+
+def _stop(pool: loky.ProcessPoolExecutor) -> None:
+    """Kills the workers, and waits for the daemon thread that fed them, which loky does not.
+
+    That thread frees the queue's semaphores as it ends. If the program's exit cuts it short, loky
+    warns the user of a leak.
+    """
+    queue = pool._call_queue
+    pool.shutdown(kill_workers=True)
+    if queue and queue._thread:
+        queue._thread.join(_FEEDER_SECONDS)
 
 
 @contextmanager

@@ -2,11 +2,14 @@
 
 import random
 import signal
+import threading
+import time
 from collections import Counter
 from dataclasses import replace
 from functools import partial
 
 import pytest
+from loky.backend.queues import Queue
 
 from ginrummy_bots.arena import Tally, run_arena
 from ginrummy_bots.arena.games import ArenaGame, play_games, play_side_by_side
@@ -123,3 +126,11 @@ def test_workers_keep_the_order_and_pass_on_errors():
     assert run_all([]) == []
     with pytest.raises(ZeroDivisionError):
         run_all([partial(divmod, 1, 0)])
+
+
+def test_no_thread_of_a_pool_is_left_for_the_programs_exit_to_cut_short(monkeypatch):
+    feed, before = Queue._feed, set(threading.enumerate())
+    monkeypatch.setattr(Queue, "_feed", lambda *parts: (feed(*parts), time.sleep(0.05)))
+    monkeypatch.setattr("ginrummy_bots.process_pool._FEEDER_SECONDS", 60)
+    run_all([int], jobs=1)
+    assert "QueueFeederThread" not in {each.name for each in set(threading.enumerate()) - before}
