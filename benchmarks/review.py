@@ -1,4 +1,4 @@
-"""Whether the review is right, and quick. docs/review.md gives the figures and their meaning.
+"""Whether the review is right, and quick. docs/performance.md gives the figures and their meaning.
 
 python benchmarks/review.py             every part
 python benchmarks/review.py luck speed  only these
@@ -13,46 +13,49 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count, islice
+from itertools import compress, count, islice
 from pathlib import Path
-from statistics import mean, stdev
+from statistics import mean, median, stdev
 
 import numpy as np
 
 from ginrummy_bots import bot_named
 from ginrummy_bots.arena.games import ArenaGame, play_side_by_side
+from ginrummy_bots.learned.arrays import Floats
 from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.observations import observations_of, stakes_of
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.process_pool import cores, run_all
-from ginrummy_bots.review.judging import judge, mistake_in, ranked
+from ginrummy_bots.review.judging import judge, ranked, tested
 from ginrummy_bots.review.luck import luck_in
 from ginrummy_bots.review.replaying import Chosen, ReplayedEvent, replay_by_hand
-from ginrummy_bots.review.rollouts import roll_out
-from ginrummy_bots.review.sampling import sample_worlds
-from ginrummy_rules import Discard, Draw, Knock, Move, View, choices, preset
+from ginrummy_bots.review.rollouts import compare
+from ginrummy_coach.exercises import puzzle
+from ginrummy_coach.progress import BOT_LEVELS, LATEST_HANDS, level_of
+from ginrummy_rules import Discard, Draw, Knock, Move, Rules, View, choices, preset
 from ginrummy_rules.events import HandEnded
+from ginrummy_rules.findings import Mistake
 from ginrummy_rules.record import Record, write_record
 from ginrummy_rules.seats import Pair, Seat
 from ginrummy_rules.solver.arrange import after_each_discard, best_melds
 
 SEED = 2027
+LONG_SAMPLES = 2048
 RULES = preset("eaai")
 POLICY = Policy(load(), RULES.joker_value)
 Jobs = int | None
 
 
-def games(one: str, two: str) -> Iterator[ArenaGame]:
+def games(one: str, two: str, rules: Rules = RULES) -> Iterator[ArenaGame]:
     """Games without end, each on new deals. The first bot changes seat every game."""
     for first in count(0, 10):
-        arena_games = [ArenaGame(RULES, 2 * at + at % 2, SEED) for at in range(first, first + 10)]
+        arena_games = [ArenaGame(rules, 2 * at + at % 2, SEED) for at in range(first, first + 10)]
         play_side_by_side([bot_named(one), bot_named(two)], arena_games)
         yield from arena_games
 
 
-def hands(one: str, two: str) -> Iterator[tuple[list[ReplayedEvent], Seat]]:
+def hands(one: str, two: str, rules: Rules = RULES) -> Iterator[tuple[list[ReplayedEvent], Seat]]:
     """Each hand, with the first bot's seat."""
-    for arena_game in games(one, two):
+    for arena_game in games(one, two, rules):
         for replay in replay_by_hand(arena_game.events):
             yield replay, 1 + arena_game.number % 2
 
@@ -101,21 +104,57 @@ def blunders(jobs: Jobs, each: int = 60) -> bool:
     return sum(found) >= 0.9 * 3 * each
 
 
-def long_loss(view: View, played: Move, better: Move) -> tuple[float, int]:
-    """The loss over hands played to their end, in fresh worlds, until it is clear of 5 points."""
-    assert view.seat
-    observations, unit = observations_of([view]), stakes_of(view.table, view.seat).unit
-    rng, gaps = np.random.default_rng([SEED, view.holding.held]), np.empty(0)
-    for samples in (128, 128, 256, 512, 1024):
-        worlds = sample_worlds(POLICY, observations, RULES.hand_size, samples, rng)
-        mine, other = (
-            roll_out(POLICY, view, observations, m, worlds, None) for m in (played, better)
-        )
-        gaps = np.concatenate([gaps, unit * (other.worth - mine.worth)])
+def long_gaps(view: View, played: Move, better: Move, samples: int, look: int = 0) -> Floats:
+    """What a move loses in each of so many fresh worlds, played to the end of the hand."""
+    rng = np.random.default_rng([SEED, look, view.holding.held])
+    mine, other = compare(POLICY, view, (played, better), samples, None, rng)
+    return other.worth - mine.worth
+
+
+def loses_five(view: View, played: Move, better: Move) -> bool:
+    gaps = np.empty(0)
+    for look, samples in enumerate((128, 128, 256, 512, 1024)):
+        gaps = np.concatenate([gaps, long_gaps(view, played, better, samples, look)])
         loss, error = float(gaps.mean()), float(gaps.std()) / len(gaps) ** 0.5
         if loss + 1.5 * error < 5 or (len(gaps) >= 1024 and loss - 1.5 * error > 5):
             break
-    return loss, len(gaps)
+    return loss >= 5
+
+
+def losses(jobs: Jobs, each: int = 100) -> bool:
+    """The mistakes that it reports, in order of play, beside long rollouts of the same moves."""
+    called: list[tuple[Chosen, Mistake]] = []
+    for level in ("easy", "medium"):
+        made, wanted = (
+            (c for h in hands(level, "medium") for c in decisions(*h)),
+            len(called) + each,
+        )
+        while len(called) < wanted:
+            batch = list(islice(made, 300))
+            verdicts = run_all([partial(judge, *choice) for choice in batch], jobs)
+            called += [(c, v.mistake) for c, v in zip(batch, verdicts, strict=True) if v.mistake]
+        del called[wanted:]
+    tests = [partial(long_gaps, *choice, found.better, LONG_SAMPLES) for choice, found in called]
+    truths = [float(gaps.mean()) for gaps in run_all(tests, jobs)]
+    said, refuted = [found.loss.points for _, found in called], sum(t <= 0 for t in truths)
+    print(f"{len(called)} mistakes lose {mean(said):.2f}; long rollouts say {mean(truths):.2f}")
+    print(f"Long rollouts find no loss in {refuted}")
+    apart = [abs(one - other) for one, other in zip(said, truths, strict=True)]
+    print(f"For one mistake, the two differ by a median of {median(apart):.2f} points")
+    return refuted <= 0.05 * len(called) and abs(mean(said) / mean(truths) - 1) <= 0.15
+
+
+def puzzles(jobs: Jobs, every: int = 6) -> bool:
+    """A puzzle's answer, against the wrong move that the net likes best."""
+    tests = []
+    for number in range(1, puzzle.count() + 1, every):
+        _, view, _, answers, *_ = puzzle.question_of(f"puzzle-{number}")
+        rival = next(each.move for each in ranked(POLICY, view) if each.move not in answers)
+        tests.append(partial(long_gaps, view, rival, answers[0], LONG_SAMPLES))
+    leads = [float(gaps.mean()) for gaps in run_all(tests, jobs)]
+    print(f"In {len(leads)} puzzles the answer leads by {min(leads):.1f} points or more")
+    print(f"The median is {median(leads):.1f}")
+    return min(leads) > 0
 
 
 def errors(jobs: Jobs, tried: int = 150) -> bool:
@@ -123,42 +162,44 @@ def errors(jobs: Jobs, tried: int = 150) -> bool:
     made = (rng.choice(some) for hand in hands("easy", "medium") if (some := decisions(*hand)))
     ranks = ((view, move, ranked(POLICY, view)[0].move) for view, move in made)
     differing = list(islice((each for each in ranks if each[1] != each[2]), tried))
-    truths = run_all([partial(long_loss, *each) for each in differing], jobs)
+    truths = run_all([partial(loses_five, *each) for each in differing], jobs)
     verdicts = run_all([partial(judge, view, move) for view, move, _ in differing], jobs)
-    both = [(loss, verdict.mistake) for (loss, _), verdict in zip(truths, verdicts, strict=True)]
-    large = [mistake is not None for loss, mistake in both if loss >= 5]
-    called = [(loss, mistake.loss.points) for loss, mistake in both if mistake]
+    large = [each.mistake is not None for each in compress(verdicts, truths)]
     print(f"Of {tried} moves of easy's that were not the net's, {len(large)} lose 5 points or more")
     print(f"It finds {sum(large)} of them, {mean(large):.0%}")
-    print(
-        f"It calls {len(called)} mistakes, losing {mean(said for _, said in called):.1f} each; "
-        f"long rollouts say {mean(loss for loss, _ in called):.1f}, "
-        f"and more than 0 for {sum(loss > 0 for loss, _ in called)} of them"
-    )
     return mean(large) >= 0.5
 
 
 def against_runner_up(view: View) -> bool:
     best, second, *_ = ranked(POLICY, view)
-    return mistake_in(POLICY, view, best, second) is not None
+    return tested(POLICY, view, best, second)[1] is not None
 
 
-def ranking(jobs: Jobs, each: int = 40) -> bool:
-    lost, share = [], 0.0
-    for level in ("easy", "medium", "hard"):
-        by_hand = [decisions(*hand) for hand in islice(hands(level, "medium"), each)]
+def levels(jobs: Jobs, each: int = 200) -> bool:
+    """The house bots' own figures, which the coach's progress page measures a player against."""
+    agrees = True
+    for name, stated in BOT_LEVELS.items():
+        by_hand = [decisions(*h) for h in islice(hands(name, "medium", preset("house")), each)]
         made = [choice for hand in by_hand for choice in hand]
         verdicts = run_all([partial(judge, *choice) for choice in made], jobs)
-        losses = (verdict.mistake.loss.points if verdict.mistake else 0 for verdict in verdicts)
-        totals = [sum(islice(losses, len(hand))) for hand in by_hand]
+        lost = (verdict.mistake.loss.points if verdict.mistake else 0 for verdict in verdicts)
+        behind = (
+            next(a.behind for a in verdict.alternatives if a.move == choice.move)
+            for choice, verdict in zip(made, verdicts, strict=True)
+        )
+        totals = [sum(islice(lost, len(hand))) for hand in by_hand]
+        slips = np.array([(sum(islice(behind, len(hand))), len(hand)) for hand in by_hand])
+        level = level_of(*slips.sum(axis=0))
+        stretches = [level_of(*part.sum(axis=0)) for part in np.split(slips, each // LATEST_HANDS)]
         share = mean(verdict.mistake is not None for verdict in verdicts)
-        print(f"{level}: mistakes in {share:.1%} of {len(made)} decisions, {_mean(totals)} a hand")
-        lost.append(mean(totals))
+        print(f"{name}: mistakes in {share:.1%} of {len(made)} decisions, {_mean(totals)} a hand")
+        print(f"{name}: level {level}; over each {LATEST_HANDS} hands, {stretches}")
+        agrees &= abs(level - stated) <= 2
     # The net that screens is hard itself, so the rollouts are also tried without the screen.
     views = [view for view, _ in random.Random(SEED).sample(made, 100)]
     overturned = run_all([partial(against_runner_up, view) for view in views], jobs)
     print(f"hard, tested against its second choice: {sum(overturned)} of {len(views)} overturned")
-    return lost[0] > lost[1] > lost[2] and share <= 0.02
+    return agrees
 
 
 def luck(jobs: Jobs, each: int = 400) -> bool:
@@ -177,7 +218,7 @@ def luck(jobs: Jobs, each: int = 400) -> bool:
     return abs(mean(totals)) <= 1.96 * stdev(totals) / each**0.5
 
 
-def speed(jobs: Jobs, each: int = 1) -> bool:
+def speed(jobs: Jobs, each: int = 3) -> bool:
     slowest, jobs = 0.0, jobs or min(2, cores())
     for one, two in (("easy", "easy"), ("easy", "hard"), ("medium", "hard")):
         for arena_game in islice(games(one, two), each):
@@ -193,7 +234,7 @@ def speed(jobs: Jobs, each: int = 1) -> bool:
             slowest, played = max(slowest, seconds), len(arena_game.game.table.score.hands)
             print(f"{one} and {two}, {played} hands: {seconds:.1f} s, {used:.1f} s of CPU")
     print(f"Slowest: {slowest:.1f} s on {jobs} cores")
-    return slowest < 30
+    return slowest < 15
 
 
 def _mean(values: list[float]) -> str:
@@ -202,7 +243,7 @@ def _mean(values: list[float]) -> str:
 
 def main() -> None:
     parts: dict[str, Callable[[Jobs], bool]] = {
-        part.__name__: part for part in (blunders, errors, ranking, luck, speed)
+        part.__name__: part for part in (blunders, errors, losses, levels, puzzles, luck, speed)
     }
     parser = argparse.ArgumentParser(description=__doc__.split(".")[0])
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))

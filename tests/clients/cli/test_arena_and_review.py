@@ -91,7 +91,10 @@ def test_a_review_tells_the_mistake_the_better_move_and_why(user, blundered):
     assert re.search(
         r"Turn 1, \[bold\]ann: pass loses [\d.]+ ± [\d.]+ points; better: take 9d", text
     )
-    assert "    Held: 4h 5h 6h | Ac 2d 4s 9c 9s Jc Kd\n    Taking 9d makes 9c 9d 9s" in text
+    assert (
+        "    Held: 4h 5h 6h | Ac 2d 4s 9c 9s Jc Kd\n    Taking 9d and throwing Jc makes 9c 9d 9s"
+        in text
+    )
     assert "Worst moves:\n  1. Hand 1, turn 1: pass loses" in text
     assert "\nbob: " in text
     assert max(map(len, text.splitlines())) <= 80
@@ -110,3 +113,9 @@ def test_a_review_for_scripts_of_one_seat(user, blundered):
 def test_a_review_of_what_is_not_there_is_refused(user, blundered):
     assert user.refusal("review", blundered, "--hand", 2).endswith("has no hand 2 to review.")
     assert "missing.gin.toml" in user.refusal("review", blundered.with_name("missing.gin.toml"))
+
+
+def test_a_reason_counts_the_move_that_it_names_and_gin_is_called_gin(user):
+    text = " ".join(user.run("review", ROOT / "tests/data/mistakes.gin.toml").stdout.split())
+    assert "Taking Js and throwing 7c saves 7 deadwood, which allows a knock" in text
+    assert re.search(r"Turn 7, north: missed gin: knock 7s loses [^;]+; better: gin 9d\.", text)

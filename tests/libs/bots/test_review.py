@@ -18,7 +18,7 @@ from ginrummy_bots.review.caveats import caveats_for
 from ginrummy_bots.review.judging import judge, ranked
 from ginrummy_bots.review.luck import luck_in
 from ginrummy_bots.review.replaying import replay_by_hand
-from ginrummy_bots.review.rollouts import roll_out
+from ginrummy_bots.review.rollouts import compare
 from ginrummy_bots.review.sampling import sample_worlds
 from ginrummy_rules import BigGin, Discard, Knock, Pass, Take, choices, legal_moves, preset
 from ginrummy_rules.cards import held_of, pack
@@ -59,18 +59,18 @@ def test_breaking_a_meld_is_a_mistake():
 def test_refusing_a_meld_is_a_mistake():
     found = mistake(dealt("4h 5h 6h 9s 9c Jc 2d 4s Ac Kd", RUBBISH, upcard="9d"), Pass())
     assert found.better == Take()
-    assert found.reason == "Taking 9d makes 9c 9d 9s and brings the deadwood from 45 to 17."
+    assert found.reason == "Taking 9d and throwing Jc makes 9c 9d 9s and saves 28 deadwood."
 
 
 def test_taking_a_useless_card_is_a_mistake():
     found = mistake(dealt("4h 5h 6h 9s 9c 9d 2d 2s 3s Ac", RUBBISH, upcard="Kd"), Take())
-    assert found.reason.startswith("Kd melds with nothing and saves no deadwood, while a draw had")
+    assert found.reason.startswith("Taking Kd and throwing 3s makes no meld and saves no deadwood,")
 
 
 def test_passing_up_gin_is_a_mistake():
     found = mistake(after_draw("4h 5h 6h 7h 9s 9c 9d Jc Qc Kd Kc", RUBBISH), Discard(card("Kd")))
     assert found.better == Knock(card("Kd"))
-    assert "was gin" in found.reason
+    assert "is gin" in found.reason
 
 
 def test_gin_instead_of_big_gin_loses_the_difference_of_the_bonuses():
@@ -106,7 +106,7 @@ def test_letting_the_hand_die_when_the_last_discard_makes_gin_is_a_mistake():
     )
     while playing.table.phase != "last_discard":
         playing.draw_and_throw()
-    assert mistake(playing, Pass()).reason == "Taking Kc would have made gin."
+    assert mistake(playing, Pass()).reason == "Taking Kc and throwing 2d is gin."
     assert hard(view_of(playing)) == Take()
     assert mistake(playing.play("1 take"), Knock(card("7h"))).better == Knock(card("2d"))
 
@@ -147,11 +147,12 @@ def test_a_sampled_opponent_has_improved_by_late_in_the_hand(late):
 
 def test_short_rollouts_agree_with_the_ones_that_they_stand_in_for(late):
     view, knock = late
-    observations, move = observations_of([view]), Discard(knock.card)
-    worlds = sample_worlds(POLICY, observations, 10, 150, np.random.default_rng(1))
-    short, full = (roll_out(POLICY, view, observations, move, worlds, turns) for turns in (1, None))
-    assert short.work < full.work
-    assert short.worth.mean() == pytest.approx(full.worth.mean(), abs=0.2)
+    (short,), (full,) = (
+        compare(POLICY, view, [Discard(knock.card)], 150, turns, np.random.default_rng(1))
+        for turns in (1, None)
+    )
+    assert np.count_nonzero(short.points) < np.count_nonzero(full.points)
+    assert short.worth.mean() == pytest.approx(full.worth.mean(), abs=7)
 
 
 def test_no_verdict_changes_with_the_cards_that_the_player_could_not_see():
@@ -212,6 +213,9 @@ def test_each_decision_points_at_its_event(record, review):
         seat, move = play_from_event(record.games[0][decision.event])
         assert (seat, type(move)) == (decision.seat, type(decision.played))
         assert review.decision_at(1, decision.event) == decision
+    for decision in review.mistakes:
+        assert decision.alternative(decision.played).behind == decision.mistake.loss.points
+        assert decision.alternatives[0].move == decision.mistake.better
     assert review.decision_at(1, 0) is None
 
 
@@ -230,6 +234,7 @@ def test_the_summaries_add_up(record, review):
     assert (one.result, two.result) == (first - second, second - first)
     assert one.luck.total == pytest.approx(-two.luck.total)
     assert one.luck.total + one.play == pytest.approx(one.result)
+    assert review.of_seat(2).summary(2) == two
     for summary in (one, two):
         losses = [each.mistake.loss.points for each in review.mistakes if each.seat == summary.seat]
         assert summary.lost_a_hand.points == pytest.approx(sum(losses) / len(review.hands))
@@ -285,7 +290,7 @@ def test_an_option_that_is_judged_less_well_is_named(options):
 
 
 def test_any_move_under_any_options_can_be_judged(monkeypatch):
-    monkeypatch.setattr("ginrummy_bots.review.judging.MOST_WORK", 1)
+    monkeypatch.setattr("ginrummy_bots.review.judging.SAMPLES", 16)
     monkeypatch.setattr("ginrummy_bots.review.sampling._SWAPS", 4)
     chance, tried = random.Random(1), {}
     for seed in range(24):

@@ -1,6 +1,7 @@
 """What was luck in a match, and what was a mistake. docs/review.md gives the method."""
 
-from ginrummy_bots.review.findings import (
+from ginrummy_bots.review.match import review_match
+from ginrummy_rules.findings import (
     Alternative,
     Chance,
     Decision,
@@ -11,7 +12,6 @@ from ginrummy_bots.review.findings import (
     Review,
     Summary,
 )
-from ginrummy_bots.review.match import review_match
 
 __all__ = [
     "Alternative",

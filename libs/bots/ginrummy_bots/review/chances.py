@@ -5,9 +5,9 @@ from typing import NamedTuple
 from ginrummy_bots.learned.observations import stakes_of
 from ginrummy_bots.learned.stakes import Stakes
 from ginrummy_bots.learned.win_chance import chance
-from ginrummy_bots.review.findings import Chance
 from ginrummy_bots.review.replaying import ReplayedEvent
 from ginrummy_rules.events import Dealt, HandEnded
+from ginrummy_rules.findings import Chance
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Seat
 from ginrummy_rules.table import Table

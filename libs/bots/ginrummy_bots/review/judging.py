@@ -1,28 +1,27 @@
 """One decision: the net ranks the moves, and rollouts test a move that it suspects."""
 
+from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy_bots.learned.arrays import Ints
 from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import observations_of, stakes_of
 from ginrummy_bots.learned.policy import WORTH, Policy, as_move, preference
-from ginrummy_bots.review.findings import Alternative, Loss, Mistake
+from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.reasons import reason_for
-from ginrummy_bots.review.rollouts import roll_out
-from ginrummy_bots.review.sampling import Worlds, sample_worlds
-from ginrummy_rules import BigGin, Knock, Move, Take, View, legal_moves
+from ginrummy_bots.review.rollouts import compare
+from ginrummy_rules import BigGin, Knock, Move, View, legal_moves
+from ginrummy_rules.findings import Alternative, Loss, Mistake
 
 SUSPECT = 1.5  # The points behind, by the net, from which a move is tested.
 LEAST_LOSS = 1.0  # Less than this is no mistake, however certain, unless it passes up gin.
 _ROUNDING = 0.05
-TURNS = 2  # A rollout's length. Longer ones cost more, and add more noise than they remove error.
-FIRST_LOOK = 48  # Worlds. Each later look doubles the number so far.
-MOST_WORK = 2500  # No new look is begun after this many positions.
-# Every look is another chance of a false alarm, so each asks for more than 1.96 standard errors.
-SURE, SURE_AT_ONCE = 2.2, 4.0
+TURNS = 3  # A rollout's length. Shorter ones lean on the net, and longer ones are noisier.
+# The number is fixed beforehand. Stopping as soon as a loss looked sure would overstate it.
+SAMPLES = 400
+SURE = 2.2  # Standard errors.
 
 
 class Judgement(NamedTuple):
@@ -30,28 +29,30 @@ class Judgement(NamedTuple):
     mistake: Mistake | None
 
 
-class Trial(NamedTuple):
-    loss: float
-    error: float  # Standard.
-    knock_results: Ints  # The points in each world of whichever move knocks, the played one first.
-
-
 def judge(view: View, played: Move) -> Judgement:
     policy = Policy(load(), view.rules.joker_value)
     alternatives = ranked(policy, view)
     best, made = alternatives[0], next(each for each in alternatives if each.move == played)
-    suspect = made.behind >= SUSPECT or _passes_up_gin(made, best)
-    return Judgement(alternatives, mistake_in(policy, view, made, best) if suspect else None)
+    if made.behind < SUSPECT and not _passes_up_gin(made, best):
+        return Judgement(alternatives, None)
+    loss, mistake = tested(policy, view, made, best)
+    # A move has one cost, so what was measured takes the place of the net's opinion.
+    costed = (each._replace(behind=max(0, loss)) if each is made else each for each in alternatives)
+    return Judgement(_best_first(costed), mistake)
 
 
-def mistake_in(policy: Policy, view: View, made: Alternative, best: Alternative) -> Mistake | None:
-    """The mistake, if rollouts show that the one move is worse than the other."""
-    least = _ROUNDING if _passes_up_gin(made, best) else LEAST_LOSS
-    trial = _tried(policy, view, made.move, best.move, least)
-    if trial.loss < least or trial.loss <= SURE * trial.error:
-        return None
-    loss = Loss(round(trial.loss, 2), round(1.96 * trial.error, 2))
-    return Mistake(best.move, loss, reason_for(policy, view, made, best, trial.knock_results))
+def tested(
+    policy: Policy, view: View, made: Alternative, best: Alternative
+) -> tuple[float, Mistake | None]:
+    """What rollouts say that a move loses, and the mistake if they leave no doubt of it."""
+    mine, other = compare(policy, view, (made.move, best.move), SAMPLES, TURNS, rng_for(view))
+    gaps = other.worth - mine.worth
+    loss, error = round(float(gaps.mean()), 2), float(gaps.std(ddof=1)) / sqrt(SAMPLES)
+    if loss < (_ROUNDING if _passes_up_gin(made, best) else LEAST_LOSS) or loss <= SURE * error:
+        return loss, None
+    knocking = mine if isinstance(made.move, Knock) else other
+    reason = reason_for(Facts(policy, view), made, best, knocking.points)
+    return loss, Mistake(best.move, Loss(loss, round(1.96 * error, 2)), reason)
 
 
 def ranked(policy: Policy, view: View) -> tuple[Alternative, ...]:
@@ -71,7 +72,8 @@ def ranked(policy: Policy, view: View) -> tuple[Alternative, ...]:
     valued: dict[Move, tuple[float, int]] = {}
     for at in np.argsort(-preference(options), kind="stable"):
         move = as_move(int(options.move[at]), view.phase)
-        valued.setdefault(move, (float(options.value[at, WORTH]), int(options.deadwood[at])))
+        least = options.deadwood[options.move == options.move[at]].min()
+        valued.setdefault(move, (float(options.value[at, WORTH]), int(least)))
     if view.drawn and rules.big_gin_bonus and BigGin() in legal_moves(view):
         gin, big = stakes.worths(
             [(bonus + 10) * stakes.multiplier for bonus in (rules.gin_bonus, rules.big_gin_bonus)]
@@ -84,6 +86,10 @@ def ranked(policy: Policy, view: View) -> tuple[Alternative, ...]:
         Alternative(move, round(max(0, top - worth) * stakes.unit, 2), deadwood)
         for move, (worth, deadwood) in valued.items()
     ]
+    return _best_first(alternatives)
+
+
+def _best_first(alternatives: Iterable[Alternative]) -> tuple[Alternative, ...]:
     return tuple(sorted(alternatives, key=lambda each: each.behind))
 
 
@@ -93,41 +99,6 @@ def rng_for(view: View) -> np.random.Generator:
 
 
 def _passes_up_gin(made: Alternative, best: Alternative) -> bool:
-    if _is_gin(made):
+    if made.is_gin:
         return isinstance(made.move, BigGin) != isinstance(best.move, BigGin)
-    return _is_gin(best)
-
-
-def _is_gin(alternative: Alternative) -> bool:
-    """Whether the move goes gin, or takes a card to go gin with."""
-    return not alternative.deadwood and isinstance(alternative.move, Knock | BigGin | Take)
-
-
-def _tried(policy: Policy, view: View, played: Move, better: Move, least: float) -> Trial:
-    """Plays both moves in the same worlds, and in more of them while the answer is unclear."""
-    assert view.seat
-    observations, unit, rng = (
-        observations_of([view]),
-        stakes_of(view.table, view.seat).unit,
-        rng_for(view),
-    )
-    pool = sample_worlds(policy, observations, view.rules.hand_size, 4 * FIRST_LOOK, rng)
-    gaps, knock_results, work = np.empty(0), np.empty(0, np.int64), 0
-    while True:
-        first, last = len(gaps), max(FIRST_LOOK, 2 * len(gaps))
-        if last > len(pool.theirs):
-            more = sample_worlds(policy, observations, view.rules.hand_size, last - first, rng)
-            pool = Worlds._make(map(np.concatenate, zip(pool, more, strict=True)))
-        worlds = Worlds._make(part[first:last] for part in pool)
-        mine, other = (
-            roll_out(policy, view, observations, m, worlds, TURNS) for m in (played, better)
-        )
-        gaps = np.concatenate([gaps, unit * (other.worth - mine.worth)])
-        knocking = mine if isinstance(played, Knock) else other
-        knock_results = np.concatenate([knock_results, knocking.points])
-        work += mine.work + other.work + len(worlds.theirs)
-        loss, error = float(gaps.mean()), float(gaps.std(ddof=1)) / sqrt(len(gaps))
-        is_mistake = loss > SURE_AT_ONCE * error and loss >= least
-        is_sound = least == LEAST_LOSS and loss + error < least
-        if is_mistake or is_sound or work >= MOST_WORK:
-            return Trial(loss, error, knock_results)
+    return best.is_gin

@@ -11,11 +11,11 @@ from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import DISCARD, Observations, observations_of, stakes_of
 from ginrummy_bots.learned.policy import POINTS, WORTH, Policy, as_number, preference
 from ginrummy_bots.review.chances import Estimate
-from ginrummy_bots.review.findings import Luck
 from ginrummy_bots.review.replaying import ReplayedEvent
 from ginrummy_rules import JOKER, BigGin, Draw, Pass, View
 from ginrummy_rules.cards import held_of
 from ginrummy_rules.events import Played
+from ginrummy_rules.findings import Luck
 from ginrummy_rules.play.game import Game
 from ginrummy_rules.seats import SEATS
 from ginrummy_rules.view import Holding

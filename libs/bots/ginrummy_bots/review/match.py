@@ -1,6 +1,6 @@
 """A record taken apart into decisions and hands, and the review put together from them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
@@ -8,16 +8,18 @@ from typing import Any, NamedTuple
 from ginrummy_bots.process_pool import Progress, run_all
 from ginrummy_bots.review.caveats import can_judge, caveats_for
 from ginrummy_bots.review.chances import Estimate, chances_in
-from ginrummy_bots.review.findings import Decision, HandReview, Review
 from ginrummy_bots.review.judging import judge
 from ginrummy_bots.review.luck import luck_in
 from ginrummy_bots.review.replaying import ReplayedEvent, replay_by_hand
 from ginrummy_rules.events import Dealt, HandEnded, Played
+from ginrummy_rules.findings import Decision, HandReview, Review
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import SEATS, Seat
 
+_Key = tuple[str, int, int]  # What is found, in which game, and for which hand or event.
 
-class _Hand(NamedTuple):
+
+class ReplayedHand(NamedTuple):
     game: int
     number: int
     replay: list[ReplayedEvent]
@@ -41,15 +43,8 @@ def review_match(
     if seat not in (None, *SEATS):
         raise ValueError(f"A seat is 1 or 2, not {seat!r}.")
     seats = (seat,) if seat else SEATS
-    hands = [h for h in _hands(record) if game in (None, h.game) and hand in (None, h.number)]
-    tasks: dict[tuple[str, int, int], Callable[[], Any]] = {}
-    for each in hands:
-        if each.judged:
-            tasks["luck", each.game, each.number] = partial(luck_in, each.replay)
-            for replayed in each.replay:
-                # A verdict is made from the player's view and the move; nothing else is sent.
-                if (choice := replayed.choice) and choice.view.seat in seats:
-                    tasks["move", each.game, replayed.at] = partial(judge, *choice)
+    hands = [h for h in hands_of(record) if game in (None, h.game) and hand in (None, h.number)]
+    tasks = {key: task for each in hands for key, task in _tasks(each, seats).items()}
     done = count(1)
     results = run_all(
         list(tasks.values()), jobs, lambda _: progress(next(done), len(tasks)) if progress else None
@@ -63,15 +58,33 @@ def review_match(
     )
 
 
-def _hands(record: Record) -> Iterator[_Hand]:
+def review_hand(hand: ReplayedHand, record: Record) -> HandReview:
+    """One hand of `review_match`, in this process."""
+    return _reviewed(hand, {key: task() for key, task in _tasks(hand, SEATS).items()}, record)
+
+
+def _tasks(hand: ReplayedHand, seats: Sequence[Seat]) -> dict[_Key, Callable[[], Any]]:
+    if not hand.judged:
+        return {}
+    tasks: dict[_Key, Callable[[], Any]] = {
+        ("luck", hand.game, hand.number): partial(luck_in, hand.replay)
+    }
+    for replayed in hand.replay:
+        # A verdict is made from the player's view and the move; nothing else is sent.
+        if (choice := replayed.choice) and choice.view.seat in seats:
+            tasks["move", hand.game, replayed.at] = partial(judge, *choice)
+    return tasks
+
+
+def hands_of(record: Record) -> Iterator[ReplayedHand]:
     for game, events in enumerate(record.games, 1):
         for number, replay in enumerate(replay_by_hand(events), 1):
             deal = replay[0].event
             is_open = isinstance(deal, Dealt) and all(deal.hands)
-            yield _Hand(game, number, replay, is_open and can_judge(record.rules))
+            yield ReplayedHand(game, number, replay, is_open and can_judge(record.rules))
 
 
-def _reviewed(hand: _Hand, found: dict[tuple[str, int, int], Any], record: Record) -> HandReview:
+def _reviewed(hand: ReplayedHand, found: dict[_Key, Any], record: Record) -> HandReview:
     game, number, replay, _ = hand
     estimates: list[Estimate]
     luck, estimates = found.get(("luck", game, number), (None, []))

@@ -1,15 +1,16 @@
 """Plays a move out in many possible worlds, with `hard` in both seats."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ginrummy_bots.learned.arrays import Floats, Ints, best_of_each
-from ginrummy_bots.learned.observations import DISCARD, Observations, stakes_of
+from ginrummy_bots.learned.observations import DISCARD, Observations, observations_of, stakes_of
 from ginrummy_bots.learned.policy import TAKE, WORTH, Policy, as_number, preference
 from ginrummy_bots.learned.showdowns import knock_points
 from ginrummy_bots.learned.simulator import OVER, Hands
-from ginrummy_bots.review.sampling import Worlds
+from ginrummy_bots.review.sampling import Worlds, sample_worlds
 from ginrummy_rules import BigGin, Knock, Move, View
 from ginrummy_rules.seats import other
 
@@ -17,12 +18,25 @@ _MOST_WORTH = 3  # As in training, so that results and the net's values are on o
 
 
 class Rollout(NamedTuple):
-    worth: Floats  # For each world, in the stakes' units.
+    worth: Floats  # For each world, in points weighed by the score.
     points: Ints  # Where the hand ended.
-    work: int  # The positions that were played.
 
 
-def roll_out(
+def compare(
+    policy: Policy,
+    view: View,
+    moves: Sequence[Move],
+    samples: int,
+    turns: int | None,
+    rng: np.random.Generator,
+) -> list[Rollout]:
+    """Each move, played out in the same newly sampled worlds."""
+    observations = observations_of([view])
+    worlds = sample_worlds(policy, observations, view.rules.hand_size, samples, rng)
+    return [_roll_out(policy, view, observations, move, worlds, turns) for move in moves]
+
+
+def _roll_out(
     policy: Policy,
     view: View,
     observations: Observations,
@@ -30,15 +44,14 @@ def roll_out(
     worlds: Worlds,
     turns: int | None,
 ) -> Rollout:
-    """After so many more of the player's own draws the net's value stands in for the result."""
+    """After `turns` more of the player's own draws, the net's value stands in for the result."""
     assert view.seat
     stakes, samples = stakes_of(view.table, view.seat), len(worlds.theirs)
-    estimates, work = np.full(samples, np.nan), 0
+    estimates = np.full(samples, np.nan)
     if isinstance(move, Knock | BigGin):
         shown = view.holding.held - (1 << move.card if isinstance(move, Knock) else 0)
         big = isinstance(move, BigGin)
         points = np.array([knock_points(shown, h, stakes, big) for h in worlds.theirs.tolist()])
-        work = samples // 2
     else:
         hands = _dealt(view, observations, worlds)
         rows, moves = np.arange(samples), np.full(samples, as_number(move))
@@ -47,7 +60,6 @@ def roll_out(
         while True:
             _play(hands, rows, moves)
             rows = hands.playing()
-            work += len(rows)
             discarding = (hands.turn[rows] == 0) & (hands.phase[rows] == DISCARD)
             turn[rows] += discarding
             if turns is not None and len(far := rows[discarding & (turn[rows] >= turns)]):
@@ -58,7 +70,7 @@ def roll_out(
             moves = policy.best_moves(hands.observations(rows))
         points = hands.points
     results = np.clip(stakes.worths(points.tolist()), -_MOST_WORTH, _MOST_WORTH)
-    return Rollout(np.where(np.isnan(estimates), results, estimates), points, work)
+    return Rollout(stakes.unit * np.where(np.isnan(estimates), results, estimates), points)
 
 
 def _dealt(view: View, observations: Observations, worlds: Worlds) -> Hands:

@@ -1,23 +1,31 @@
-"""What a review finds. Games and hands count from 1; `event` indexes `record.games[game - 1]`.
+"""What a review finds, and what a hint says. The bots work them out, and the API carries them.
+
+Games and hands count from 1, and `event` indexes `record.games[game - 1]`.
 
 Points lost are weighed by the score: they measure the chance of winning the game, on a scale on
 which an ordinary hand's points are themselves. Luck is in plain points.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import hypot
 from typing import NamedTuple
 
-from ginrummy_rules import Move
 from ginrummy_rules.cards import Card, Cards
+from ginrummy_rules.moves import BigGin, Knock, Move, Take
 from ginrummy_rules.seats import Pair, Seat
 
 
 class Alternative(NamedTuple):
     move: Move
-    behind: float  # Points behind the best move, in the net's untested opinion.
-    deadwood: int  # What the move leaves; for a take, after the discard that would follow.
+    behind: float  # Points behind the best move: by rollouts if it was tested, or else by the net.
+    deadwood: int  # What the move leaves; for a take, the least that a discard could then leave.
+
+    @property
+    def is_gin(self) -> bool:
+        """Whether the move goes gin, or takes a card to go gin with."""
+        return not self.deadwood and isinstance(self.move, Knock | BigGin | Take)
 
 
 class Loss(NamedTuple):
@@ -44,6 +52,23 @@ class Decision(NamedTuple):
     played: Move
     alternatives: tuple[Alternative, ...]  # Every legal move, best first.
     mistake: Mistake | None
+
+    def alternative(self, move: Move) -> Alternative:
+        return next(each for each in self.alternatives if each.move == move)
+
+    @property
+    def missed_gin(self) -> bool:
+        best, played = self.alternatives[0], self.alternative(self.played)
+        return self.mistake is not None and best.is_gin and not played.is_gin
+
+
+class Hint(NamedTuple):
+    """What the strongest bot would do in a player's place, knowing only what they know."""
+
+    move: Move
+    reason: str
+    holds: Mapping[Card, float]  # The chance that the opponent holds each card that they could.
+    opponent: str  # The same in a sentence. Both are empty under rules that the nets do not know.
 
 
 class Luck(NamedTuple):
@@ -120,6 +145,14 @@ class Review:
     @cached_property
     def _by_place(self) -> dict[tuple[int, int], Decision]:
         return {(decision.game, decision.event): decision for decision in self.decisions}
+
+    def of_seat(self, seat: Seat) -> "Review":
+        """As if only this seat's decisions had been judged."""
+        hands = (
+            hand._replace(decisions=tuple(each for each in hand.decisions if each.seat == seat))
+            for hand in self.hands
+        )
+        return Review((seat,), tuple(hands), self.caveats)
 
     def summary(self, seat: Seat) -> Summary:
         decisions = [decision for decision in self.decisions if decision.seat == seat]
