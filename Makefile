@@ -131,7 +131,7 @@ test-openspiel: dev ## Compare 100,000 hands with OpenSpiel; about half an hour
 bench-ratings: .venv/.installed ## Simulate a club, and compare its ratings with the truth
 	$(BIN)/python -m benchmarks.ratings
 
-.PHONY: train test-training bench-bots bench-review
+.PHONY: train test-training bench-bots bench-review bench-coach puzzles
 
 train: .venv/.training ## Train the hard bot from nothing; under an hour on one core
 	$(BIN)/python -m ginrummy_training $(ARGS)
@@ -141,6 +141,13 @@ bench-bots: .venv/.installed ## Measure the bots' strength; also ARGS=speed, opt
 
 bench-review: .venv/.installed ## Measure how right and how quick the review is
 	$(BIN)/python benchmarks/review.py $(ARGS)
+
+bench-coach: dev ## Measure hints and moves while 20 reviews are queued
+	@scripts/get-redis.sh
+	$(BIN)/python -m benchmarks.coach
+
+puzzles: .venv/.installed ## Find the coach's puzzles again, from a seed; about 40 minutes on two cores
+	$(BIN)/python scripts/mine_puzzles.py $(ARGS)
 
 test-training: dev .venv/.training ## Test the code that trains it, which takes a minute to compile
 	$(PYTEST) -m training $(ARGS)

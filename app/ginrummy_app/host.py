@@ -9,6 +9,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 
 from ginrummy.v1 import (
     account_pb2,
+    coach_pb2,
     engine_control_pb2,
     engine_pb2,
     matchmaker_pb2,
@@ -18,6 +19,9 @@ from ginrummy.v1 import (
     tournament_pb2,
 )
 from ginrummy_app.settings import USUAL_PARTS, Settings
+from ginrummy_coach.club import Club
+from ginrummy_coach.coach import Coach
+from ginrummy_coach.servicer import CoachServicer
 from ginrummy_engine.admission import Admission
 from ginrummy_engine.control import ControlServicer
 from ginrummy_engine.games import Games, random_secret
@@ -61,6 +65,7 @@ class Host:
     store: Store
     games: Games
     matchmaker: Matchmaker
+    coach: Coach
     urls: Urls | None = None
 
     def __init__(self, settings: Settings) -> None:
@@ -111,7 +116,8 @@ class Host:
             engines = [inside] if "engine" in settings.parts else settings.engines
             replicas = Replicas(engines, read_authority(settings.ca))
             stack.push_async_callback(replicas.close)
-            self._add_matchmaker(replicas)
+            self._add_coach(Club(self._add_matchmaker(replicas), replicas))
+            stack.push_async_callback(self.coach.close)
         if settings.runs_periodic_tasks:
             await self._beat(servers=[])
         stack.push_async_callback(self._drain, servers)
@@ -159,7 +165,7 @@ class Host:
             games.connected.save: SWEEP_SECONDS,
         }
 
-    def _add_matchmaker(self, engines: Replicas) -> None:
+    def _add_matchmaker(self, engines: Replicas) -> MatchmakerServicer:
         settings = self._settings
         advertised = list(map(str, settings.advertised or settings.engines))
         policy = Policy(
@@ -174,8 +180,9 @@ class Host:
         matchmaker = self.matchmaker = Matchmaker(
             self.store, self.signer, engines, policy, random_match_id
         )
+        servicer = MatchmakerServicer(matchmaker)
         self._services |= {
-            service_in(matchmaker_pb2): MatchmakerServicer(matchmaker),
+            service_in(matchmaker_pb2): servicer,
             service_in(account_pb2): AccountServicer(matchmaker),
             service_in(organiser_pb2): OrganiserServicer(matchmaker),
             service_in(pad_pb2): PadServicer(matchmaker),
@@ -189,6 +196,11 @@ class Host:
         self._periodic[matchmaker.tournament_runner.sweep] = SWEEP_SECONDS
         self._periodic[matchmaker.online.save] = SWEEP_SECONDS
         self._periodic[matchmaker.upgrade.run_if_due] = _MATCH_SWEEP_SECONDS
+        return servicer
+
+    def _add_coach(self, club: Club) -> None:
+        self.coach = Coach(self.store, club, self._settings.limits, self._settings.private)
+        self._services[service_in(coach_pb2)] = CoachServicer(self.coach)
 
     async def _beat(self, servers: list[Server]) -> None:
         await asyncio.gather(*(heartbeat.beat() for heartbeat in self._heartbeats))

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from typing import TypeVar
 
+from ginrummy_coach import streams as coach
 from ginrummy_engine import remarks
 from ginrummy_engine.positions import Position, position_after
 from ginrummy_matchmaker.matchmaker import STREAM_KINDS
@@ -45,7 +46,7 @@ class StreamReader:
             self.damage, self.is_cut_short = damage, True
 
     def _apply(self, piece: list[Entry], passing: Callable[[Position], object]) -> Damaged | None:
-        if self.kind not in ("game", remarks.KIND, *STREAM_KINDS):
+        if self.kind not in ("game", remarks.KIND, *coach.KINDS, *STREAM_KINDS):
             return Damaged(self.name, 1, "is of a kind that this version does not know")
         try:
             for entry in piece:
@@ -56,6 +57,8 @@ class StreamReader:
                     passing(self.state)
                 elif self.kind == remarks.KIND:
                     remarks.read_remark(self.name, entry)
+                elif self.kind in coach.KINDS:
+                    coach.read_entry(self.name, entry)
                 else:
                     self.state = STREAM_KINDS[self.kind](self.id).reading(*entry)
         except Damaged as damage:

@@ -7,6 +7,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from ginrummy.v1 import (
     account_pb2,
+    coach_pb2,
     engine_control_pb2,
     engine_pb2,
     matchmaker_pb2,
@@ -28,6 +29,7 @@ METHODS = {
         organiser_pb2,
         pad_pb2,
         tournament_pb2,
+        coach_pb2,
     )
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods

@@ -6,10 +6,12 @@ The names below are the public surface, which docs/python.md describes. The modu
 import ginrummy_wire  # noqa: F401  It sets gRPC's defaults, which must come before gRPC loads.
 
 # isort: split
+from ginrummy_client.calls.coach import Coach
 from ginrummy_client.calls.organiser import Act, Invitation, Organiser
 from ginrummy_client.calls.records import Replay
 from ginrummy_client.calls.tournaments import Reported, Tournaments
 from ginrummy_client.client import Client
+from ginrummy_client.coach_models import Exercise, Habit, Lesson, Practice, Progress, ReviewedMatch
 from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
 from ginrummy_client.models import (
     Clock,
@@ -33,6 +35,7 @@ from ginrummy_client.sitting import Sitting
 from ginrummy_client.table_talk import PHRASES, Company, TableTalk
 from ginrummy_client.tournament_models import Entrant, Pairing, Round, Tournament, TournamentSummary
 from ginrummy_client.tournament_play import play_tournament
+from ginrummy_rules.findings import Hint
 
 __all__ = [
     "PHRASES",
@@ -42,13 +45,18 @@ __all__ = [
     "ClientError",
     "Clock",
     "Clocks",
+    "Coach",
     "Company",
     "DealCheck",
     "Device",
     "Entrant",
+    "Exercise",
+    "Habit",
     "HeadToHead",
+    "Hint",
     "Inbox",
     "Invitation",
+    "Lesson",
     "Match",
     "Member",
     "MoveRefused",
@@ -56,12 +64,15 @@ __all__ = [
     "Organiser",
     "Pairing",
     "Player",
+    "Practice",
     "Profile",
+    "Progress",
     "Rating",
     "Refused",
     "Replay",
     "Report",
     "Reported",
+    "ReviewedMatch",
     "Round",
     "ServerInfo",
     "Sitting",

@@ -8,6 +8,7 @@ from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy_client import models
 from ginrummy_client.calls.accounts import AccountCalls
 from ginrummy_client.calls.base import new_request_id
+from ginrummy_client.calls.coach import Coach
 from ginrummy_client.calls.organiser import Organiser
 from ginrummy_client.calls.records import RecordCalls
 from ginrummy_client.calls.standings import StandingsCalls
@@ -39,6 +40,10 @@ class Client(AccountCalls, StandingsCalls, RecordCalls):
     @property
     def tournaments(self) -> Tournaments:
         return Tournaments(self._ask, self._pages, lambda r: self._servers.follow(r, self.token))
+
+    @property
+    def coach(self) -> Coach:
+        return Coach(self._ask, lambda r: self._servers.follow(r, self.token))
 
     async def queue(self, terms: Terms | None = None) -> Ticket:
         return await self._offer(terms, queue=api.CreateTicketRequest.Queue())

@@ -6,6 +6,7 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 from ginrummy.v1 import (
     account_pb2,
+    coach_pb2,
     engine_pb2,
     matchmaker_pb2,
     organiser_pb2,
@@ -25,7 +26,9 @@ def _methods_in(*modules: ModuleType) -> dict[str, MethodDescriptor]:
 
 
 ENGINE = _methods_in(engine_pb2, table_pb2)
-MATCHMAKER = _methods_in(matchmaker_pb2, account_pb2, organiser_pb2, pad_pb2, tournament_pb2)
+MATCHMAKER = _methods_in(
+    matchmaker_pb2, account_pb2, organiser_pb2, pad_pb2, tournament_pb2, coach_pb2
+)
 
 
 def path_of(method: MethodDescriptor) -> str:

@@ -27,6 +27,8 @@ class Limits:
     sockets: int = 4000  # At a gateway, from one address.
     all_sockets: int = 20_000  # At a gateway, from all addresses together.
     tournaments: int = 100  # Open or running, for an organiser.
+    reviews: int = 20  # Waiting or under way, for a caller.
+    all_reviews: int = 200  # Likewise, for all callers together.
 
 
 UNLIMITED = Limits(*[10**9] * len(fields(Limits)))

@@ -87,6 +87,13 @@ def table(game, ticket, device, report, tournament):
         "CancelTournament": (event, WHO, NO),
         "ReportResult": (event | {"names": ["north", "south"]}, WHO, NO),
         "PairRoundAgain": (event, WHO, NO),
+        "ReviewMatch": (match, "FAILED_PRECONDITION", "FAILED_PRECONDITION"),
+        "GetHint": (match, WHO, NO),
+        "CheckMove": (match, WHO, NO),
+        "ListLessons": ({}, OK, OK),
+        "PlayExercise": ({"exercise_id": f"mistake-{game.match_id}-1-5"}, HIDDEN, HIDDEN),
+        "FindPractice": ({}, WHO, OK),
+        "MeasureProgress": ({}, WHO, OK),
         "ReplaceToken": ({}, WHO, OK),  # Last, since it ends the stranger's own token.
     }
 
@@ -131,7 +138,8 @@ async def test_a_members_only_club_shows_nobody_else_anything_of_its_members(clu
     for name, (fields, _, _) in table(game, ticket.id, "", "", "").items():
         if (await outcome(replicas, name, [request_for(name, **fields)], ""))[0] != WHO:
             answered.add(name)
-    assert answered == {"Register", "SignIn", "GetCatalogue", "ExplainRules", "ScorePad"}
+    about_gin = {"GetCatalogue", "ExplainRules", "ScorePad", "ListLessons"}
+    assert answered == {"Register", "SignIn", *about_gin}
 
 
 async def test_in_a_members_only_club_any_member_can_watch_and_replay(club):

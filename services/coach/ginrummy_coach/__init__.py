@@ -1,0 +1,1 @@
+"""The coach: reviews, hints, lessons, puzzles and practice."""

@@ -1,0 +1,32 @@
+"""The coach's parts, put together."""
+
+import os
+
+from ginrummy_coach.club import Club
+from ginrummy_coach.reviews import Reviews
+from ginrummy_coach.students import Students
+from ginrummy_coach.workers import Workers
+from ginrummy_service.limits import Limits
+from ginrummy_service.store.contract import Store
+from ginrummy_service.worker import Worker
+
+_MOST_REVIEWERS = 4
+_LOWEST_PRIORITY = 19
+
+
+class Coach:
+    """Each length of work has its own workers, so that the short never waits behind the long."""
+
+    def __init__(self, store: Store, club: Club, limits: Limits, private: bool) -> None:
+        self.store, self.club = store, club
+        self.quick = Workers([Worker(not private)])  # Hints, lessons, puzzles: milliseconds.
+        self.tutors = Workers([Worker(not private, _LOWEST_PRIORITY // 2)])  # One move's rollouts.
+        count = min(os.cpu_count() or 1, _MOST_REVIEWERS)
+        self._reviewers = Workers([Worker(True, _LOWEST_PRIORITY) for _ in range(count)])
+        self.reviews = Reviews(store, club, self._reviewers, limits)
+        self.students = Students(store)
+
+    async def close(self) -> None:
+        await self.reviews.close()
+        for workers in (self.quick, self.tutors, self._reviewers):
+            await workers.close()

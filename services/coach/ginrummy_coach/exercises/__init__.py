@@ -1,0 +1,1 @@
+"""Positions to play through: lessons, puzzles, and mistakes to try again."""

@@ -1,0 +1,50 @@
+"""The puzzles that ship with the coach. `make puzzles` finds them."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from ginrummy.v1 import coach_pb2
+from ginrummy_coach.exercises.position import Question, ask, played_hand, words_for
+from ginrummy_rules import preset
+from ginrummy_rules.notation.moves import parse_move
+
+PREFIX, TODAY = "puzzle-", "puzzle-today"
+_DAY_MS = 86_400_000
+
+
+@cache
+def _lines() -> dict[str, str]:
+    lines = files(__package__).joinpath("puzzles.jsonl").read_text("utf-8").splitlines()
+    return {f"{PREFIX}{number}": line for number, line in enumerate(lines, 1)}
+
+
+def count() -> int:
+    return len(_lines())
+
+
+def of_the_day(now_ms: int) -> str:
+    return f"{PREFIX}{now_ms // _DAY_MS % count() + 1}"
+
+
+def exists(exercise_id: str) -> bool:
+    return exercise_id in _lines()
+
+
+def question_of(exercise_id: str) -> Question:
+    puzzle, number = json.loads(_lines()[exercise_id]), int(exercise_id.removeprefix(PREFIX))
+    game = played_hand(exercise_id, preset("house"), puzzle).game
+    view, tempting = game.view(game.table.turn), parse_move(puzzle["tempting"]).move
+    cost = f"It is tempting to {words_for(tempting, view)}, but that loses {puzzle['loss']} points."
+    return Question(
+        f"Puzzle {number}",
+        view,
+        "Find the best move.",
+        [parse_move(each).move for each in puzzle["right"]],
+        f"{cost} {puzzle['reason']}",
+        f"{PREFIX}{number % count() + 1}",
+    )
+
+
+def play(request: coach_pb2.PlayExerciseRequest) -> coach_pb2.PlayExerciseResponse:
+    return ask(request, question_of(request.exercise_id), lambda _: "There is a better move.")
