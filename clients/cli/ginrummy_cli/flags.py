@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ginrummy_client import Clock
     from ginrummy_rules import Rules
 
+FIRST_LESSON = "first-hand"
 USUAL_ADDRESS = "127.0.0.1:7470"
 
 Preset = Annotated[
@@ -32,6 +33,9 @@ ClockText = Annotated[
     ),
 ]
 Rated = Annotated[bool, typer.Option("--rated", help="Count for the rating.")]
+Tutor = Annotated[
+    bool, typer.Option("--tutor", help="Against a house bot: stop a bad move before it is sent.")
+]
 FromMemory = Annotated[
     bool, typer.Option("--from-memory", help="No aids for either player, as at a real table.")
 ]

@@ -10,10 +10,21 @@ from ginrummy_client import Terms, Ticket, Tournament
 
 class Intent(NamedTuple):
     kind: Literal[
-        "lobby", "queue", "challenge", "invite", "join", "accept", "resume", "watch", "tournament"
+        "lobby",
+        "queue",
+        "challenge",
+        "invite",
+        "join",
+        "accept",
+        "resume",
+        "watch",
+        "tournament",
+        "exercise",
+        "practice",
     ]
     target: str = ""  # A name or an id; empty to resume the latest open match.
     terms: Terms | None = None
+    tutor: bool = False
 
 
 async def offer(session: Session, intent: Intent) -> Ticket:
@@ -25,11 +36,16 @@ async def offer(session: Session, intent: Intent) -> Ticket:
     return await make(intent.terms)
 
 
-async def match_to_resume(session: Session, argument: str) -> str:
+async def require_player(session: Session) -> None:
+    """For what is about a player's matches, and so makes no account."""
     if await session.recognise() is None:
         if session.keyring.tokens(session.name) and not session.is_private:
             await session.sign_in()  # Which says what is wrong with the token.
         raise Failure(f"{session.name} has no match {session.where}.")
+
+
+async def match_to_resume(session: Session, argument: str) -> str:
+    await require_player(session)
     if argument:
         return await session.match_id(argument)
     matches = (await session.inbox()).matches

@@ -29,10 +29,14 @@ def launch(
                 from ginrummy_cli.screens.flow import run_screens
 
                 await run_screens(session, intent)
+            elif intent.kind in ("exercise", "practice"):
+                from ginrummy_cli.plain.exercises import PlainExercises
+
+                await PlainExercises(session, as_json).run(intent)
             else:
                 from ginrummy_cli.plain.flow import PlainFlow
 
-                await PlainFlow(session, as_json, bot).run(intent)
+                await PlainFlow(session, as_json, bot, intent.tutor).run(intent)
 
     run(play())
 

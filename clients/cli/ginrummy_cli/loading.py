@@ -2,12 +2,14 @@
 
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_rules.events import Event
+from ginrummy_rules.findings import Review
 from ginrummy_rules.record import Record, read_record
 from ginrummy_rules.record.document import MOST_BYTES
 from ginrummy_rules.scoring.settlement import Sheet
@@ -15,9 +17,16 @@ from ginrummy_rules.seats import Pair
 
 if TYPE_CHECKING:
     from ginrummy_cli.session import Session
-    from ginrummy_client import Match
+    from ginrummy_client import Coach, Match
 
 _ID = re.compile(r"[A-Za-z0-9-]{1,40}")
+_NOT_FOR_THE_COACH = (
+    "WRONG_SERVICE",
+    "NOTHING_TO_REVIEW",
+    "MATCH_TOO_LONG",
+    "TOO_MANY_REVIEWS",
+    "COACH_BUSY",
+)
 
 
 class LoadedMatch(NamedTuple):
@@ -42,9 +51,13 @@ class LoadedMatch(NamedTuple):
         return self.file or f"match {self.record.id}"
 
 
+def is_on_a_server(argument: str) -> bool:
+    return argument != "-" and bool(_ID.fullmatch(argument)) and not Path(argument).is_file()
+
+
 def load_match(argument: str, choice: ServerChoice) -> LoadedMatch:
     """Fetches a match by its id or as `last`, or reads a record's file, or `-` standard input."""
-    if argument != "-" and _ID.fullmatch(argument) and not Path(argument).is_file():
+    if is_on_a_server(argument):
         from ginrummy_cli.session import opened, run
 
         async def fetch() -> LoadedMatch:
@@ -67,3 +80,17 @@ async def fetch_match(session: "Session", argument: str) -> LoadedMatch:
             raise
         raise Failure(f"There is no file {argument}, and no such match {session.where}.") from None
     return LoadedMatch(record, match.sheet, None, match, in_progress)
+
+
+async def coach_review(
+    coach: "Coach", source: LoadedMatch, working: Callable[[int, int], None]
+) -> Review | None:
+    """None where this machine must do the work: the server has no coach, or it has no room."""
+    from ginrummy_client import Refused
+
+    try:
+        return await coach.review(source.match.id, working) if source.match else None
+    except Refused as refusal:
+        if refusal.reason not in _NOT_FOR_THE_COACH:
+            raise
+        return None

@@ -7,6 +7,7 @@ import typer
 from ginrummy_cli import flags
 from ginrummy_cli.commands.account import close_account, rename
 from ginrummy_cli.commands.arena import arena
+from ginrummy_cli.commands.coach import learn, practice, progress, puzzle
 from ginrummy_cli.commands.devices import devices, password
 from ginrummy_cli.commands.export import export
 from ginrummy_cli.commands.lobby import decline, lobby
@@ -87,7 +88,11 @@ app.command(cls=UnquotedCards)(score)
 app.command()(pad)
 app.command("import")(import_record)
 app.command()(reports)
+app.command()(learn)
+app.command()(puzzle)
 app.command()(review)
+app.command()(practice)
+app.command()(progress)
 app.command()(arena)
 app.add_typer(tournament, name="tournament")
 

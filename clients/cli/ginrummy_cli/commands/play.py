@@ -26,6 +26,7 @@ def play(
     clock: flags.ClockText = None,
     rated: flags.Rated = False,
     from_memory: flags.FromMemory = False,
+    tutor: flags.Tutor = False,
     autoplay: flags.Autoplay = None,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -60,6 +61,9 @@ def play(
         raise WrongUsage("A match against a house bot is never rated; try --queue --rated.")
     else:
         intent = Intent("challenge", level, terms)
+    if tutor and (from_memory or autoplay or intent.target.strip().lower() not in LEVELS):
+        raise WrongUsage("--tutor is for playing a house bot yourself, and not from memory.")
+    intent = intent._replace(tutor=tutor)
     launch(intent, flags.ServerChoice(context.obj, server, name, ca), plain, as_json, autoplay)
 
 
@@ -68,6 +72,7 @@ def resume(
     match: Annotated[
         str, typer.Argument(metavar="[ID]", help="Default: your latest unfinished match.")
     ] = "",
+    tutor: flags.Tutor = False,
     autoplay: flags.Autoplay = None,
     server: flags.Server = None,
     name: flags.Name = None,
@@ -80,7 +85,7 @@ def resume(
     from ginrummy_cli.launch import launch
 
     launch(
-        Intent("resume", match),
+        Intent("resume", match, tutor=tutor),
         flags.ServerChoice(context.obj, server, name, ca),
         plain,
         as_json,

@@ -1,12 +1,17 @@
 """`ginrummy review`: what was luck in a match, and what was a mistake."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.output import emit, say, warn
+
+if TYPE_CHECKING:
+    from ginrummy_cli.loading import LoadedMatch
+    from ginrummy_rules.findings import Review
 
 Match = Annotated[
     str, typer.Argument(metavar="ID|FILE", help="A match's id, `last`, or a record's file.")
@@ -32,21 +37,29 @@ def review(
     as_json: flags.Json = False,
 ) -> None:
     """Find the mistakes in a match, and how much of it was luck."""
-    from ginrummy_bots.review import review_match
     from ginrummy_cli.json_output.review import review_json
-    from ginrummy_cli.loading import load_match
+    from ginrummy_cli.loading import is_on_a_server, load_match
     from ginrummy_cli.progress import progress_bar
     from ginrummy_cli.text.review import review_lines
 
-    source = load_match(match, flags.ServerChoice(context.obj, server, name, ca))
-    if source.in_progress:
-        if not source.record.games:
-            raise Failure(f"{match} is still being played; review it when the game is over.")
-        warn("The game still being played is left out.")
+    choice, found = flags.ServerChoice(context.obj, server, name, ca), None
     with progress_bar("Reviewing", hidden=plain) as progress:
-        found = review_match(
-            source.record, seat=seat, game=game, hand=hand, jobs=jobs, progress=progress
-        )
+        if is_on_a_server(match) and not (jobs or game or hand):
+            source, found = _from_the_coach(match, choice, progress)
+        else:
+            source = load_match(match, choice)
+        if source.in_progress and not source.record.games:
+            raise Failure(f"{match} is still being played; review it when the game is over.")
+        if found:
+            found = found.of_seat(seat) if seat else found
+        else:
+            from ginrummy_bots.review import review_match
+
+            found = review_match(
+                source.record, seat=seat, game=game, hand=hand, jobs=jobs, progress=progress
+            )
+    if source.in_progress:
+        warn("The game still being played is left out.")
     if not found.hands:
         part = " of ".join(f"{what} {n}" for what, n in (("hand", hand), ("game", game)) if n)
         raise Failure(f"{match} has no {part or 'hands'} to review.")
@@ -54,3 +67,19 @@ def review(
         emit(review_json(found, source.record))
     else:
         say(*review_lines(found, source.record, source.names))
+
+
+def _from_the_coach(
+    match: str, choice: flags.ServerChoice, progress: Callable[[int, int], None]
+) -> "tuple[LoadedMatch, Review | None]":
+    from ginrummy_cli.loading import coach_review, fetch_match
+    from ginrummy_cli.session import opened, run
+
+    async def fetch() -> "tuple[LoadedMatch, Review | None]":
+        async with opened(choice) as session:
+            source = await fetch_match(session, match)
+            if not source.record.games:
+                return source, None
+            return source, await coach_review(session.client.coach, source, progress)
+
+    return run(fetch())

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ginrummy_bots.review import Decision, Luck, Review, Summary
+from ginrummy_rules.findings import Decision, Luck, Review, Summary
 from ginrummy_rules.notation.moves import spell_move
 from ginrummy_rules.record import Record
 
@@ -65,6 +65,7 @@ def _decision_json(decision: Decision) -> dict[str, Any]:
         "upcard": decision.upcard and str(decision.upcard),
         "played": spell_move(decision.played),
         "mistake": mistake is not None,
+        "missed_gin": decision.missed_gin,
         "better": mistake and spell_move(mistake.better),
         "points_lost": mistake and mistake.loss.points,
         "margin": mistake and mistake.loss.margin,

@@ -11,6 +11,7 @@ from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer, t
 from ginrummy_cli.json_output.matches import match_json, ticket_json
 from ginrummy_cli.json_output.tournaments import tournament_json
 from ginrummy_cli.output import emit, say, warn
+from ginrummy_cli.plain.advice import PlainAdvice
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import JsonNarrator, LineNarrator, Narrator
 from ginrummy_cli.plain.table import PlainTable
@@ -27,9 +28,11 @@ _NEVER_RATED = "That match is rated, and a bot may not play a person's seat in o
 
 
 class PlainFlow:
-    def __init__(self, session: Session, as_json: bool, bot: Bot | None) -> None:
+    def __init__(
+        self, session: Session, as_json: bool, bot: Bot | None, tutor: bool = False
+    ) -> None:
         self._session, self._client = session, session.client
-        self._as_json, self._bot = as_json, bot
+        self._as_json, self._bot, self._tutor = as_json, bot, tutor
         self._keyboard = Keyboard()
         self._is_interactive = self._keyboard.is_terminal and not (as_json or bot)
         self._client.on_trouble(lambda why: warn(f"{why} Trying again." if why else "Connected."))
@@ -171,7 +174,10 @@ class PlainFlow:
                 sitting
             )
             narrator.opening()
-            table = PlainTable(sitting, narrator, self._keyboard)
+            advice = PlainAdvice(
+                self._client.coach, sitting.match, self._tutor, self._is_interactive
+            )
+            table = PlainTable(sitting, narrator, self._keyboard, advice)
             if sitting.match.is_over:
                 narrator.standing(sitting.match)
                 return None

@@ -18,7 +18,7 @@ from ginrummy_rules import (
 from ginrummy_rules.notation.moves import parse_move
 from ginrummy_rules.play.legality import check_turn
 
-Request = Literal["look", "help", "quit", "pile", "score", "rules", "hint", "resign"]
+Request = Literal["look", "help", "quit", "pile", "score", "rules", "hint", "tutor", "resign"]
 
 HELP = """\
 draw             draw from the stock (or just: dr)
@@ -29,7 +29,8 @@ knock Kd         knock with the best melds; `knock` or `gin` picks the card too
 knock Kd: 4h 5h 6h / 9s 9c 9d     knock with melds of your own choosing
 biggin           show all your cards in melds, where the rules have big gin
 show             defend as well as can be; or, show: 2s 3s 4s | 7h
-look, or Enter   see your hand again; also: pile, score, rules, hint
+look, or Enter   see your hand again; also: pile, score, rules
+hint, tutor      ask what to play, and why; have a bad move stopped before it is sent
 say good luck    say a set phrase; `say` lists them, and `mute` hides your opponent's
 time             give your opponent another minute
 pause, unpause   ask for a pause or agree to one; turn it down, or ask to play on
@@ -44,6 +45,7 @@ _REQUESTS: dict[str, Request] = {
     "score": "score",
     "rules": "rules",
     "hint": "hint",
+    "tutor": "tutor",
     "resign": "resign",
 }
 _SHORT = {"dr": "draw", "ta": "take", "p": "pass", "di": "discard", "kn": "knock", "g": "gin"}

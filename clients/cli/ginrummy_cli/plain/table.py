@@ -4,16 +4,16 @@ import asyncio
 import sys
 from typing import Any
 
+from ginrummy_cli.plain.advice import PlainAdvice
 from ginrummy_cli.plain.company import PlainCompany
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import LineNarrator, Narrator
 from ginrummy_cli.plain.parsing import HELP, Request, parse_line
 from ginrummy_cli.text.company import FROM_MEMORY
-from ginrummy_cli.text.hints import hint_for, why_no_hints
 from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.narration import score_lines
 from ginrummy_cli.text.rulebook import explanation_lines
-from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Sitting, Update
+from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Refused, Sitting, Update
 from ginrummy_client.playing import answer
 from ginrummy_rules import Resign, RulesError
 from ginrummy_rules.cards import spell
@@ -27,7 +27,10 @@ _BELL_AFTER_SECONDS = 5
 
 
 class PlainTable:
-    def __init__(self, sitting: Sitting, narrator: Narrator, keyboard: Keyboard) -> None:
+    def __init__(
+        self, sitting: Sitting, narrator: Narrator, keyboard: Keyboard, advice: PlainAdvice
+    ) -> None:
+        self._advice = advice
         self._sitting, self._narrator, self._keyboard = sitting, narrator, keyboard
         self._update: Update | None = None
         self._awaiting_answer = self._confirming = False
@@ -134,19 +137,24 @@ class PlainTable:
         try:
             meant = parse_line(line, self._update.view)
             if isinstance(meant, str):
-                return self._answer_request(meant, self._update)
+                return await self._answer_request(meant, self._update)
             if isinstance(meant, Resign):
-                return self._answer_request("resign", self._update)
+                return await self._answer_request("resign", self._update)
             check_turn(self._update.view, meant)
-        except RulesError as error:
-            self._narrator.refusal(error.reason, error.message)
+            objection = await self._advice.objection(meant, self._update)
+        except (RulesError, Refused) as error:
+            self._narrator.refusal(error.reason, str(error))
+            self._prompt()
+            return True
+        if objection:
+            self._narrator.aside(Line(objection))
             self._prompt()
         else:
             self._awaiting_answer = True
             await self._sitting.move(meant, self._update)
         return True
 
-    def _answer_request(self, request: Request, update: Update) -> bool:
+    async def _answer_request(self, request: Request, update: Update) -> bool:
         narrator, table = self._narrator, update.view.table
         match request:
             case "quit":
@@ -165,12 +173,10 @@ class PlainTable:
                 narrator.aside(*score_lines(table, *narrator.players))
             case "rules":
                 narrator.aside(*explanation_lines(table.rules, nearest_preset(table.rules)[0]))
-            case "hint" if why_not := why_no_hints(self._sitting.match.terms):
-                narrator.aside(why_not)
             case "hint":
-                narrator.aside(
-                    hint_for(update.view)[1] if update.choices else "It is not your turn."
-                )
+                narrator.aside(*await self._advice.hint(update))
+            case "tutor":
+                narrator.aside(self._advice.switch_tutor())
             case "resign":
                 self._confirming = True
                 narrator.aside("Resign, and lose the match? Type yes or no.")

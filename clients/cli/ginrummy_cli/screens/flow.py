@@ -4,7 +4,14 @@ import asyncio
 import contextlib
 
 from ginrummy_cli.errors import Failure
-from ginrummy_cli.intents import Intent, command_line, match_to_resume, offer, tournament_to_play
+from ginrummy_cli.intents import (
+    Intent,
+    command_line,
+    match_to_resume,
+    offer,
+    require_player,
+    tournament_to_play,
+)
 from ginrummy_cli.output import say
 from ginrummy_cli.screens.app import GinApp
 from ginrummy_cli.screens.base.online_app import Start
@@ -17,6 +24,7 @@ from ginrummy_rules.seats import other
 async def run_screens(session: Session, intent: Intent) -> None:
     app = GinApp(session, await prepare_start(session, intent))
     app.terms = intent.terms or app.terms
+    app.preferences.tutor |= intent.tutor
     try:
         await app.run_until_exit()
     finally:
@@ -33,6 +41,12 @@ async def prepare_start(session: Session, intent: Intent) -> Start:
         return await _seat(session, await match_to_resume(session, intent.target))
     if intent.kind == "tournament":
         return await tournament_to_play(session, intent.target)
+    if intent.kind == "exercise":
+        await session.recognise()
+        return await client.coach.exercise(intent.target)
+    if intent.kind == "practice":
+        await require_player(session)
+        return "practice"
     await session.sign_in()
     if intent.kind == "lobby":
         return None

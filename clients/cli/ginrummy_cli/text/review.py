@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from ginrummy_bots.review import Decision, HandReview, Loss, Review, Summary
 from ginrummy_cli.text.lines import BLANK, Line
 from ginrummy_cli.text.phrases import SeatNames, counted
 from ginrummy_cli.text.replay import heading_lines
-from ginrummy_rules import Move, Rules, Take
+from ginrummy_rules import Knock, Move, Rules, Take
 from ginrummy_rules.cards import spell
+from ginrummy_rules.findings import Decision, HandReview, Loss, Review, Summary
 from ginrummy_rules.notation.moves import spell_melds, spell_move
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Pair
@@ -90,12 +90,14 @@ def verdict_sentence(decision: Decision) -> str:
     assert decision.mistake
     better, loss, _ = decision.mistake
     played, instead = (move_phrase(move, decision) for move in (decision.played, better))
-    return f"{played} loses {_loss(loss)}; better: {instead}."
+    return f"{'missed gin: ' * decision.missed_gin}{played} loses {_loss(loss)}; better: {instead}."
 
 
 def move_phrase(move: Move, decision: Decision) -> str:
     if isinstance(move, Take):
         return f"take {decision.upcard}"
+    if isinstance(move, Knock) and decision.alternative(move).is_gin:
+        return f"gin {move.card}"
     return spell_move(move).replace("biggin", "big gin")
 
 

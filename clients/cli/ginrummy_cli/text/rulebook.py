@@ -2,8 +2,17 @@
 
 from ginrummy_cli.text.lines import BLANK, Line, row
 from ginrummy_rules.options import OPTIONS, Rules, spell_value
-from ginrummy_rules.presets import PRESETS
+from ginrummy_rules.presets import PRESETS, nearest_preset
 from ginrummy_rules.rulebook import explain
+
+
+def rules_in_words(rules: Rules) -> str:
+    """For a screen, where nobody types an option's name: `house; game target: 50`."""
+    name, changes = nearest_preset(rules)
+    said = (
+        f"{OPTIONS[key].title}: {OPTIONS[key].title_of(given)}" for key, given in changes.items()
+    )
+    return "; ".join([name, *said]).lower()
 
 
 def preset_lines() -> list[Line]:

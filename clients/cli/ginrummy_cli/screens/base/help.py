@@ -6,8 +6,8 @@ from rich.text import Text
 
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.drawing.theme import Palette
+from ginrummy_cli.text.rulebook import rules_in_words
 from ginrummy_rules import Rules
-from ginrummy_rules.presets import rules_title
 from ginrummy_rules.rulebook import explain
 
 TABLE_KEYS = {
@@ -18,11 +18,17 @@ TABLE_KEYS = {
     "n, g": "Knock; go gin",
     "m": "Change the melds and lay-offs that you are about to show",
     "o, v": "Order by melds, rank or suit; show the cards seen",
-    "b, i": "The score sheet; a hint, in an unrated match",
+    "b, i": "The score sheet; a hint, in a casual match",
+    "e": "The tutor, which stops a bad move against a house bot",
     "w, z": "Say a phrase, give time or ask for a pause; answer about a pause",
     "x": "Resign, after a question",
     "Esc, Tab": "The lobby; your next match. This one stays open",
     "l, Ctrl-C": "Light or dark; quit, leaving the match to resume",
+}
+EXERCISE_KEYS = {
+    **dict(list(TABLE_KEYS.items())[:6]),
+    "o, i": "Order by melds, rank or suit; show the answer",
+    "Esc, Ctrl-C": "Leave the exercise; quit",
 }
 REPLAY_KEYS = {
     "← →": "A move back or on",
@@ -42,14 +48,14 @@ def help_page(keys: Mapping[str, str], rules: Rules) -> Page:
     def write(palette: Palette) -> Text:
         text = Text()
         for key, does in keys.items():
-            text.append(f"{key:>10}  ", palette.accent).append(f"{does}\n")
+            text.append(f"{key:>11}  ", palette.accent).append(f"{does}\n")
         return text.append("\n" if keys else "").append(rules_text(rules, palette))
 
     return Page("Help", write, prose=True)
 
 
 def rules_text(rules: Rules, palette: Palette) -> Text:
-    text = Text.assemble((f"The rules: {rules_title(rules)}", palette.accent))
+    text = Text.assemble((f"The rules: {rules_in_words(rules)}", palette.accent))
     for subject, paragraph in explain(rules):
         text.append(f"\n\n{subject}. ", palette.accent).append(paragraph)
     return text

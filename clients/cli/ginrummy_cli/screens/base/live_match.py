@@ -20,6 +20,7 @@ from ginrummy_rules.view import hold
 
 _BELL_AFTER_SECONDS = 5
 _HURRY_SECONDS = 10
+WATCHED_SECONDS = 5.0  # A watcher need press no key, so a showdown or a sheet stays only this long.
 
 
 class LiveMatch:
@@ -98,6 +99,11 @@ class LiveMatch:
             self._hurried = True
             self._bell()
 
+    def _move_on(self, showdown: Update) -> None:
+        if self.unread and self.unread[0] is showdown:
+            self.unread.popleft()
+            self._changed()
+
     def _is_too_quick(self, news: News) -> bool:
         """A bot answers at once, and the eye needs a moment to see each of its moves."""
         if not (self.seat and self.update and isinstance(news, Update) and news.events):
@@ -116,7 +122,9 @@ class LiveMatch:
                 if any(isinstance(event, HandEnded) for event in news.events):
                     if not self.seat:
                         self.unread.clear()  # A watcher who looks away wants only the latest.
-                    self.unread.append(_as_the_hand_ended(self.update, news))
+                    self.unread.append(ended := _as_the_hand_ended(self.update, news))
+                    if not self.seat:
+                        asyncio.get_running_loop().call_later(WATCHED_SECONDS, self._move_on, ended)
                 self.update, self._hurried = news, False
                 self._answered &= not news.events  # A change to the clocks answers no move.
                 self._apply(news.clocks)

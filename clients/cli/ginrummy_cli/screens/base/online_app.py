@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import aclosing
-from typing import Any
+from typing import Any, Literal
 
 from rich.text import Text
 from textual.dom import DOMNode
@@ -18,13 +18,23 @@ from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.session import Session
 from ginrummy_cli.text.matches import outcome_phrase
 from ginrummy_cli.text.phrases import minutes
-from ginrummy_client import ClientError, DealCheck, Inbox, Match, Sitting, Terms, Ticket, Tournament
+from ginrummy_client import (
+    ClientError,
+    DealCheck,
+    Exercise,
+    Inbox,
+    Match,
+    Sitting,
+    Terms,
+    Ticket,
+    Tournament,
+)
 from ginrummy_rules.seats import Seat, other
 
 PACE_SECONDS = 0.35
 
-# Where the app opens: at a table, on an offer, on a tournament, or in the lobby.
-Start = Sitting | Ticket | Tournament | None
+# Where the app opens: at a table, on an offer, on a tournament, with the coach, or in the lobby.
+Start = Sitting | Ticket | Tournament | Exercise | Literal["practice"] | None
 
 
 class OnlineApp(BaseApp):
@@ -32,7 +42,7 @@ class OnlineApp(BaseApp):
 
     def __init__(self, session: Session, start: Start, pace: float = PACE_SECONDS) -> None:
         super().__init__(lambda: self._screen_for(start))
-        self.session, self.client, self._pace = session, session.client, pace
+        self.session, self.client, self.pace = session, session.client, pace
         self.terms = Terms(self.preferences.rules)
         self.inbox = Inbox((), (), ())
         self.live_matches: dict[str, LiveMatch] = {}
@@ -56,6 +66,10 @@ class OnlineApp(BaseApp):
 
     @abstractmethod
     def tournament_page(self, tournament_id: str) -> Screen[None]: ...
+
+    @abstractmethod
+    def coach_page(self, exercise: Exercise | None) -> Screen[None]:
+        """With no exercise, practice."""
 
     @abstractmethod
     def replay_page(self, match: LoadedMatch, near: Seat, review: bool) -> Screen[None] | None:
@@ -198,6 +212,8 @@ class OnlineApp(BaseApp):
             return self.table_page(self.live_matches.get(start.match.id) or self._follow(start))
         if start is None:
             return self.lobby_page()
+        if isinstance(start, Exercise | str):
+            return self.coach_page(start if isinstance(start, Exercise) else None)
         if isinstance(start, Tournament):
             self._tournaments_seen.add(start.id)
             return self.tournament_page(start.id)
@@ -220,7 +236,7 @@ class OnlineApp(BaseApp):
                 outcome = outcome_phrase(sitting.match, sitting.seat)
                 self.tell(f"Your match against {_opponent(live)} is over: {outcome}.")
 
-        live = LiveMatch(sitting, self.redraw, self.bell, self.tell, self._pace)
+        live = LiveMatch(sitting, self.redraw, self.bell, self.tell, self.pace)
         worker = self.run_in_background(follow())
         if sitting.seat:
             self.live_matches[sitting.match.id] = live

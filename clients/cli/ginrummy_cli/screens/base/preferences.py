@@ -22,6 +22,7 @@ class Preferences:
     seen: bool = False
     rules: Rules = field(default_factory=Rules)
     muted: bool = False
+    tutor: bool = False
 
     @staticmethod
     def load() -> "tuple[Preferences, str | None]":
@@ -39,8 +40,8 @@ class Preferences:
         if not content:
             return Preferences(), None
         rules = Rules().changed(content["rules"])
-        muted = content.get("muted") is True
-        return Preferences(content["theme"], content["order"], content["seen"], rules, muted), None
+        later = (content.get(name) is True for name in ("muted", "tutor"))
+        return Preferences(content["theme"], content["order"], content["seen"], rules, *later), None
 
     def save(self) -> None:
         with contextlib.suppress(ClientError):

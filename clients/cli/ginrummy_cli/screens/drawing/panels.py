@@ -1,5 +1,7 @@
 """What lies beside the cards: the score, the aim, the cards seen, the moves, the arithmetic."""
 
+from collections.abc import Mapping
+
 from rich.style import Style
 from rich.text import Text
 
@@ -7,7 +9,7 @@ from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_cli.screens.drawing.theme import SUITS, Palette
 from ginrummy_cli.text.showdown import END_WORDS, result_clause
-from ginrummy_rules import JOKER, View
+from ginrummy_rules import JOKER, Card, View
 from ginrummy_rules.cards import RANK_LETTERS, card_of, spell
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 from ginrummy_rules.table import Showdown, Table
@@ -68,6 +70,27 @@ def paint_seen(canvas: Canvas, palette: Palette, view: View) -> None:
         canvas.put(2 * place, 4, glyph, style)
     key = Text.assemble(("held", own), " ", ("taken", taken), (" · discarded", palette.muted))
     canvas.put(5, 4, key)
+
+
+def paint_holds(canvas: Canvas, palette: Palette, holds: Mapping[Card, float]) -> None:
+    """The pack, with each card marked by how likely the opponent is to hold it."""
+    likely, maybe = palette.accent + Style(reverse=True), palette.accent + Style(underline=True)
+    for row, suit in enumerate(reversed(range(4))):
+        canvas.put(0, row, SUITS[suit], palette.suits[suit])
+        for rank, letter in enumerate(RANK_LETTERS, 1):
+            chance = holds.get(card_of(rank, suit))
+            if chance is None:
+                canvas.put(2 * rank, row, "·", palette.muted)
+            else:
+                style = likely if chance > 0.5 else maybe if chance > 0.3 else palette.muted
+                canvas.put(2 * rank, row, letter, style)
+    canvas.put(0, 4, Text.assemble("They hold: ", ("likely", likely), " ", ("maybe", maybe)))
+
+
+def working_bar(palette: Palette, share: float) -> Text:
+    done = round(30 * share)
+    bar = ("█" * done, palette.accent), ("░" * (30 - done), palette.muted)
+    return Text.assemble("Reviewing ", *bar, f" {share:4.0%}")
 
 
 def paint_moves(canvas: Canvas, styler: Styler, table: Table) -> None:

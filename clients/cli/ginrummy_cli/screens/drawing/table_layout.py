@@ -96,6 +96,7 @@ class TableLayout:
     clocks: Pair[Text] = field(default_factory=lambda: Pair(Text(), Text()))
     showdown: Showdown | None = None  # Once scored, it takes the place of the stock and the pile.
     left: Panel | None = None  # Under the knock limit.
+    cover: Panel | None = None  # In place of both of those.
     right: Panel | None = None  # In place of the score.
     selection: Selection | None = None
     chosen_source: DrawSource | None = None
@@ -166,9 +167,12 @@ class TableLayout:
         width, y = min(_PANEL, x - 2), max(0, (size.height - 5) // 2)
         margin = (x - 2 - width) // 2
         left = canvas.part(margin, y, width, canvas.height)
-        panels.paint_limit(left, palette, table)
-        if self.left:
-            self.left(left.part(0, 1, width, left.height))
+        if self.cover:
+            self.cover(left)
+        else:
+            panels.paint_limit(left, palette, table)
+            if self.left:
+                self.left(left.part(0, 1, width, left.height))
         width = min(_PANEL - (2 if self.right or table.rules.columns > 1 else 5), x - 3)
         right = canvas.part(canvas.width - margin - width, y, width, canvas.height)
         if self.right:

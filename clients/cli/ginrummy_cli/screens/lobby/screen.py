@@ -12,6 +12,7 @@ from textual.widget import Widget
 from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
 from ginrummy_cli.screens.base.menus import Ask, Entry, Menu
 from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
+from ginrummy_cli.screens.coach.menu import CoachMenu
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import SMALL, paint_card
 from ginrummy_cli.screens.drawing.styler import clipped
@@ -23,9 +24,9 @@ from ginrummy_cli.screens.standings.profile import open_profile
 from ginrummy_cli.screens.standings.tournaments import Tournaments
 from ginrummy_cli.text.escaping import as_text
 from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
+from ginrummy_cli.text.rulebook import rules_in_words
 from ginrummy_client import Match, Ticket
 from ginrummy_rules import parse_cards
-from ginrummy_rules.presets import rules_title
 from ginrummy_wire.bot_levels import ABOUT_LEVELS, LEVELS, USUAL_LEVEL
 
 _LOOK_AGAIN_SECONDS = 3
@@ -131,9 +132,14 @@ class Lobby(BaseScreen):
             "Take up a friend's invite, after seeing its rules.",
         )
         yield Entry(
-            f"Rules: {rules_title(online.terms.rules)}{', rated' * online.terms.rated}",
+            f"Rules: {rules_in_words(online.terms.rules)}{', rated' * online.terms.rated}",
             lambda: push(TermsScreen()),
             "Choose a preset, change any rule, and set the clock.",
+        )
+        yield Entry(
+            "Learn and practise",
+            lambda: push(CoachMenu()),
+            "A guided first hand, lessons, today's puzzle, your own mistakes, and your level.",
         )
         yield Entry("Tournaments", lambda: push(Tournaments()), "Enter one, or see how it stands.")
         yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
@@ -198,7 +204,7 @@ class Lobby(BaseScreen):
         where = "on this machine" if session.is_private else f"at {as_text(session.server)}"
         canvas.put(34, 1, "G I N   R U M M Y", palette.accent)
         canvas.put(34, 2, f"{clipped(session.name, 24)}, {where}")
-        canvas.put(34, 3, "New to gin? Press ? for the rules.", palette.muted)
+        canvas.put(34, 3, "New to gin? Choose Learn and practise.", palette.muted)
 
     def _paint_about(self, canvas: Canvas) -> None:
         if entry := self._menu.entry:

@@ -16,11 +16,12 @@ from ginrummy_cli.screens.drawing.canvas import Action, Canvas
 from ginrummy_cli.text.matches import clock_phrase
 from ginrummy_client import Clock
 from ginrummy_rules import Malformed, Rules
-from ginrummy_rules.options import OPTIONS, Option, spell_value
+from ginrummy_rules.options import OPTIONS, Option
 from ginrummy_rules.presets import PRESETS, nearest_preset
 
 T = TypeVar("T")
 
+_YES_NO = ("No", "Yes")
 _CLOCKS = (None, Clock(), *map(Clock, (10, 20, 30, 120, 86_400), (30, 60, 120, 600, 0)))
 
 
@@ -100,24 +101,24 @@ class TermsScreen(BaseScreen):
         )
         yield _Setting(
             "Rated",
-            spell_value(terms.rated),
+            _YES_NO[terms.rated],
             "Whether the result changes both ratings. Never against a house bot.",
             lambda _: self._set(rated=not terms.rated),
         )
         yield _Setting(
             "From memory",
-            spell_value(terms.from_memory),
+            _YES_NO[terms.from_memory],
             "Whether both players go without the cards seen, the pick-ups and the other aids.",
             lambda _: self._set(from_memory=not terms.from_memory),
         )
         for name, option in OPTIONS.items():
             given, usual = getattr(terms.rules, name), getattr(base, name)
-            changed = f"({self._preset}: {spell_value(usual)})" if given != usual else ""
+            changed = f"({self._preset}: {option.title_of(usual)})" if given != usual else ""
             is_number = isinstance(option.allowed, range) and len(option.allowed) > 3
             yield _Setting(
-                name,
-                f"{spell_value(given):<14}{changed}",
-                f"{option.about} It can be {option.values}.",
+                option.title,
+                f"{option.title_of(given):<24}{changed}",
+                f"{option.about} It can be {option.values}." if is_number else option.about,
                 partial(self._step_option, option),
                 partial(self._type_option, option) if is_number else None,
             )
@@ -137,7 +138,7 @@ class TermsScreen(BaseScreen):
         try:
             self._set_rules(rules.changed({option.name: given}))
         except Malformed as error:
-            self._faults = {option.name: error.message}
+            self._faults = {option.title: error.message}
             self.redraw()
 
     def _type_option(self, option: Option) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ginrummy_cli.loading import LoadedMatch
+from ginrummy_cli.loading import LoadedMatch, coach_review
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas
@@ -14,10 +14,12 @@ from ginrummy_cli.screens.drawing.lines import lines_text
 from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_cli.screens.replay.timeline import Moment, Timeline
+from ginrummy_cli.text.review import move_phrase, summary_lines
+from ginrummy_rules.findings import Decision, Review
 from ginrummy_rules.seats import SEATS
 
 if TYPE_CHECKING:
-    from ginrummy_bots.review import Decision, Review
+    from ginrummy_client import Coach
 
 
 class _Stopped(Exception):
@@ -25,15 +27,15 @@ class _Stopped(Exception):
 
 
 class BackgroundReview:
-    def __init__(self, source: LoadedMatch, timeline: Timeline) -> None:
-        self._source, self._timeline = source, timeline
+    def __init__(self, source: LoadedMatch, timeline: Timeline, coach: "Coach | None") -> None:
+        self._source, self._timeline, self._coach = source, timeline, coach
         self.review: Review | None = None
         self.progress: float | None = None  # While it runs.
         self.mistakes: list[int] = []  # Places on the timeline.
         self.chances: list[float] = []  # Seat 1's, in percent, at each moment.
 
     async def run(self, changed: Callable[[], None]) -> None:
-        def work() -> "Review":
+        def work() -> Review:
             from ginrummy_bots.review import review_match
 
             return review_match(self._source.record, progress=note)
@@ -43,8 +45,12 @@ class BackgroundReview:
                 raise _Stopped  # The viewer has closed.
             self.progress = done / total
 
+        async def find() -> Review:
+            stored = self._coach and await coach_review(self._coach, self._source, note)
+            return stored or await asyncio.to_thread(work)
+
         self.progress = 0
-        working = asyncio.ensure_future(asyncio.to_thread(work))
+        working = asyncio.ensure_future(find())
         try:
             while not working.done():
                 changed()
@@ -54,12 +60,10 @@ class BackgroundReview:
             self.progress = None
             working.cancel()
 
-    def decision(self, moment: Moment) -> "Decision | None":
+    def decision(self, moment: Moment) -> Decision | None:
         return self.review.decision_at(moment.game, moment.place) if self.review else None
 
     def summary(self, palette: Palette) -> Text:
-        from ginrummy_cli.text.review import summary_lines
-
         review, styler = self.review, Styler(palette, self._source.names, None)
         assert review
         parts, several = [], len(self._source.games) > 1
@@ -69,7 +73,7 @@ class BackgroundReview:
         notes = Text.assemble(("\n".join(review.caveats), palette.muted))
         return Text("\n\n").join([*(parts or [Text("There are no moves to judge.")]), notes])
 
-    def _apply(self, review: "Review") -> None:
+    def _apply(self, review: Review) -> None:
         self.review, moments = review, self._timeline.moments
         self.mistakes = [
             at for at, moment in enumerate(moments) if (d := self.decision(moment)) and d.mistake
@@ -95,10 +99,8 @@ class Summary(Page):
         self._to_mistake()
 
 
-def paint_alternatives(canvas: Canvas, styler: Styler, decision: "Decision") -> None:
+def paint_alternatives(canvas: Canvas, styler: Styler, decision: Decision) -> None:
     """The best moves by rank, and the one played wherever it comes."""
-    from ginrummy_cli.text.review import move_phrase
-
     palette, ranked = styler.palette, list(enumerate(decision.alternatives, 1))
     shown = ranked[: canvas.height - 1]
     played = [each for each in ranked if each[1].move == decision.played]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.timer import Timer
@@ -24,10 +25,14 @@ from ginrummy_cli.screens.drawing.table_layout import (
 from ginrummy_cli.screens.replay.charts import THICK, THIN, Line, paint_chart, paint_timeline
 from ginrummy_cli.screens.replay.review import BackgroundReview, Summary, paint_alternatives
 from ginrummy_cli.screens.replay.timeline import Timeline
+from ginrummy_cli.text.review import verdict_sentence
 from ginrummy_rules.events import Dealt, Event, GameEnded, HandEnded
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_rules.table import Showdown
+
+if TYPE_CHECKING:
+    from ginrummy_client import Coach
 
 _SECONDS_A_MOVE = (2.0, 1.0, 0.5, 0.2)
 _SHOWDOWN_LINGERS = 4  # Times as long as a move.
@@ -37,11 +42,16 @@ class ReplayScreen(BaseScreen):
     """`seat` is whose eyes to look through, or None for open cards; `near` sits at the bottom."""
 
     def __init__(
-        self, source: LoadedMatch, seat: Seat | None = None, near: Seat = 1, review: bool = False
+        self,
+        source: LoadedMatch,
+        seat: Seat | None = None,
+        near: Seat = 1,
+        review: bool = False,
+        coach: "Coach | None" = None,
     ) -> None:
         super().__init__()
         self.timeline = Timeline(source.games)
-        self.reviewing = BackgroundReview(source, self.timeline)
+        self.reviewing = BackgroundReview(source, self.timeline, coach)
         self._source, self._seat, self._near, self._reviews_at_once = source, seat, near, review
         self._scores = [moment.after.table.score.points for moment in self.timeline.moments]
         self._deals = [
@@ -154,13 +164,9 @@ class ReplayScreen(BaseScreen):
     def _note(self, styler: Styler) -> Text:
         now, palette, progress = self.timeline.now, self.palette, self.reviewing.progress
         if progress is not None:
-            done = round(30 * progress)
-            bar = ("█" * done, palette.accent), ("░" * (30 - done), palette.muted)
-            return Text.assemble("Reviewing ", *bar, f" {progress:4.0%}")
+            return panels.working_bar(palette, progress)
         decision = self.reviewing.decision(now)
         if decision and decision.mistake and self._seat in (None, decision.seat):
-            from ginrummy_cli.text.review import verdict_sentence
-
             who = f"{styler.players.name(decision.seat)}:"
             said = styler.says(who, verdict_sentence(decision), decision.mistake.reason)
             return Text.assemble((" ? ", palette.alarm), " ", said)
@@ -258,11 +264,12 @@ class ReplayScreen(BaseScreen):
 
     def _review(self) -> None:
         from ginrummy_bots.process_pool import WorkerLost  # Late, so that a game starts sooner.
+        from ginrummy_client import ClientError
 
         async def run() -> None:
             try:
                 await self.reviewing.run(self.redraw)
-            except WorkerLost as error:
+            except (WorkerLost, ClientError) as error:
                 self.base_app.tell(error, is_fault=True)
             else:
                 self._review()

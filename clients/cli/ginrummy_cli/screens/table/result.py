@@ -8,6 +8,7 @@ from rich.style import Style
 from rich.text import Text
 from textual.containers import VerticalScroll
 
+from ginrummy_cli.screens.base import live_match
 from ginrummy_cli.screens.base.live_match import LiveMatch
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
@@ -30,6 +31,8 @@ class Result(Page):
     def on_mount(self) -> None:
         if self._match.is_over:  # Otherwise the table, which is still open below, does.
             self.online.keep_company(self.live, self)
+        elif not self.live.seat:
+            self.set_timer(live_match.WATCHED_SECONDS, self.close)
         # The result is at the foot of a long sheet. An anchor would drag a short one down too.
         self.call_after_refresh(self.query_one(VerticalScroll).scroll_end, animate=False)
 

@@ -1,6 +1,5 @@
 """The table of a live match, for a player or a watcher."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 
@@ -15,13 +14,9 @@ from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing import panels
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.hands import (
-    Group,
     Groups,
-    Selection,
     faces,
-    held_groups,
     hidden_groups,
-    melded_groups,
     shown_groups,
 )
 from ginrummy_cli.screens.drawing.styler import Styler
@@ -31,22 +26,21 @@ from ginrummy_cli.screens.drawing.table_layout import (
     beside_sidebar,
     sidebar_width,
 )
+from ginrummy_cli.screens.table.advice import Advice
 from ginrummy_cli.screens.table.company import CompanyMenu, pause_choices
 from ginrummy_cli.screens.table.melding import MeldEditor
+from ginrummy_cli.screens.table.own_hand import own_groups, paint_above_words, selection_of
 from ginrummy_cli.screens.table.result import Result
 from ginrummy_cli.screens.table.turn import Turn
 from ginrummy_cli.text.company import FROM_MEMORY, pause_sentence
-from ginrummy_cli.text.hints import hint_for, why_no_hints
 from ginrummy_cli.text.matches import short_terms
 from ginrummy_cli.text.phrases import minutes
 from ginrummy_client import Match, Update
 from ginrummy_rules import Card, Choice, Move, Resign, View
-from ginrummy_rules.cards import cards_of, held_of
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.scoring.settlement import GameSheet
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 from ginrummy_rules.table import Showdown
-from ginrummy_wire.bot_levels import STRONGEST_LEVEL
 
 _URGENT_SECONDS = 15
 
@@ -65,6 +59,7 @@ class TableScreen(BaseScreen):
         self.live = live
         self._turn: Turn | None = None
         self._aids = not (live.seat and live.match.terms.from_memory)
+        self._advice = Advice(self, live, lambda: self.turn)
 
     def on_mount(self) -> None:
         self.online.keep_company(self.live, self)
@@ -135,15 +130,16 @@ class TableScreen(BaseScreen):
             clocks=Pair(*map(self._clock, SEATS)),
             showdown=showdown if self.showdown else None,
             left=seen if wants_seen and not self.sidebar() else aim,
-            selection=self._selection(turn),
+            selection=selection_of(turn, self.palette) if live.seat else None,
             chosen_source=turn.source if turn else None,
             on_source=turn.click_source if turn else None,
         )
+        if turn and turn.hint and turn.hint.holds:
+            layout.cover = partial(panels.paint_holds, palette=self.palette, holds=turn.hint.holds)
         canvas = beside_sidebar(canvas, styler, sections)
-        rows = canvas.height - (2 if canvas.height > 26 else 1)
-        layout.paint(canvas.part(0, 0, canvas.width, rows))
         style = self.palette.accent if turn else self.palette.muted
-        canvas.wrap(rows, styler.says(self._prompt(view, styler)), style, centred=True)
+        prompt = styler.says(self._prompt(view, styler))
+        paint_above_words(canvas, layout, prompt, style, 2 if canvas.height > 26 else 1)
 
     def sidebar(self) -> int:
         return sidebar_width(self.size.width)
@@ -162,7 +158,7 @@ class TableScreen(BaseScreen):
         keys = [Key("question_mark", "help", self._help)]
         keys += [Key("o", "order", self._reorder)] * plays
         keys += [Key("v", "seen" * self._aids, self._toggle_seen), Key("b", "scores", self._sheet)]
-        keys += [Key("i", "" if why_no_hints(match.terms) else "hint", self._hint)] * plays
+        keys += self._advice.keys() * plays
         keys += [Key("w", "talk" * self._has_company, self._talk)] * plays
         keys += [Key("x", "resign", self._resign)] * (plays and not match.is_over)
         keys.append(Key("escape", "lobby", online.to_lobby))
@@ -171,53 +167,26 @@ class TableScreen(BaseScreen):
         return keys
 
     def press(self, key: str, character: str) -> bool:
-        if turn := self.turn:
-            turn.remark = ""
-            if turn.spell(character):
-                return True
-        return super().press(key, character)
+        turn = self.turn
+        return bool(turn and turn.takes(character)) or super().press(key, character)
 
     def on_paste(self, event: events.Paste) -> None:
         """Pasted text can name a card, but never moves."""
         if turn := self.turn:
             for character in "".join(event.text[:20].split()).replace("\ufe0f", ""):
-                turn.remark = ""
-                turn.spell(character)
+                turn.takes(character)
             self.redraw()
 
     def _groups(self, view: View, seat: Seat, showdown: Showdown | None) -> Groups:
-        rules, turn = view.rules, self.turn
-        if shown := shown_groups(showdown, seat, rules):
+        if shown := shown_groups(showdown, seat, view.rules):
             return shown
         if seat != view.seat:
             return hidden_groups(view.table, seat, self._aids)
-        if turn and turn.showing:
-            _, _, melds, layoffs = turn.showing
-            laid_off, discard = (
-                tuple(card for card, _ in layoffs),
-                (turn.card,) if turn.card else (),
-            )
-            loose = cards_of(view.holding.held - held_of(sum(melds, laid_off + discard)))
-            groups = melded_groups(melds, laid_off, loose, rules)
-            return (*groups, Group(discard, "discard")) if discard else groups
-        return held_groups(view.cards, rules, self.base_app.preferences.order) if view.cards else ()
+        return own_groups(view, self.turn, self.base_app.preferences.order)
 
     def _row(self) -> list[Card]:
         assert self.live.update and self.live.seat
         return faces(self._groups(self.live.update.view, self.live.seat, None))
-
-    def _selection(self, turn: Turn | None) -> Selection | None:
-        if turn is None:
-            return Selection(None, {}, lambda _: None) if self.live.seat else None
-        palette, beneath = self.palette, {}
-        for card, deadwood in turn.leaves.items() if self._aids and not turn.showing else ():
-            if turn.can_knock_with(card):
-                beneath[card] = Text(f"{deadwood}!" if deadwood else "gin", palette.good)
-            else:
-                beneath[card] = Text(
-                    str(deadwood), palette.accent if card == turn.card else palette.muted
-                )
-        return Selection(turn.card, beneath, turn.click_card)
 
     def _clock(self, seat: Seat) -> Text:
         live, palette = self.live, self.palette
@@ -256,8 +225,12 @@ class TableScreen(BaseScreen):
         return ""
 
     def _play(self, update: Update, move: Move) -> None:
-        if self.live.update is update and self.live.wants_move:
-            self.online.run_in_background(self.live.answer(move))
+        def send() -> None:
+            if (turn := self.turn) and turn.update is update:
+                self.online.run_in_background(self.live.answer(move))
+
+        if (turn := self.turn) and turn.update is update:
+            self._advice.play(turn, move, send)
 
     def _change_melds(self, best: Choice) -> None:
         if update := self.live.update:
@@ -296,17 +269,6 @@ class TableScreen(BaseScreen):
             games = (*sheet.games[: table.setting.number - 1], GameSheet(*result_of(table)))
             sheet = sheet._replace(games=games)
         self.app.push_screen(sheet_page(sheet, match.terms.rules, match.labels))
-
-    def _hint(self) -> None:
-        async def ask(turn: Turn) -> None:
-            turn.suggest(*await asyncio.to_thread(hint_for, turn.update.view))
-            self.redraw()
-
-        if (turn := self.turn) and (why_not := why_no_hints(self.live.match.terms)):
-            turn.remark = why_not
-        elif turn:
-            turn.remark = f"Asking the {STRONGEST_LEVEL} bot…"
-            self.run_worker(ask(turn))
 
     def _resign(self) -> None:
         def resign() -> None:

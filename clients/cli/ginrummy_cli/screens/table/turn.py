@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from ginrummy_cli.screens.base.screen import PAIRED, Key
 from ginrummy_cli.screens.drawing.table_layout import DrawSource
 from ginrummy_cli.screens.table.card_input import CardInput
+from ginrummy_cli.text.hints import gin_passed_up
 from ginrummy_client import Update
 from ginrummy_rules import (
     BigGin,
@@ -20,6 +22,13 @@ from ginrummy_rules import (
     Take,
     arrange,
 )
+from ginrummy_rules.findings import Hint
+
+
+class _Question(NamedTuple):
+    move: Move
+    words: str
+    yes: str
 
 
 class Turn:
@@ -35,10 +44,13 @@ class Turn:
     ) -> None:
         self.update, self._view = update, update.view
         self._row, self._play, self._change_melds = row, play, change_melds
-        self._aids = aids
+        self.aids = aids
         self._choices = {choice.move: choice for choice in update.choices}
         self._card_input = CardInput(update.view.rules)
-        self._confirming_discard = False
+        self._asked: _Question | None = None
+        self._questioned: set[Move] = set()
+        self.is_waiting = False  # For the tutor.
+        self.hint: Hint | None = None
         self.source: DrawSource | None = None
         self.card: Card | None = None
         self.showing = self._choices.get(Show())  # A knock or a defence, waiting for a yes.
@@ -59,8 +71,10 @@ class Turn:
     def prompt(self) -> str:
         if self.remark:
             return self.remark
-        if self._confirming_discard:
-            return f"You have {self._gin_name}! Discard {self.card} and play on instead?"
+        if self.is_waiting:
+            return "The tutor is looking…"
+        if self._asked:
+            return self._asked.words
         if self.showing:
             return self._showing_prompt(self.showing)
         return self._discard_prompt() if self.leaves or self._knock else self._draw_prompt()
@@ -68,24 +82,38 @@ class Turn:
     def keys(self) -> list[Key]:
         gin = [Key("g", f"go {self._gin_name}", self._go_gin)] if self._gin else []
         back = Key("escape", "back", self._clear)
-        if self._confirming_discard and self.card:
-            return [*gin, Key("y", "discard it", partial(self._play, Discard(self.card))), back]
+        if self.is_waiting:
+            return []
+        if asked := self._asked:
+            again = Key("escape", "try again", self._clear)
+            return [*gin, Key("y", asked.yes, partial(self._play, asked.move)), again]
         if showing := self.showing:
             show = partial(self._play, showing.move)
             change = Key("m", "change the melds", partial(self._change_melds, showing))
             if isinstance(showing.move, Show):
                 return [Key("enter", "show these", show), change]
-            return [Key("enter", "knock", show), Key("n", "", show), change, back]
+            label = "knock" if showing.deadwood else "go gin"
+            unlisted = [Key("n", "", show), *(key._replace(label="") for key in gin)]
+            return [Key("enter", label, show), *unlisted, change, back]
         if self.leaves or self._knock:
             return self._discard_keys(gin)
         return self._draw_keys()
 
-    def spell(self, character: str) -> bool:
-        """Takes a key that is part of a card's name."""
+    def question(self, move: Move, words: str, yes: str) -> None:
+        """Holds a move back until the player says that they mean it."""
+        self._asked, self.showing, self.source = _Question(move, words, yes), None, None
+        self._questioned.add(move)
+
+    def insists(self, move: Move) -> bool:
+        return move in self._questioned
+
+    def takes(self, character: str) -> bool:
+        """Hears of each key, and takes one that is part of a card's name."""
+        self.remark = ""
         was_queen = self._card_input.typed == "q"
         if self.showing or not self._card_input.feed(character):
             return was_queen and character == "u"  # Whoever types "quit" does not mean to take.
-        self._confirming_discard = False
+        self._asked = None
         named, pile = self._card_input.card, self._view.table.pile
         if Take() in self._choices:
             self.source = "pile" if named == pile[-1] else None
@@ -106,7 +134,7 @@ class Turn:
             return
         if not self.leaves:
             self.remark = f"Not yet. {self._draw_prompt()}"
-        elif card == self.card and not (self._confirming_discard or self.showing):
+        elif card == self.card and not (self._asked or self.showing):
             self._enter()
         else:
             self._clear()
@@ -117,13 +145,16 @@ class Turn:
         move = Draw() if source == "stock" else Take()
         if move in self._choices:
             self._play(move)
-        elif source == "pile" and self.card and not (self._confirming_discard or self.showing):
+        elif source == "pile" and self.card and not (self._asked or self.showing):
             self._enter()
 
     def suggest(self, move: Move, sentence: str) -> None:
+        """Chooses the move, so that Enter plays it."""
+        self._clear()
         if isinstance(move, Discard | Knock):
-            self._clear()
             self.card = move.card
+        if isinstance(move, Knock | BigGin):
+            self.showing = self._choices.get(move)
         self.source = "stock" if move == Draw() else "pile" if move == Take() else None
         self.remark = sentence
 
@@ -150,7 +181,7 @@ class Turn:
         card = self.card
         if self._gin:
             return f"You have {self._gin_name}! Press g to win the hand."
-        if not self._aids:
+        if not self.aids:
             return f"Discard {card}?" if card else "Choose a card to discard."
         if card:
             knock = " You can knock with that." if self.can_knock_with(card) else ""
@@ -162,7 +193,8 @@ class Turn:
 
     def _showing_prompt(self, showing: Choice) -> str:
         if isinstance(showing.move, Knock):
-            return f"Discard {showing.move.card} and knock with {showing.deadwood} deadwood?"
+            how = f"knock with {showing.deadwood} deadwood" if showing.deadwood else "go gin"
+            return f"Discard {showing.move.card} and {how}?"
         if isinstance(showing.move, Show):
             return f"Your opponent has knocked. Your best defence leaves {showing.deadwood}."
         return "Show these melds for big gin?"
@@ -211,16 +243,26 @@ class Turn:
             self.remark = f"You must knock, and discarding {card} leaves too much deadwood."
 
     def _clear(self) -> None:
-        self.card, self._confirming_discard, self.showing = None, False, self._choices.get(Show())
+        self.card, self._asked, self.showing = None, None, self._choices.get(Show())
 
     def _enter(self) -> None:
         assert self.card
         if Discard(self.card) not in self._choices:
             self._offer_knock()
-        elif self._gin:
-            self._confirming_discard = True
         else:
-            self._play(Discard(self.card))
+            self._unless_gin(Discard(self.card))
+
+    def _unless_gin(self, move: Move) -> None:
+        """Plays a move, but asks first if it passes up gin."""
+        gin = gin_passed_up(move, self._view)
+        if gin and isinstance(move, Discard):
+            words = f"You have {gin}! Discard {move.card} and play on instead?"
+            self.question(move, words, "discard it")
+        elif gin:
+            words = f"You have {gin}! Knock with {self._choices[move].deadwood} deadwood instead?"
+            self.question(move, words, "knock anyway")
+        else:
+            self._play(move)
 
     def _go_gin(self) -> None:
         assert self._gin
@@ -235,5 +277,7 @@ class Turn:
             leaves = self.leaves[self.card] if self.card else min(self.leaves.values())
             which = f"Discarding {self.card}" if self.card else "Your best discard"
             self.remark = f"{which} leaves {leaves} deadwood; a knock needs {limit} or less."
-        elif isinstance(self.showing.move, Knock):
-            self.card = self.showing.move.card
+        elif isinstance(move := self.showing.move, Knock):
+            self.card = move.card
+            if gin_passed_up(move, self._view):
+                self._unless_gin(move)
