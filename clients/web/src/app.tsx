@@ -11,6 +11,10 @@ import { matchmaker, soloKey, usableToken } from "./api/clients";
 import { sentenceOf } from "./api/errors";
 import { MembersPage } from "./club/members";
 import { MembersOnlyPage } from "./club/members_only";
+import { ExercisePage } from "./coach/exercise_page";
+import { LearnPage } from "./coach/page";
+import { PracticePage } from "./coach/practice";
+import { ProgressPage } from "./coach/progress";
 import { FairDealsPage } from "./deals/page";
 import { followInbox } from "./lobby/inbox";
 import { Notices } from "./lobby/notices";
@@ -19,6 +23,7 @@ import { LobbyPage } from "./lobby/page";
 import { OrganisePage } from "./organise/page";
 import { PadPage } from "./pad/page";
 import { ReplayPage } from "./replay/page";
+import { ReviewPage } from "./review/page";
 import { route } from "./router";
 import { RulesPage } from "./rules/page";
 import { HistoryPage } from "./standings/history";
@@ -42,6 +47,11 @@ const PAGES = new Map<string, (subject: string) => ComponentChildren>([
   ["join", (id) => <OfferPage id={id} />],
   ["match", (id) => <MatchPage id={id} />],
   ["replay", (id) => <ReplayPage id={id} />],
+  ["review", (id) => <ReviewPage id={id} />],
+  ["learn", () => <LearnPage />],
+  ["exercise", (id) => <ExercisePage id={id} />],
+  ["practice", () => <PracticePage />],
+  ["progress", () => <ProgressPage />],
   ["history", () => <HistoryPage />],
   ["player", (name) => <ProfilePage name={name} />],
   ["leaders", (kind) => <LeadersPage bots={kind === "bots"} />],
@@ -65,6 +75,7 @@ function needsAccount(page: string): boolean {
         "join",
         "match",
         "replay",
+        "review",
         "player",
         "leaders",
         "tournaments",
@@ -73,7 +84,7 @@ function needsAccount(page: string): boolean {
         "print",
       ]
     : [];
-  return ["members", "organise", ...closed].includes(page);
+  return ["members", "organise", "practice", "progress", ...closed].includes(page);
 }
 
 function Routed({ page, subject }: { page: string; subject: string }) {

@@ -6,6 +6,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { signal } from "@preact/signals";
 import { AccountService } from "v1/account";
+import { CoachService } from "v1/coach";
 import { EngineService } from "v1/engine";
 import { MatchmakerService } from "v1/matchmaker";
 import { OrganiserService } from "v1/organiser";
@@ -91,6 +92,7 @@ function transport(tokenFor: (request: object) => string): Transport {
 export const matchmaker = createClient(MatchmakerService, transport(usableToken));
 export const accounts = createClient(AccountService, transport(usableToken));
 export const organiser = createClient(OrganiserService, transport(usableToken));
+export const coach = createClient(CoachService, transport(usableToken));
 export const pads = createClient(PadService, transport(usableToken));
 export const tournaments = createClient(TournamentService, transport(usableToken));
 

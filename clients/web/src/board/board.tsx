@@ -35,15 +35,16 @@ export interface Controls {
 // Narrower cards have the large corners.
 const LARGE_PIXELS = 96;
 
-export function Board({
-  view,
-  nearSeat,
-  controls,
-}: {
+interface Props {
   view: View;
   nearSeat: number;
   controls?: Controls;
-}) {
+  /** A word to put on a card in the near hand, or on the top discard. */
+  marks?: Map<Card | undefined, string>;
+}
+
+export function Board(props: Props) {
+  const { view, controls } = props;
   const [element, layout] = [useRef<HTMLElement>(null), useSignal<Layout>()];
   useLayoutEffect(() => {
     const board = element.current as HTMLElement;
@@ -67,20 +68,17 @@ export function Board({
       onPointerDown={(event) => event.target === event.currentTarget && controls?.putBack()}
       style={{ "--card": `${layout.value?.width ?? 0}px` }}
     >
-      {layout.value && (
-        <Contents {...{ view, nearSeat, controls, element }} layout={layout.value} />
-      )}
+      {layout.value && <Contents {...props} element={element} layout={layout.value} />}
     </section>
   );
 }
 
-function Contents(props: {
-  view: View;
-  nearSeat: number;
-  controls: Controls | undefined;
-  layout: Layout;
-  element: { current: HTMLElement | null };
-}) {
+function Contents(
+  props: Props & {
+    layout: Layout;
+    element: { current: HTMLElement | null };
+  },
+) {
   const { view, nearSeat, controls, layout } = props;
   const pile = controls?.pile ?? view.pile;
   const pieces = piecesOf(view, nearSeat, controls?.hand ?? handOf(view, nearSeat), pile, layout);
@@ -166,6 +164,7 @@ function Contents(props: {
               piece={piece}
               place={placeOf(piece)}
               isLarge={layout.width * piece.scale >= LARGE_PIXELS}
+              mark={piece.zone === "far" ? undefined : props.marks?.get(piece.card)}
               isSquared={controls?.isFromMemory}
               isChosen={isMine && piece.index === chosen}
               mine={

@@ -41,6 +41,7 @@ export function PieceButton(props: {
   isLarge: boolean;
   isChosen?: boolean;
   isSquared?: boolean;
+  mark?: string;
   mine?: object | false;
 }) {
   const { piece, place, isChosen } = props;
@@ -85,6 +86,7 @@ export function PieceButton(props: {
         : { "aria-hidden": true, tabIndex: -1 })}
     >
       {piece.card !== HIDDEN && <Face card={piece.card} large={props.isLarge} />}
+      {props.mark && <b class={`mark ${props.mark}`}>{props.mark}</b>}
     </button>
   );
 }

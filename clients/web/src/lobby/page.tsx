@@ -70,6 +70,9 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
                 ["friend", "Invite a friend"],
               ]}
             />
+            <p>
+              Never played? <a href={href("exercise", "first-hand")}>Learn with one guided hand</a>.
+            </p>
           </div>
         </section>
       )}

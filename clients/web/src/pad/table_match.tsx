@@ -2,6 +2,7 @@
 
 import type { Match } from "v1/club";
 import { downloadRecord } from "../api/records";
+import { href } from "../router";
 import { ScoreSheet } from "../score/sheet";
 import { other } from "../seats";
 import { Button, Failure } from "../ui/controls";
@@ -33,6 +34,9 @@ export function TableMatch({ match }: { match: Match }) {
         <Outcome names={names} />
         <small>{tablePhrase(match)}</small>
         <ScoreSheet names={names} />
+        <a class="button" href={href("review", match.id)}>
+          Review
+        </a>
         <Failure>{action.failure}</Failure>
         <Button onClick={() => action.run((signal) => downloadRecord(match.id, signal))}>
           Download the record

@@ -1,7 +1,7 @@
 // A replayed match's players and sheet, the choice of game and view, and its record.
 
 import { downloadRecord } from "../api/records";
-import { replace } from "../router";
+import { href, replace } from "../router";
 import { ScoreSheet } from "../score/sheet";
 import { SEATS } from "../seats";
 import { Button, Failure, Select } from "../ui/controls";
@@ -43,6 +43,9 @@ export function Options({ game, look }: { game: Game; look: (seat: number) => vo
         )}
       </div>
       <ScoreSheet names={names} />
+      <a class="button" href={href("review", match.id)}>
+        <Icon name="bulb" /> Review
+      </a>
       <Button onClick={() => action.run((stop) => downloadRecord(match.id, stop))}>
         <Icon name="download" /> Download the record
       </Button>

@@ -1,18 +1,20 @@
-import type { HeadToHead, Profile } from "v1/club";
+import type { HeadToHead, Profile, RatingPoint } from "v1/club";
 import { isMe, me } from "../account/account";
 import { matchmaker } from "../api/clients";
 import { offer } from "../lobby/offers";
 import { BONUS_NAMES } from "../score/sheet";
 import { TournamentList } from "../tournament/lists";
 import { Button, Failure } from "../ui/controls";
+import { Graph } from "../ui/graph";
 import { useAction, useLoad } from "../ui/hooks";
 import { Page, Waiting } from "../ui/page";
 import { Paged } from "../ui/paged";
 import { Avatar, PlayerLink, ratingOf } from "../ui/player";
 import { label } from "../words/phrases";
 import { Matches } from "./history";
-import { RatingGraph } from "./rating_graph";
 import "./profile.css";
+
+const LEAST_RANGE = 50;
 
 function Figures({ profile }: { profile: Profile }) {
   const { hands } = profile;
@@ -46,6 +48,13 @@ function Figures({ profile }: { profile: Profile }) {
       ))}
     </dl>
   );
+}
+
+function RatingGraph({ points }: { points: RatingPoint[] }) {
+  const values = points.map((each) => each.value);
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const spare = Math.max(0, LEAST_RANGE - (most - least)) / 2;
+  return <Graph subject="The rating" points={points} scale={[least - spare, most + spare]} />;
 }
 
 function Opponents({ name }: { name: string }) {

@@ -10,9 +10,9 @@ import { byRank, cardName, rankOf, without } from "../cards/cards";
 import { CardName, Face } from "../cards/face";
 import { Button, Failure } from "../ui/controls";
 import type { Names } from "../words/phrases";
+import { cardIn } from "../words/said";
 import type { AnyMove } from "./game_stream";
-import type { LiveMatch } from "./live_match";
-import { cardOf } from "./turn";
+import type { Sender } from "./sender";
 import "./melding.css";
 
 interface Row {
@@ -118,10 +118,10 @@ function Editor({ rows, onChange }: { rows: Row[]; onChange: (rows: Row[]) => vo
   );
 }
 
-export function Melding(props: { live: LiveMatch; view: View; choice: Choice; names: Names }) {
-  const { live, view, choice, names } = props;
+export function Melding(props: { sender: Sender; view: View; choice: Choice; names: Names }) {
+  const { sender, view, choice, names } = props;
   const rows = useSignal<Row[]>();
-  const discard = cardOf(choice);
+  const discard = cardIn(choice.move);
   const laidOff = choice.layoffs.map((each) => each.card);
   const used = [
     ...choice.melds.flatMap((meld) => meld.cards),
@@ -141,7 +141,7 @@ export function Melding(props: { live: LiveMatch; view: View; choice: Choice; na
     deadwood: choice.deadwood,
   });
   const send = () =>
-    void live.play(rows.value ? moveFor(rows.value, discard) : (choice.move ?? {}));
+    void sender.play(rows.value ? moveFor(rows.value, discard) : (choice.move ?? {}));
   return (
     <div class="melding stack">
       {knock && <Shown title={names.does(knock.seat, "knock")} shown={knock.shown} />}
@@ -154,7 +154,7 @@ export function Melding(props: { live: LiveMatch; view: View; choice: Choice; na
           layoffs={choice.layoffs}
         />
       )}
-      <Failure>{live.refusal.value}</Failure>
+      <Failure>{sender.refusal.value}</Failure>
       <div class="buttons">
         <Button onClick={() => (rows.value = rows.value ? undefined : best)}>
           {rows.value ? "Use the best" : "Change melds"}

@@ -1,16 +1,12 @@
 // The dialogs that can be opened at the table at any time.
 
 import type { Signal } from "@preact/signals";
-import type { Card } from "v1/cards";
 import type { View } from "v1/view";
 import { catalogue } from "../api/catalogue";
-import { takenBy } from "../board/hands";
 import { ShowdownPanel } from "../board/showdown";
-import { cardName, RANKS, SUITS } from "../cards/cards";
 import { href } from "../router";
 import { Explanation } from "../rules/explanation";
 import { ScoreSheet } from "../score/sheet";
-import { SEATS } from "../seats";
 import { linkForOthers } from "../site";
 import { Button } from "../ui/controls";
 import { Confirm, Dialog } from "../ui/dialog";
@@ -20,12 +16,14 @@ import { Share } from "../ui/share";
 import type { Names } from "../words/phrases";
 import { termsPhrase } from "../words/terms";
 import type { Company } from "./company";
+import { HintDialog, hasHints } from "./hint";
 import type { LiveMatch } from "./live_match";
+import { Seen } from "./seen";
 import { TalkDialog } from "./talk";
 import "./menu.css";
 
 export type Opened =
-  "menu" | "sheet" | "seen" | "rules" | "keys" | "share" | "talk" | "resign" | undefined;
+  "menu" | "sheet" | "seen" | "rules" | "keys" | "share" | "talk" | "hint" | "resign" | undefined;
 
 const KEYS = [
   ["Space", "Draw from the stock"],
@@ -37,6 +35,7 @@ const KEYS = [
   ["N", "Knock"],
   ["G", "Go gin"],
   ["O", "Sort by melds, suit or rank"],
+  ["H", "Hint"],
   ["B", "Score sheet"],
   ["V", "Cards seen"],
   ["T", "Say a phrase, give time or pause"],
@@ -47,47 +46,6 @@ const KEYS = [
 export function PlayingSheet({ view, names }: { view: View; names: Names }) {
   const isSettled = names.match.sheet?.games[view.gameNumber - 1]?.ending;
   return <ScoreSheet names={names} playing={isSettled ? undefined : view.scores} />;
-}
-
-function Seen({ view, names }: { view: View; names: Names }) {
-  const places: [string, string, Card[]][] = [
-    ["discarded", "Discarded", view.pile],
-    ...SEATS.map((seat): [string, string, Card[]] =>
-      seat === view.seat
-        ? ["mine", "Yours", view.holding?.cards ?? []]
-        : [
-            view.seat || seat === 2 ? "theirs" : "mine",
-            `Taken by ${names.of(seat)}`,
-            takenBy(view, seat),
-          ],
-    ),
-  ];
-  return (
-    <>
-      <div class="seen">
-        {SUITS.flatMap((suit, row) =>
-          RANKS.map((rank, column) => {
-            const card = row * 13 + column + 1;
-            const [kind = "", title = "Not seen"] =
-              places.find(([, , cards]) => cards.includes(card)) ?? [];
-            return (
-              <span class={`${suit} ${kind}`} role="img" aria-label={`${cardName(card)}: ${title}`}>
-                {rank}
-                <br />
-                {"♣♦♥♠"[row]}
-                {"\ufe0e"}
-              </span>
-            );
-          }),
-        )}
-      </div>
-      <p class="seen-key">
-        {places.map(([kind, title]) => (
-          <span class={kind}>{title}</span>
-        ))}
-      </p>
-    </>
-  );
 }
 
 export function Dialogs(props: {
@@ -104,6 +62,7 @@ export function Dialogs(props: {
   const canResign = view.seat > 0 && !view.ending;
   const link = linkForOthers(href("match", live.id).slice(1));
   useKeys({
+    h: view.seat > 0 && hasHints(names.match) && open("hint"),
     b: open("sheet"),
     v: hasAids && open("seen"),
     t: company.isSeated && open("talk"),
@@ -127,6 +86,8 @@ export function Dialogs(props: {
           <Settings />
         </Dialog>
       );
+    case "hint":
+      return <HintDialog live={live} match={names.match} onClose={onClose} />;
     case "talk":
       return <TalkDialog {...{ company, names, view, onClose }} />;
     case "sheet":

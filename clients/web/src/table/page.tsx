@@ -14,7 +14,6 @@ import { isAtTable } from "../lobby/inbox";
 import { href } from "../router";
 import { other } from "../seats";
 import { Button } from "../ui/controls";
-import { Confirm, Dialog } from "../ui/dialog";
 import { useSteady, useTask, useTitle } from "../ui/hooks";
 import { Icon, IconButton } from "../ui/icon";
 import { Page, Waiting } from "../ui/page";
@@ -23,14 +22,18 @@ import { Names } from "../words/phrases";
 import { Actions, prompt } from "./actions";
 import { Clock } from "./clock";
 import { useCompany } from "./company";
+import { hasHints } from "./hint";
 import { LiveMatch } from "./live_match";
 import { Melding } from "./melding";
 import { Dialogs, type Opened, PlayingSheet } from "./menu";
+import { Moves } from "./moves";
+import { Question } from "./question";
 import { isRematchOffered, Result, ResultActions } from "./result";
 import { useShowdown } from "./showdown";
 import { useSounds } from "./sound";
 import { Pause, PauseActions, TableNews } from "./talk";
-import { type Turn, useTurn } from "./turn";
+import { useTurn } from "./turn";
+import { TutorDialog, useTutor } from "./tutor";
 import "./table.css";
 
 export function MatchPage({ id }: { id: string }) {
@@ -56,7 +59,12 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
   const { live, match, update, view } = props;
   const names = new Names(match, view.seat);
   const near = view.seat || 1;
-  const turn = useTurn(live, update, view);
+  const tutor = useTutor(live, match, update);
+  const { stopped } = tutor;
+  const turn = useTurn(tutor, update, {
+    isOpen: live.isCaughtUp.value && !live.clocks.value.clocks?.paused && !tutor.isLooking,
+    isFromMemory: match.terms?.fromMemory,
+  });
   const opened = useSignal<Opened>();
   const company = useCompany(live, names);
   const canTalk =
@@ -95,6 +103,10 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
   });
   const isSteady = useSteady(`${Boolean(showdown)} ${hasResult} ${isStopped} ${company.askedBy}`);
 
+  const tryAgain = () => {
+    tutor.dismiss();
+    turn.pick();
+  };
   const [back, backTo] = match.tournamentId
     ? ["Tournament", href("tournament", match.tournamentId)]
     : ["Lobby", href("")];
@@ -128,7 +140,12 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
           {isStopped && <Pause {...{ company, names }} />}
           {showdown && <ShowdownPanel showdown={showdown} names={names} />}
           {hasResult && <Result names={names} number={view.gameNumber} verdicts={verdicts} />}
-          {defence && !showdown && <Melding {...{ live, view, names }} choice={defence} />}
+          {hasResult && match.sheet?.status !== MatchStatus.UNFINISHED && (
+            <p class="centred">
+              <a href={href("replay", match.id)}>Replay</a>
+            </p>
+          )}
+          {defence && !showdown && <Melding sender={live} {...{ view, names }} choice={defence} />}
         </section>
       ) : (
         <Board view={onBoard} nearSeat={near} controls={view.seat ? turn.controls : undefined} />
@@ -145,7 +162,8 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
         <p class="status">
           <span>{told}</span>
           <span class={isMyTurn ? "mine" : ""}>
-            {live.refusal.value || prompt(view, turn, names)}
+            {live.refusal.value ||
+              (tutor.isLooking ? "The tutor is looking…" : prompt(view, turn, names))}
           </span>
         </p>
       )}
@@ -171,6 +189,9 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
         <Seat match={match} view={view} seat={near}>
           <Clock live={live} seat={near} />
         </Seat>
+        {view.seat > 0 && hasHints(match) && (
+          <IconButton name="bulb" label="Hint" onClick={() => (opened.value = "hint")} />
+        )}
         <IconButton name="sheet" label="Score sheet" onClick={() => (opened.value = "sheet")} />
       </div>
       <div class={isSteady ? "actions" : "actions changing"}>
@@ -187,32 +208,20 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
         )}
       </div>
       <Sidebar view={hasAids ? view : { ...view, history: [] }} names={names} />
-      <Question {...{ live, view, turn, names }} />
+      {stopped ? (
+        <TutorDialog
+          mistake={stopped.mistake}
+          onAgain={tryAgain}
+          onInsist={() => {
+            tryAgain();
+            void live.play(stopped.move);
+          }}
+        />
+      ) : (
+        <Question sender={tutor} {...{ view, turn, names }} />
+      )}
       <Dialogs {...{ opened, live, view, names, company }} />
     </main>
-  );
-}
-
-function Question(props: { live: LiveMatch; view: View; names: Names; turn: Turn }) {
-  const { live, view, names, turn } = props;
-  const { question } = turn;
-  if (!question) return null;
-  if (question.kind === "melds") {
-    return (
-      <Dialog title="Knock?" onClose={turn.dismiss}>
-        <Melding {...{ live, view, names }} choice={question.choice} />
-      </Dialog>
-    );
-  }
-  return (
-    <Confirm
-      title="Pass up gin?"
-      yes="Pass it up"
-      onClose={turn.dismiss}
-      onYes={() => turn.proceed(question.choice)}
-    >
-      You can go gin now, and win this hand with a bonus.
-    </Confirm>
   );
 }
 
@@ -221,12 +230,7 @@ function Sidebar({ view, names }: { view: View; names: Names }) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it can scroll, and keys must reach it.
     <section class="sidebar" aria-label="Score and moves" tabIndex={0}>
       <PlayingSheet view={view} names={names} />
-      {view.history.length > 0 && <h2>This hand</h2>}
-      <ol reversed>
-        {[...view.history].reverse().map((play) => (
-          <li>{playSentence(play, names)}</li>
-        ))}
-      </ol>
+      <Moves view={view} names={names} />
     </section>
   );
 }

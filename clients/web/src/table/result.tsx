@@ -82,16 +82,16 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
       </Button>
     );
   }
-  const replay = (
-    <a class="button" href={href("replay", match.id)}>
-      Replay
+  const review = (
+    <a class="button" href={href("review", match.id)}>
+      Review
     </a>
   );
   if (match.tournamentId) {
     return (
       <>
         <BackToTournament id={match.tournamentId} byItself={you > 0 && !live.wasOver} />
-        {replay}
+        {review}
       </>
     );
   }
@@ -108,7 +108,7 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
       <a class="button" href={href("")}>
         {you ? "New opponent" : "Lobby"}
       </a>
-      {replay}
+      {review}
     </>
   );
 }

@@ -10,7 +10,8 @@ import { arranged, sorted } from "../board/hands";
 import { without } from "../cards/cards";
 import { type Sorting, sorting } from "../preferences";
 import { Stored } from "../storage";
-import type { LiveMatch } from "./live_match";
+import { cardIn } from "../words/said";
+import type { Sender } from "./sender";
 
 type Kind = NonNullable<Move["kind"]["case"]>;
 
@@ -24,21 +25,16 @@ const NEXT_SORTING: Record<Sorting, Sorting> = { melds: "suit", suit: "rank", ra
 const MOST_ORDERS = 10;
 const orders = new Stored<[hand: string, cards: Card[]][]>("orders", []);
 
-export function cardOf(choice: Choice | undefined): Card | undefined {
-  const kind = choice?.move?.kind;
-  return kind?.case === "discard" || kind?.case === "knock" ? kind.value.card : undefined;
-}
-
-export function useTurn(live: LiveMatch, update: Update, view: View) {
-  const isOpen =
-    live.isCaughtUp.value &&
-    !update.superseded &&
-    !live.sending.value &&
-    !live.clocks.value.clocks?.paused;
-  const isFromMemory = Boolean(live.match.value?.terms?.fromMemory);
+export function useTurn(
+  sender: Sender,
+  update: Update,
+  table: { isOpen: boolean; isFromMemory?: boolean },
+) {
+  const [view, isFromMemory] = [update.view as View, Boolean(table.isFromMemory)];
+  const isOpen = table.isOpen && !update.superseded && !sender.sending.value;
   const choices = isOpen ? update.choices : [];
   const find = (kind: Kind, card?: Card) =>
-    choices.find((each) => each.move?.kind.case === kind && (!card || cardOf(each) === card));
+    choices.find((each) => each.move?.kind.case === kind && (!card || cardIn(each.move) === card));
 
   // Each decision starts with nothing chosen, so a stray tap or Enter does nothing.
   const decision = `${view.gameId} ${view.turn === view.seat ? `${view.hand?.number} ${view.history.length}` : "waiting"}`;
@@ -55,7 +51,7 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
     orders.value = cards ? [...others, [handId, cards]] : others;
   };
   // A discard leaves the hand at once, without waiting for the server.
-  const sending = live.sending.value?.kind;
+  const sending = sender.sending.value?.kind;
   const thrown = sending?.case === "discard" && sending.value.card ? [sending.value.card] : [];
   const hand = useMemo(() => {
     if (!view.holding) return [];
@@ -70,13 +66,13 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
 
   const send = (choice: Choice) => {
     choose();
-    if (choice.move) void live.play(choice.move);
+    if (choice.move) void sender.play(choice.move);
   };
-  const sender = (choice: Choice | undefined) => choice && (() => send(choice));
+  const actionFor = (choice: Choice | undefined) => choice && (() => send(choice));
   const knocks = choices.filter((each) => each.move?.kind.case === "knock");
   const gins = knocks.filter((each) => !each.deadwood);
   const preferChosen = (among: Choice[]) =>
-    among.find((each) => cardOf(each) === chosenCard) ?? among[0];
+    among.find((each) => cardIn(each.move) === chosenCard) ?? among[0];
   const [bigGin, gin] = [find("bigGin"), preferChosen(gins)];
   const knock = preferChosen(knocks.filter((each) => each.deadwood));
   const proceed = (choice: Choice) =>
@@ -91,8 +87,8 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
     pile: [...view.pile, ...thrown],
     isFromMemory,
     chosen,
-    draw: sender(find("draw")),
-    take: sender(find("take")),
+    draw: actionFor(find("draw")),
+    take: actionFor(find("take")),
     canDiscard: (index) => Boolean(discardAt(index)),
     discard(index) {
       const choice = discardAt(index);
@@ -119,14 +115,16 @@ export function useTurn(live: LiveMatch, update: Update, view: View) {
     question,
     discard: chosen === undefined ? undefined : discardAt(chosen),
     mustDiscard: Boolean(find("discard")),
-    pass: sender(find("pass")),
+    pass: actionFor(find("pass")),
     knock: knock && (() => begin(knock)),
-    gin: sender(gin),
-    bigGin: sender(bigGin),
+    gin: actionFor(gin),
+    bigGin: actionFor(bigGin),
     defence,
     sortingName: order ? "your own order" : sorting.value,
     proceed,
     dismiss: () => ask(),
+    /** Starts the decision again, with this card chosen or with none. */
+    pick: (card?: Card) => void choose(card ? cards.indexOf(card) : undefined),
     /** Moves the choice along the hand, or the chosen card with it. */
     step(by: number, withCard = false) {
       const to = ((chosen ?? (by > 0 ? -1 : 0)) + by + cards.length) % cards.length;

@@ -1,24 +1,26 @@
-import type { RatingPoint } from "v1/club";
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { when } from "../words/phrases";
-
-const LEAST_RANGE = 50;
+import "./graph.css";
 
 /** One step a match, so that an evening's play is not squeezed into a line. */
-export function RatingGraph({ points }: { points: RatingPoint[] }) {
-  const values = points.map((each) => each.value);
-  const middle = (Math.max(...values) + Math.min(...values)) / 2;
-  const range = Math.max(Math.max(...values) - Math.min(...values), LEAST_RANGE);
-  const [top, bottom] = [middle + range / 2, middle - range / 2];
-  const line = values
+export function Graph(props: {
+  subject: string;
+  points: { time?: Timestamp; value: number }[];
+  scale: [bottom: number, top: number];
+}) {
+  const { points } = props;
+  const [bottom, top] = props.scale;
+  const line = points
     .map(
-      (value, index) => `${(100 * index) / (values.length - 1)},${(100 * (top - value)) / range}`,
+      ({ value }, at) =>
+        `${(100 * at) / (points.length - 1)},${(100 * (top - value)) / (top - bottom)}`,
     )
     .join(" ");
-  const [first, last] = [values[0]?.toFixed(0), values.at(-1)?.toFixed(0)];
+  const [first, last] = [points[0]?.value.toFixed(0), points.at(-1)?.value.toFixed(0)];
   return (
-    <figure class="rating-graph">
+    <figure class="graph">
       <small class="scale" aria-hidden="true">
-        {[top, middle, bottom].map((each) => (
+        {[top, (top + bottom) / 2, bottom].map((each) => (
           <span>{each.toFixed(0)}</span>
         ))}
       </small>
@@ -26,7 +28,7 @@ export function RatingGraph({ points }: { points: RatingPoint[] }) {
         viewBox="0 0 100 100"
         preserveAspectRatio="none"
         role="img"
-        aria-label={`The rating went from ${first} to ${last}`}
+        aria-label={`${props.subject} went from ${first} to ${last}`}
       >
         <path d="M0 0h100M0 50h100M0 100h100" />
         <polygon points={`0,100 ${line} 100,100`} />

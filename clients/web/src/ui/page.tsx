@@ -8,18 +8,15 @@ import { site } from "../site";
 import { type Loading, useTitle } from "./hooks";
 import { Icon, type IconName } from "./icon";
 
-const CLUB_PAGES = [
-  "members",
-  "leaders",
-  "organise",
-  "tournaments",
-  "new-tournament",
-  "tournament",
-];
+const SECTIONS: Record<string, string[]> = {
+  Learn: ["learn", "exercise", "practice", "progress"],
+  Club: ["members", "leaders", "organise", "tournaments", "new-tournament", "tournament"],
+};
 
 function Navigation() {
   const links: [string, IconName, string][] = [
     ["", "cards", "Play"],
+    ["learn", "bulb", "Learn"],
     ["history", "history", "History"],
     [me.value && !site.isSolo ? "members" : "leaders", "people", "Club"],
     ["pad", "sheet", "Pad"],
@@ -29,7 +26,7 @@ function Navigation() {
       : ["sign-in", "person", "Sign in"],
   ];
   const isAt = (page: string, title: string) =>
-    (title === "Club" ? CLUB_PAGES : [page]).includes(route.value.page);
+    (SECTIONS[title] ?? [page]).includes(route.value.page);
   return (
     <nav aria-label="Main">
       {links.map(([page, icon, title]) => (

@@ -1,4 +1,4 @@
-import { fourColours, paceMs, phrasesOn, soundOn, theme } from "../preferences";
+import { fourColours, paceMs, phrasesOn, soundOn, theme, tutorOn } from "../preferences";
 import type { Stored } from "../storage";
 import { Select, Switch } from "./controls";
 
@@ -8,6 +8,11 @@ function bound<T>(stored: Stored<T>) {
 
 export function PhrasesSwitch() {
   return <Switch label="Show opponents' phrases" {...bound(phrasesOn)} />;
+}
+
+export function TutorSwitch() {
+  const about = "Against a house bot, it stops a bad move before it is sent.";
+  return <Switch label="Tutor" about={about} {...bound(tutorOn)} />;
 }
 
 export function Settings() {
@@ -35,6 +40,7 @@ export function Settings() {
       <Switch label="A colour for each suit" {...bound(fourColours)} />
       <Switch label="Sound" {...bound(soundOn)} />
       <PhrasesSwitch />
+      <TutorSwitch />
     </div>
   );
 }

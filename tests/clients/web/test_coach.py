@@ -1,0 +1,135 @@
+"""The coach in the browser."""
+
+import pytest
+from playwright.async_api import expect
+
+from ginrummy_client import Terms
+from tests.support.browser import DESKTOP
+from tests.support.club import seated
+from tests.support.coaching import blundered, stack_the_deal
+
+pytestmark = pytest.mark.browser
+
+
+async def discard(person, name):
+    label = next(each for each in await person.hand() if each.startswith(name))
+    await person.tap_card(label)
+    await person.press("Discard")
+
+
+async def test_a_visitor_with_no_name_plays_the_first_hand_by_touch(site):
+    ann = await site.visitor()
+    await ann.open()
+    await ann.press("Learn with one guided hand", "link")
+    await ann.sees("Sort your cards into melds")
+    assert await ann.accessibility_faults() == []
+    await ann.press("Pass")
+    await ann.sees("makes a set. Take it.")
+    await ann.press("Take")
+    await ann.sees("Now discard a card")
+    await discard(ann, "king of spades")
+    await ann.sees("has had a turn")
+    await ann.press("Draw")
+    await ann.sees("You drew")
+    await ann.press("Show the answer")
+    await ann.sees("The move is to discard")
+    await ann.press("Discard")
+    await ann.sees("Does it help you")
+    await ann.press("Take")
+    await ann.sees("That is three melds")
+    await ann.press("Knock")
+    await ann.press("Knock with")
+    await ann.sees("Now you know enough to play")
+    await ann.sees("45 − 2")
+    await ann.press("Next lesson", "link")
+    await ann.sees("An out is an unseen card")
+    await ann.press("Learn", "link")
+    await ann.sees("Done. Never played?")
+    assert await ann.accessibility_faults() == []
+
+    await ann.press("Lay-offs and undercuts", "link")
+    await ann.sees("Your opponent took")
+    await discard(ann, "king of spades")
+    await ann.sees("Your best defence")
+    await ann.touch(ann.page.locator(".melding .gold"))
+    await ann.sees("That is an undercut")
+
+    await ann.open("exercise/puzzle-today")
+    await ann.sees("Find the best move")
+    await ann.press("Show the answer")
+    await ann.sees("The best move is to")
+    await ann.press("Next puzzle", "link")
+    await ann.sees("Find the best move")
+    await ann.open("exercise/puzzle-0")
+    await ann.sees("The puzzles go from 1 to")
+
+
+async def test_a_hint_says_why_and_the_tutor_offers_another_try(site, monkeypatch):
+    stack_the_deal(monkeypatch)
+    ada = await site.against_bot()
+    await ada.press("Hint")
+    await ada.sees("saves 13 deadwood")
+    await expect(ada.page.locator("dialog .seen > span")).to_have_count(52)
+    assert await ada.accessibility_faults() == []
+    await ada.page.get_by_label("Tutor").check()
+    await ada.press("Back to the table")
+    await ada.press("Pass")
+    await ada.sees("That move loses")
+    await ada.press("Try again")
+    await ada.press("Take")
+    await ada.sees("Choose a card to discard")
+    await discard(ada, "9 of spades")
+    await ada.sees("That move loses")
+    await ada.press("Try again")
+    await ada.press("Hint")
+    await ada.sees("The hard bot would knock")
+    await ada.press("Play it")
+    await ada.press("Continue")
+    await ada.press("Review", "link")
+    await ada.sees("No mistakes in 2 decisions")
+
+
+async def test_a_rated_table_offers_no_hint_and_its_review_must_wait(site):
+    ada, bob = await site.member("Ada", DESKTOP), await site.club.player("Bob")
+    match_id = await seated(ada.client, bob, Terms(rated=True))
+    await ada.open(f"match/{match_id}")
+    await ada.sees("to sit down")
+    await expect(ada.page.get_by_role("button", name="Hint")).to_have_count(0)
+    await ada.open(f"review/{match_id}")
+    await ada.sees("The game is still being played; review it when it is over.")
+
+
+async def test_a_review_shows_each_mistake_which_comes_back_in_practice(site, monkeypatch):
+    ada, south = await site.member("Ada", DESKTOP), await site.club.player("<b>Kd")
+    match_id = await blundered(monkeypatch, ada.client, south)
+    await ada.open(f"review/{match_id}")
+    await ada.sees("Mistake 1 of 2")
+    review = await ada.client.coach.review(match_id)
+    passed, broken = (each.mistake for each in review.mistakes if each.seat == 1)
+    await ada.sees(f"loses {passed.loss.points:.1f} ± {passed.loss.margin:.1f} points")
+    await ada.sees("Luck of the deal")
+    await expect(ada.page.locator(".chances .mistake")).to_have_count(2)
+    assert await ada.accessibility_faults() == []
+    await ada.page.keyboard.press("ArrowRight")
+    await ada.sees(f"loses {broken.loss.points:.1f}")
+    await expect(ada.page.locator(".felt .mark")).to_have_text(["better", "played"])
+    await ada.press("<b>Kd", "link")
+    await ada.sees("<b>Kd's chance of winning")
+
+    await ada.open("practice")
+    await ada.sees("Find a better one")
+    await discard(ada, "9 of spades")
+    await ada.sees("That is the move from the match")
+    await ada.press("Show the answer")
+    await ada.press("Next: 1 more due")
+    await ada.press("Take")
+    await ada.sees("Right. The move in the match was to pass")
+    await ada.press("Next")
+    await ada.sees("No mistake is due now")
+
+    await blundered(monkeypatch, ada.client, south)
+    await ada.open("progress")
+    await ada.sees("below easy")
+    await ada.sees("Leaving a card that was worth taking")
+    await expect(ada.page.locator(".graph polyline")).to_have_count(1)
+    assert await ada.accessibility_faults() == []
