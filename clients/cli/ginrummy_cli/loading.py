@@ -26,6 +26,7 @@ _NOT_FOR_THE_COACH = (
     "MATCH_TOO_LONG",
     "TOO_MANY_REVIEWS",
     "COACH_BUSY",
+    "DAMAGED",
 )
 
 

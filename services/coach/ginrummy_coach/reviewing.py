@@ -9,7 +9,8 @@ from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach.coach import Coach
 from ginrummy_coach.reviews import Job, hands_in, why_not
 from ginrummy_service.calls import Call
-from ginrummy_service.refusals import shutting_down
+from ginrummy_service.refusals import Refusal, shutting_down
+from ginrummy_service.store.contract import Damaged
 from ginrummy_service.store.notifier import Wake
 
 _LOOK_SECONDS = 0.25
@@ -37,8 +38,13 @@ class Reviewing:
         return review
 
     async def review_own(self, match: club_pb2.Match) -> None:
-        match, assignment = await self._coach.club.match(match.id, self._call)
-        await self.review(match, assignment.seat)
+        """A damaged match is passed over, so that it does not keep the caller from the rest."""
+        try:
+            match, assignment = await self._coach.club.match(match.id, self._call)
+            await self.review(match, assignment.seat)
+        except (Damaged, Refusal) as error:
+            if isinstance(error, Refusal) and error.reason != "DAMAGED":
+                raise
 
     async def own_matches(self) -> AsyncIterator[club_pb2.Match]:
         """The caller's finished matches that can be reviewed, newest first."""

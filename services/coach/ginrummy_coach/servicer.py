@@ -15,7 +15,6 @@ from ginrummy_coach.reviews import hands_in
 from ginrummy_rules.errors import quoted
 from ginrummy_service.calls import Call
 from ginrummy_service.refusals import Refusal, forbidden, invalid, not_found, not_now
-from ginrummy_wire.times import write_time
 
 _MOST_MOVES = 100
 
@@ -82,13 +81,7 @@ class CoachServicer:
                         student = await coach.students.load(player_id, call.history)
                         if student.due(coach.store.now()):
                             break
-            due, now = student.due(coach.store.now()), coach.store.now()
-            later = [each.time_ms for each in student.mistakes.values() if each.time_ms > now]
-            practice = api.Practice(
-                exercise_id=due[0] if due else "",
-                due=len(due),
-                next_time=write_time(min(later)) if later else None,
-            )
+            practice = student.practice(coach.store.now())
             await call.send(api.FindPracticeResponse(answer=practice))
 
     async def measure_progress(self, _: api.MeasureProgressRequest, call: Call) -> None:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from ginrummy.v1 import coach_pb2
 from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach.streams import append, read_entry, stream_of
 from ginrummy_service.lanes import Reader
 from ginrummy_service.store.contract import START, Conflict, Entry, Store, Tip
+from ginrummy_wire.times import write_time
 
 _MINUTE_MS, _DAY_MS = 60_000, 86_400_000
 # The wait after a miss, and after each right answer in a row. Past the last, it is learned.
@@ -22,8 +24,8 @@ class Due(NamedTuple):
     """Of those that are due, the least comes first: one that is coming back, or else the newest."""
 
     is_new: bool
-    age: int
-    gain: float
+    age: int  # Its match's time, negated.
+    worth: float  # Its loss, which is negative.
     time_ms: int = 0
     step: int = 1  # In the waits. One that is solved at first sight is spared the shortest.
 
@@ -36,8 +38,16 @@ class Student:
     mistakes: dict[str, Due] = field(default_factory=dict)  # Not yet learned, by exercise id.
 
     def due(self, now_ms: int) -> list[str]:
-        due = (key for key, each in self.mistakes.items() if each.time_ms <= now_ms)
-        return sorted(due, key=self.mistakes.__getitem__)
+        return [key for key, each in self.mistakes.items() if each.time_ms <= now_ms]
+
+    def practice(self, now_ms: int) -> coach_pb2.Practice:
+        due = self.due(now_ms)
+        later = [each.time_ms for each in self.mistakes.values() if each.time_ms > now_ms]
+        return coach_pb2.Practice(
+            exercise_id=min(due, key=self.mistakes.__getitem__, default=""),
+            due=len(due),
+            next_time=write_time(min(later)) if later else None,
+        )
 
     def read(self, entries: list[Entry]) -> bool:
         """Takes in some more of the stream, and says whether there may be more still."""

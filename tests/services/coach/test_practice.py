@@ -8,6 +8,8 @@ from ginrummy.v1 import review_pb2
 from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach.exercises import lesson
 from ginrummy_coach.progress import BOT_LEVELS, progress_of
+from ginrummy_coach.streams import stream_of
+from ginrummy_service.store.contract import START, Append, Write
 from tests.support.club import reason
 from tests.support.coaching import blundered, move
 
@@ -115,3 +117,13 @@ def test_every_kind_of_mistake_has_a_title_and_a_lesson():
     for kind in review_pb2.MistakeKind.values()[1:]:
         (habit,) = progress_of(history(5, kind=kind)).habits
         assert habit.title and habit.lesson_id in lesson.ORDER
+
+
+async def test_a_damaged_review_does_not_keep_a_player_from_their_other_matches(
+    club, pair, monkeypatch
+):
+    north, south = pair
+    older, newer = [await blundered(monkeypatch, north, south) for _ in range(2)]
+    await club.hosts[0].store.write(Write([Append.of(stream_of("review", newer), START, b"?")]))
+    assert await reason(north.coach.review(newer)) == "DAMAGED"
+    assert older in (await north.coach.practice()).exercise_id

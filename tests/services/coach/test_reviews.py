@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from dataclasses import replace
 
 import pytest
 
@@ -12,13 +13,15 @@ from ginrummy_bots.review import review_match
 from ginrummy_client import Client, Refused, Terms
 from ginrummy_coach import tasks
 from ginrummy_coach.workers import Workers
-from ginrummy_rules import Resign, preset
+from ginrummy_rules import Pair, Resign, preset
+from ginrummy_rules.record import read_record
 from ginrummy_service.limits import Limits
 from ginrummy_service.worker import Worker
 from tests.support.calls import request_for
 from tests.support.club import Club, eventually, played, reason, seated
-from tests.support.coaching import BLUNDERS, blundered, play_moves
+from tests.support.coaching import BLUNDERS, blundered, play_moves, stack_the_deal
 from tests.support.pads import at_table
+from tests.support.processes import ROOT
 
 
 @pytest.fixture
@@ -108,6 +111,23 @@ async def test_what_cannot_be_judged_gets_a_sentence(club, pair, monkeypatch):
     assert await reason(north.coach.review("nosuchmatch")) in ("NO_SUCH_MATCH", "BAD_ID")
     monkeypatch.setattr("ginrummy_coach.reviews.MOST_HANDS", 0)
     assert await reason(north.coach.review(match.id)) == "MATCH_TOO_LONG"
+
+
+async def test_a_match_that_was_aborted_or_typed_in_is_reviewed_as_far_as_it_goes(
+    club, pair, monkeypatch
+):
+    north, south = pair
+    stack_the_deal(monkeypatch)
+    aborted = await play_moves(await seated(north, south), north, south, BLUNDERS, resign=False)
+    await (await club.admin()).abort(aborted)
+    assert len((await south.coach.review(aborted)).decisions) == 5
+
+    record = read_record(ROOT / "tests/data/records/typed-in.gin.toml")
+    report = await north.report(replace(record, players=Pair("north", "south")))
+    await south.answer_report(report.match.id, True)
+    review = await north.coach.review(report.match.id)
+    assert len(review.hands) == sum(len(game.hands) for game in record.sheet.games)
+    assert review.decisions
 
 
 async def test_the_queue_is_bounded_and_neither_hints_nor_moves_wait_for_it(

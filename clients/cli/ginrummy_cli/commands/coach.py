@@ -23,7 +23,7 @@ def learn(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Learn to play: a guided first hand, and then short lessons."""
+    """Learn to play, from a guided first hand."""
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
     from ginrummy_cli.session import opened, run
@@ -57,7 +57,7 @@ def puzzle(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Find the best move. There is a puzzle for each day, the same for everyone."""
+    """Solve the puzzle of the day. It is the same for everyone."""
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
 
@@ -88,7 +88,7 @@ def progress(
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
-    """See your level, the points that you lose, and your commonest mistakes."""
+    """See your level, and your commonest mistakes."""
     from ginrummy_cli.intents import require_player
     from ginrummy_cli.json_output.coach import progress_json
     from ginrummy_cli.progress import progress_bar

@@ -22,7 +22,9 @@ export function useTutor(live: LiveMatch, match: Match, update: Update) {
   const stopped = useSignal<{ update: Update; move: AnyMove; mistake: Mistake }>();
 
   async function mistakeIn(move: AnyMove): Promise<Mistake | undefined> {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const patience = new AbortController();
+    const { signal } = patience;
+    setTimeout(() => patience.abort(), PATIENCE_MS);
     // A tutor that cannot answer must not stop the game.
     const answer = await coach.checkMove({ matchId: match.id, move }, { signal }).catch(() => {});
     // The table has asked already whether to throw a card and pass up gin.

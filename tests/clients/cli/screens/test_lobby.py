@@ -90,12 +90,17 @@ async def test_options_are_explained_and_a_clash_or_a_bad_number_changes_nothing
     async with at_screens(LOBBY, await club.host()) as north:
         await north.click("Rules: house")
         await north.does("right right", "For beginners")
-        await north.click("oklahoma")
+        await north.click("Oklahoma")
         await north.sees("needs a first upcard")
-        await north.click("knock_limit")
+        await north.click("Knock limit")
         await north.does("1 1 enter", "must be 0 to 10")
-        await north.does("backspace enter", r"knock_limit +1 +\(simple: 9\)")
+        await north.does("backspace enter", r"Knock limit +1 +\(simple: 9\)")
     assert Preferences.load()[0].rules == preset("simple", knock_limit=1)
+
+
+async def test_every_way_to_play_fits_the_usual_window():
+    async with at_screens(LOBBY) as north:
+        await north.sees("(?s)Play the easy bot.*Learn and practise.*Profile")
 
 
 async def test_paging_through_a_menu_works_even_in_a_tiny_window(club):

@@ -14,7 +14,7 @@ from ginrummy_cli.screens.base.menus import Ask, Entry, Menu
 from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
 from ginrummy_cli.screens.coach.menu import CoachMenu
 from ginrummy_cli.screens.drawing.canvas import Canvas
-from ginrummy_cli.screens.drawing.cards import SMALL, paint_card
+from ginrummy_cli.screens.drawing.cards import SHORT, paint_card
 from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.screens.lobby.terms import TermsScreen
 from ginrummy_cli.screens.standings.history import History
@@ -37,11 +37,11 @@ class Lobby(BaseScreen):
     DEFAULT_CSS = """
     Lobby #page { height: 1fr; align: center middle; }
     Lobby #page > * { max-width: 120; }
-    Lobby .emblem { height: 5; }
+    Lobby .emblem { height: 4; }
     Lobby Horizontal { height: 1fr; max-height: 18; }
     Lobby Menu { width: 1fr; }
     Lobby Menu:first-child { width: 32; }
-    Lobby .about { height: 2; }
+    Lobby .caption { height: 2; }
     """
 
     def __init__(self) -> None:
@@ -55,7 +55,7 @@ class Lobby(BaseScreen):
 
     def body(self) -> Iterable[Widget]:
         emblem = self.canvas_widget(self._paint_emblem, "emblem")
-        about = self.canvas_widget(self._paint_about, "about")
+        about = self.canvas_widget(self._paint_about, "caption")
         yield Vertical(emblem, Horizontal(self._ways, self._open), about, id="page")
 
     def main_keys(self) -> Sequence[Key]:
@@ -200,11 +200,11 @@ class Lobby(BaseScreen):
     def _paint_emblem(self, canvas: Canvas) -> None:
         palette, session = self.palette, self.online.session
         for place, card in enumerate(_EMBLEM):
-            paint_card(canvas.part(5 + 5 * place, 0, *SMALL), palette, card, SMALL)
+            paint_card(canvas.part(5 + 5 * place, 0, *SHORT), palette, card, SHORT)
         where = "on this machine" if session.is_private else f"at {as_text(session.server)}"
-        canvas.put(34, 1, "G I N   R U M M Y", palette.accent)
-        canvas.put(34, 2, f"{clipped(session.name, 24)}, {where}")
-        canvas.put(34, 3, "New to gin? Choose Learn and practise.", palette.muted)
+        canvas.put(34, 0, "G I N   R U M M Y", palette.accent)
+        canvas.put(34, 1, f"{clipped(session.name, 24)}, {where}")
+        canvas.put(34, 2, "New to gin? Choose Learn and practise.", palette.muted)
 
     def _paint_about(self, canvas: Canvas) -> None:
         if entry := self._menu.entry:

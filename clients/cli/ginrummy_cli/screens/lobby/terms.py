@@ -138,7 +138,7 @@ class TermsScreen(BaseScreen):
         try:
             self._set_rules(rules.changed({option.name: given}))
         except Malformed as error:
-            self._faults = {option.title: error.message}
+            self._faults = {option.title: error.message.replace("_", " ")}
             self.redraw()
 
     def _type_option(self, option: Option) -> None:

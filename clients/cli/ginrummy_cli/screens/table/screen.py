@@ -258,6 +258,8 @@ class TableScreen(BaseScreen):
         if not self._aids:
             self.base_app.tell(FROM_MEMORY)
             return
+        if turn := self.turn:
+            turn.hint = None  # Its picture is in the same place.
         self.base_app.preferences.seen ^= True
         self.base_app.preferences.save()
 
