@@ -29,7 +29,7 @@ from ginrummy_rules.notation.moves import spell_move
 FILE = Path(__file__).parents[1] / "services/coach/ginrummy_coach/exercises/puzzles.jsonl"
 RULES = preset("house")
 POLICY = Policy(load(), RULES.joker_value)
-SHARES = {"discard": 0.4, "knock": 0.35, "draw": 0.25}
+SHARES = {"discard": 1 / 3, "knock": 1 / 3, "draw": 1 / 3}
 
 NET_EQUAL, NET_CLEAR = 0.5, 2.5  # Points behind, by the net. A move in between spoils a position.
 EQUAL, CLEAR = 1.0, 2.5  # Likewise, by rollouts to the end of the hand.
@@ -61,16 +61,24 @@ def first_hands(seed: int) -> Iterator[list[ReplayedEvent]]:
 
 
 def candidates_in(replay: list[ReplayedEvent]) -> Iterator[Candidate]:
-    """Where the net is sure of its move, and `easy` or `medium` would play a worse one."""
+    """Where the net is sure of its move, and a natural one is worse."""
     for at, (_, _, _, choice) in enumerate(replay):
         if choice is None:
             continue
         alternatives = ranked(POLICY, choice.view)
-        simple = [bot_named(level)(choice.view) for level in ("easy", "medium")]
-        tempting = [a for a in alternatives if a.move in simple and a.behind >= NET_CLEAR]
+        natural = natural_move(choice.view, alternatives[0].move)
+        tempting = next(each for each in alternatives if each.move == natural)
         is_clear = not any(NET_EQUAL < each.behind < NET_CLEAR for each in alternatives)
-        if tempting and is_clear:
-            yield Candidate(choice.view, alternatives, tempting[0], written(replay[:at]))
+        if tempting.behind >= NET_CLEAR and is_clear:
+            yield Candidate(choice.view, alternatives, tempting, written(replay[:at]))
+
+
+def natural_move(view: View, best: Move) -> Move:
+    """What `easy` plays. Where that is right, `medium` may wait for gin or misjudge a draw."""
+    easy, medium = (bot_named(level)(view) for level in ("easy", "medium"))
+    if isinstance(easy, Knock) and easy == best and isinstance(medium, Discard):
+        return Discard(easy.card)
+    return medium if easy == best and not view.drawn else easy
 
 
 def written(replay: list[ReplayedEvent]) -> dict[str, Any]:

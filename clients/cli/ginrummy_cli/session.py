@@ -148,6 +148,7 @@ async def opened(
     except (Unreachable, Refused) as error:
         # Without the flag, people may not know which server was asked.
         unknown = isinstance(error, Refused) and error.reason.startswith("NO_SUCH")
+        unknown &= getattr(error, "reason", "") != "NO_SUCH_EXERCISE"  # Every server has the same.
         if isinstance(error, Refused) and error.reason == "MEMBERS_ONLY":
             raise Failure(f"{str(error).rstrip('.')}, with `ginrummy login NAME`.") from None
         if was_given:

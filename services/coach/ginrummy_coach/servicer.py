@@ -144,6 +144,8 @@ def _decision_in(review: stored.Review, exercise_id: str) -> bytes:
 def _no_such_exercise(exercise_id: str) -> Refusal:
     if exercise_id.startswith(puzzle.PREFIX):
         return not_found("NO_SUCH_EXERCISE", f"The puzzles go from 1 to {puzzle.count()}.")
+    if exercise_id.startswith("mistake-"):
+        return not_found("NO_SUCH_EXERCISE", "No review has that mistake; take the id from one.")
     known = f"The lessons are {', '.join(lesson.ORDER)}."
     return not_found("NO_SUCH_EXERCISE", f"There is no exercise {quoted(exercise_id)}. {known}")
 

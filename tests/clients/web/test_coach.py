@@ -21,7 +21,7 @@ async def test_a_visitor_with_no_name_plays_the_first_hand_by_touch(site):
     ann = await site.visitor()
     await ann.open()
     await ann.press("Learn with one guided hand", "link")
-    await ann.sees("Sort your cards into melds")
+    await ann.sees("Your aim is to sort")
     assert await ann.accessibility_faults() == []
     await ann.press("Pass")
     await ann.sees("makes a set. Take it.")

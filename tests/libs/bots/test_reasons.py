@@ -16,9 +16,11 @@ from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.hints import hint_for
 from ginrummy_bots.review.judging import ranked
 from ginrummy_bots.review.reasons import kind_of, reason_for
-from ginrummy_rules import JOKER, Discard, Knock, Take, arrange, choices, preset
+from ginrummy_rules import JOKER, Discard, Knock, Pass, Played, Take, View, arrange, choices, preset
 from ginrummy_rules.cards import pack
 from ginrummy_rules.play.commands import Play
+from ginrummy_rules.table import advance
+from ginrummy_rules.view import hold
 from tests.support.cards import card, cards
 from tests.support.positions import after_draw, dealt, every_position, shuffled
 
@@ -38,7 +40,7 @@ class Count:
     """The slow, plain way to each fact. A claim's pattern is its method's docstring."""
 
     def __init__(self, view, moves):
-        self.view, self.moves, self.held = view, moves, list(view.cards)
+        self.view, self.moves, self.held = view, moves, list(view.cards)  # The better move last.
         seen = Counter([*view.cards, *view.table.pile, *view.table.taken_by(3 - view.seat)])
         self.unseen = sorted((Counter(pack(view.rules.jokers)) - seen).elements())
 
@@ -77,8 +79,18 @@ class Count:
         full = [*self.held, card(taken)]
         self.after = self.without(thrown, full)
         self.left = self.deadwood(self.after)
-        others = [c for c in self.held if c != card(taken)]
-        assert self.left == min(self.deadwood(self.without(c, full)) for c in others)
+        if self.moves[-1] == Take():
+            take = Played(self.view.seat, "take", card(taken))
+            table, holding = (
+                advance(self.view.table, take),
+                hold(self.view.holding, take.seat, take),
+            )
+            assert getattr(hard(View(table, take.seat, holding)), "card", card(thrown)) == card(
+                thrown
+            )
+        else:
+            others = [c for c in self.held if c != card(taken)]
+            assert self.left == min(self.deadwood(self.without(c, full)) for c in others)
 
     def claim_gin_by_taking(self):
         """^# is gin"""
@@ -144,6 +156,13 @@ class Count:
         assert_outs(lost, [each for each in more if each not in outs])
         assert (int(left), int(could_leave)) == (len(outs), len(more))
 
+    def claim_outs_traded(self, one, lost, other, spared):
+        """Discarding <c> gives up <outs>, where <c> gives up only <outs>"""
+        outs, more = self.outs(self.thrown(one)), self.outs(self.thrown(other))
+        assert_outs(lost, [each for each in more if each not in outs])
+        assert_outs(spared, [each for each in outs if each not in more])
+        assert len(outs) < len(more)
+
     def claim_danger(self, taken, one, danger, safer, other):
         """(?:took <cs>, and )?would meld <c> about <n>% of the time, against <n>% for <c>"""
         assert {Discard(card(one)), Discard(card(other))} <= set(self.moves)
@@ -179,7 +198,7 @@ class Count:
 
     def claim_knock(self, deadwood):
         """A knock with <n> deadwood"""
-        knock = next(move for move in self.moves if isinstance(move, Knock))
+        knock = next(move for move in reversed(self.moves) if isinstance(move, Knock))
         self.left = self.deadwood(self.without(knock.card))
         assert int(deadwood) == self.left
 
@@ -286,17 +305,17 @@ def test_every_number_in_a_hint_is_true_and_the_move_is_hards(views):
     for view in views:
         hint = hint_for(view)
         assert hint.move == hard(view)
-        made |= checked(hint.reason, view, [hint.move, choices(view)[0].move])
+        made |= checked(hint.reason, view, [choices(view)[0].move, hint.move])
     assert {"claim_least", "claim_as_little", "claim_defence", "claim_saving"} <= made
 
 
 def test_the_check_notices_a_number_that_is_wrong_or_unchecked():
     playing = dealt("4h 5h 6h 9s 9c Jc 2d 4s Ac Kd", "2c 3d 8c Td Qh Ks 5s 7d Jh Ah", upcard="9d")
     view, true = playing.game.view(1), "Taking 9d and throwing Jc saves 28 deadwood."
-    assert checked(true, view, [Take()]) == {"claim_exchange", "claim_saving"}
+    assert checked(true, view, [Pass()]) == {"claim_exchange", "claim_saving"}
     for false in (true.replace("28", "27"), true.replace("Jc", "2d"), f"{true} It wins 5."):
         with pytest.raises(AssertionError):
-            checked(false, view, [Take()])
+            checked(false, view, [Pass()])
 
 
 def test_the_picture_of_the_opponent_is_a_hand_that_leans_to_what_they_took():

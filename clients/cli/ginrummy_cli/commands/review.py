@@ -49,7 +49,7 @@ def review(
         else:
             source = load_match(match, choice)
         if source.in_progress and not source.record.games:
-            raise Failure(f"{match} is still being played; review it when the game is over.")
+            raise Failure("The game is still being played; review it when it is over.")
         if found:
             found = found.of_seat(seat) if seat else found
         else:

@@ -1,8 +1,9 @@
 """Lessons, puzzles and practice, line by line."""
 
 import sys
+from functools import partial
 
-from ginrummy_cli.intents import Intent, require_player
+from ginrummy_cli.intents import Intent, command_line, require_player
 from ginrummy_cli.json_output.coach import exercise_json, practice_json
 from ginrummy_cli.output import emit, say, warn
 from ginrummy_cli.plain.keyboard import Keyboard
@@ -39,7 +40,7 @@ class PlainExercises:
         while finished := await self._play(exercise_id, with_help=exercise_id == intent.target):
             exercise_id = finished.next_id
             if not (exercise_id and await self._goes_on()):
-                break
+                return self._point_onward(exercise_id)
         return None
 
     async def _practise(self) -> None:
@@ -78,7 +79,7 @@ class PlainExercises:
     async def _act_on(self, line: str, exercise: Exercise) -> Exercise | None:
         view = exercise.updates[-1].view
         match meant := parse_line(line, view):
-            case "quit" | "resign":
+            case "quit":
                 return None
             case "hint":
                 exercise = await self._coach.show_answer(exercise)
@@ -119,6 +120,14 @@ class PlainExercises:
         if len(view.table.pile) > 1:
             say(Line(f"  Discards, top last: {spell(view.table.pile)}.", "  "))
         say(*choice_lines(update, aids=True))
+
+    def _point_onward(self, next_id: str) -> None:
+        is_puzzle, number = next_id.startswith("puzzle-"), next_id.removeprefix("puzzle-")
+        command = partial(command_line, self._session)
+        if next_id and not self._as_json:
+            say("", f"The next one: {command('puzzle' if is_puzzle else 'learn', number)}")
+        if not (is_puzzle or self._as_json):
+            say(f"To play a match: {command('play', '--bot', 'easy', '--tutor')}")
 
     async def _goes_on(self) -> bool:
         line = await self._ask("\nPress Enter for the next, or type quit: ")

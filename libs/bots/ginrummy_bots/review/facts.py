@@ -5,23 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ginrummy_bots.hard import hard
 from ginrummy_bots.learned.arrays import Ints
 from ginrummy_bots.learned.beliefs import MELDS, Beliefs, believe
 from ginrummy_bots.learned.observations import observations_of
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood as deadwood_of
 from ginrummy_bots.partners import neighbours
-from ginrummy_rules import JOKER, Card, View
+from ginrummy_rules import JOKER, Card, Discard, Knock, Played, View
 from ginrummy_rules.cards import Held, cards_of, spell
 from ginrummy_rules.melds import Meld
 from ginrummy_rules.seats import other
 from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
+from ginrummy_rules.table import advance
+from ginrummy_rules.view import hold
 
 _NAMED_OUTS = 4
 
 
 class Exchange(NamedTuple):
-    """Taking the top discard, and throwing whichever card then leaves the least deadwood."""
+    """Taking the top discard, and then throwing a card."""
 
     taken: Card
     thrown: Card
@@ -40,16 +43,22 @@ class Facts:
     def beliefs(self) -> Beliefs:
         return believe(self._policy.nets.belief, self._observations)
 
-    @cached_property
-    def exchange(self) -> Exchange:
-        taken = self.view.table.pile[-1]
-        full = self.held + (1 << taken)
-        leaves = after_each_discard(full, self.view.rules)
-        del leaves[taken]
-        thrown = min(leaves, key=lambda card: (leaves[card][0], card))
-        deadwood, melds = leaves[thrown]
-        meld = next((meld for meld in melds if taken in meld), None)
-        return Exchange(taken, thrown, full - (1 << thrown), deadwood, meld)
+    def least_exchange(self) -> Exchange:
+        """With whichever discard leaves the least deadwood."""
+        exchanges = self._exchanges()
+        return min(exchanges.values(), key=lambda each: (each.deadwood, each.thrown))
+
+    def best_exchange(self) -> Exchange:
+        """With the discard that `hard` would make, so that the next hint agrees."""
+        (table, seat, holding), taken = self.view, self.view.table.pile[-1]
+        assert seat
+        take = Played(seat, "take", taken)
+        move = hard(View(advance(table, take), seat, hold(holding, seat, take)))
+        return (
+            self._exchanges()[move.card]
+            if isinstance(move, Discard | Knock)
+            else self.least_exchange()
+        )
 
     def without(self, card: Card) -> Held:
         return self.held - (1 << card)
@@ -78,6 +87,21 @@ class Facts:
 
     def unseen_neighbours(self, card: Card) -> int:
         return sum(_neighbours(card) >> each & 1 for each in self.unseen)
+
+    def _exchanges(self) -> dict[Card, Exchange]:
+        taken = self.view.table.pile[-1]
+        full = self.held + (1 << taken)
+        return {
+            thrown: Exchange(
+                taken,
+                thrown,
+                full - (1 << thrown),
+                left,
+                next((m for m in melds if taken in m), None),
+            )
+            for thrown, (left, melds) in after_each_discard(full, self.view.rules).items()
+            if thrown != taken
+        }
 
     def _with_each_unseen(self, held: Held) -> tuple[Ints, Ints]:
         """The deadwood with each unseen card added, and then after the best discard."""

@@ -6,7 +6,7 @@ Every number belongs to the move named beside it. `test_reasons.py` counts each 
 from typing import Literal, NamedTuple
 
 from ginrummy_bots.learned.arrays import Ints
-from ginrummy_bots.review.facts import Facts, counted, often, outs_phrase
+from ginrummy_bots.review.facts import Exchange, Facts, counted, often, outs_phrase
 from ginrummy_rules import JOKER, BigGin, Card, Discard, Knock, Take
 from ginrummy_rules.cards import spell
 from ginrummy_rules.findings import Alternative
@@ -77,14 +77,14 @@ def for_gin(facts: Facts, card: Card) -> str:
 
 
 def for_taking(facts: Facts) -> str:
-    exchange = facts.exchange
+    exchange = facts.best_exchange()
     if not exchange.deadwood:
-        return f"{_exchanging(facts)} is gin."
+        return f"{_exchanging(exchange)} is gin."
     if facts.view.phase == "last_discard":
         knock = f"a knock with {exchange.deadwood} deadwood"
-        return f"{_exchanging(facts)} allows {knock} before the hand dies."
+        return f"{_exchanging(exchange)} allows {knock} before the hand dies."
     makes = f" makes {spell(exchange.meld)} and" if exchange.meld else ""
-    sentence = f"{_exchanging(facts)}{makes} {_saving(facts)}"
+    sentence = f"{_exchanging(exchange)}{makes} {_saving(facts, exchange)}"
     now, then = facts.outs(facts.held), facts.outs(exchange.kept)
     if not exchange.meld and len(then) > len(now):
         return f"{sentence}. It leaves {outs_phrase(then)}, where the hand now has {len(now)}."
@@ -92,11 +92,12 @@ def for_taking(facts: Facts) -> str:
 
 
 def against_taking(facts: Facts) -> str:
-    exchange = facts.exchange
+    exchange = facts.least_exchange()
     if facts.view.phase == "last_discard":
         knock = f"a knock with {exchange.deadwood} deadwood"
-        return f"{_exchanging(facts)} forces {knock}, at the risk of an undercut."
-    does = f"{_exchanging(facts)}{'' if exchange.meld else ' makes no meld and'} {_saving(facts)}"
+        return f"{_exchanging(exchange)} forces {knock}, at the risk of an undercut."
+    makes = "" if exchange.meld else " makes no meld and"
+    does = f"{_exchanging(exchange)}{makes} {_saving(facts, exchange)}"
     if gins := facts.gin_outs(facts.held):
         return f"{does}, while a draw has {outs_phrase(gins)} for gin."
     if outs := facts.outs(facts.held):
@@ -104,12 +105,12 @@ def against_taking(facts: Facts) -> str:
     return f"{does}, and shows the opponent a card."
 
 
-def _exchanging(facts: Facts) -> str:
-    return f"Taking {facts.exchange.taken} and throwing {facts.exchange.thrown}"
+def _exchanging(exchange: Exchange) -> str:
+    return f"Taking {exchange.taken} and throwing {exchange.thrown}"
 
 
-def _saving(facts: Facts) -> str:
-    now, left = facts.deadwood(facts.held), facts.exchange.deadwood
+def _saving(facts: Facts, exchange: Exchange) -> str:
+    now, left = facts.deadwood(facts.held), exchange.deadwood
     saves = f"saves {now - left} deadwood" if left < now else "saves no deadwood"
     return f"{saves}, which allows a knock" if left <= facts.view.table.hand.knock_limit else saves
 
@@ -134,9 +135,10 @@ def against_discard(facts: Facts, card: Card, instead: Card) -> Reason:
         f"Discarding {card} leaves {outs_phrase(gins)} for gin, "
         f"where {instead} leaves {outs_phrase(more_gins)}."
     )
-    fewer_outs = (
-        f"Discarding {card} gives up {outs_phrase(lost)}, leaving {len(outs)} "
-        f"where {instead} leaves {len(more)}."
+    fewer_outs = f"Discarding {card} gives up {outs_phrase(lost)}, " + (
+        f"where {instead} gives up only {outs_phrase(spared)}."
+        if (spared := [out for out in outs if out not in more])
+        else f"leaving {len(outs)} where {instead} leaves {len(more)}."
     )
     riskier = (
         f"The opponent {f'took {near}, and ' if near else ''}would meld {card} "

@@ -28,7 +28,7 @@ async def test_a_newcomer_plays_the_first_hand_and_goes_on_to_the_next_lesson():
     async with at_screens(Intent("lobby")) as ann:
         await ann.click("Learn and practise")
         await ann.sees("Never played")
-        await ann.does("enter", "Sort your cards into melds")
+        await ann.does("enter", "Your aim is to sort")
         assert "so take it." in words(ann)
         await ann.does("p", "You hold 9♣ and 9♠")
         await ann.does("u", "Now discard a card")
