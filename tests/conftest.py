@@ -25,6 +25,12 @@ def seeded_deals(request, monkeypatch):
     seed_deals(seed, monkeypatch.setattr)
 
 
+@pytest.fixture(autouse=True)
+def prompt_reviewers(monkeypatch):
+    """Other tests keep every core busy, and would hold up a worker that gave way to them."""
+    monkeypatch.setattr("ginrummy_coach.coach.NICENESS", 0)
+
+
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
     """Shared, and not synced to disk. A test that harms Redis starts its own."""

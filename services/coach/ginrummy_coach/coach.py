@@ -11,7 +11,8 @@ from ginrummy_service.store.contract import Store
 from ginrummy_service.worker import Worker
 
 _MOST_REVIEWERS = 4
-_LOWEST_PRIORITY = 19
+# A reviewer gets a tenth of a core that play also wants. Any lower, and a busy machine starves it.
+NICENESS = 10
 
 
 class Coach:
@@ -19,10 +20,11 @@ class Coach:
 
     def __init__(self, store: Store, club: Club, limits: Limits, private: bool) -> None:
         self.store, self.club = store, club
+        niceness = 0 if private else NICENESS  # A player who is alone is waiting for it.
         self.quick = Workers([Worker(not private)])  # Hints, lessons, puzzles: milliseconds.
-        self.tutors = Workers([Worker(not private, _LOWEST_PRIORITY // 2)])  # One move's rollouts.
+        self.tutors = Workers([Worker(not private, niceness // 2)])  # One move's rollouts.
         count = min(os.cpu_count() or 1, _MOST_REVIEWERS)
-        self._reviewers = Workers([Worker(True, _LOWEST_PRIORITY) for _ in range(count)])
+        self._reviewers = Workers([Worker(True, niceness) for _ in range(count)])
         self.reviews = Reviews(store, club, self._reviewers, limits)
         self.students = Students(store)
 

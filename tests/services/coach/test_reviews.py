@@ -169,11 +169,13 @@ async def test_a_stopping_server_sends_its_waiters_to_another(club, hands_review
     assert (await review).mistakes
 
 
-async def test_a_reviewer_gives_way_to_play_and_one_that_dies_is_replaced(club, pair, monkeypatch):
+async def test_a_reviewer_gives_way_to_play_and_one_that_dies_is_replaced(club, monkeypatch):
+    monkeypatch.setattr("ginrummy_coach.coach.NICENESS", 2)
+    pair = await club.player("north"), await club.player("south")
     match_id = await blundered(monkeypatch, *pair)
     reviewers = club.hosts[0].coach._reviewers
     pid = await reviewers.run("test", os.getpid)
-    assert pid != os.getpid() and os.getpriority(os.PRIO_PROCESS, pid) == 19
+    assert pid != os.getpid() and os.getpriority(os.PRIO_PROCESS, pid) == min(19, os.nice(0) + 2)
     os.kill(pid, signal.SIGKILL)
     assert (await pair[0].coach.review(match_id)).mistakes
 

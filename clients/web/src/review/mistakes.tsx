@@ -53,6 +53,7 @@ export function Mistakes(props: {
   useKeys({ ArrowLeft: step(-1), ArrowRight: step(1) });
   const found = all[at.value] as Found;
   const { hand, decision, mistake } = found;
+  const isSoon = decision.played?.kind.case === "knock" && mistake.better?.kind.case === "discard";
   const place = ({ hand, decision }: Found) => `${handName(hand, review)}, turn ${decision.turn}`;
   const replay = `${href("replay", match.id)}?game=${hand.game}&hand=${hand.hand}`;
   const show = (index: number) => {
@@ -88,39 +89,42 @@ export function Mistakes(props: {
           </p>
           <p>
             <b>
-              Better: <Words found={found} move={mistake.better} />.
+              Better: <Words found={found} move={mistake.better} />
+              {isSoon && ", without knocking"}.
             </b>{" "}
             <Said>{mistake.reason}</Said>
           </p>
           <div class="buttons">
             {!match.atTable && (
               <a class="button" href={replay}>
-                Replay the hand
+                Replay
               </a>
             )}
             <a class="button primary" href={href("exercise", mistake.exerciseId)}>
-              Try it again
+              Try again
             </a>
           </div>
         </div>
       </section>
-      <section class="panel rows" aria-label="All the mistakes">
-        {all.map((each, index) => (
-          <button
-            type="button"
-            class="row"
-            aria-current={each === found}
-            onClick={() => show(index)}
-          >
-            <span class="grow">
-              <b>
-                <Verdict found={each} />
-              </b>
-              <small>{place(each)}</small>
-            </span>
-            <b class="outcome">−{each.mistake.loss?.points.toFixed(1)}</b>
-          </button>
-        ))}
+      <section class="panel" aria-label="All the mistakes">
+        <div class="rows">
+          {all.map((each, index) => (
+            <button
+              type="button"
+              class="row"
+              aria-current={each === found}
+              onClick={() => show(index)}
+            >
+              <span class="grow">
+                <b>
+                  <Verdict found={each} />
+                </b>
+                <small>{place(each)}</small>
+              </span>
+              <b class="outcome">−{each.mistake.loss?.points.toFixed(1)}</b>
+            </button>
+          ))}
+        </div>
       </section>
     </>
   );

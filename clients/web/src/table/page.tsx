@@ -189,7 +189,7 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
         <Seat match={match} view={view} seat={near}>
           <Clock live={live} seat={near} />
         </Seat>
-        {view.seat > 0 && hasHints(match) && (
+        {view.seat > 0 && hasHints(match) && !view.ending && (
           <IconButton name="bulb" label="Hint" onClick={() => (opened.value = "hint")} />
         )}
         <IconButton name="sheet" label="Score sheet" onClick={() => (opened.value = "sheet")} />
