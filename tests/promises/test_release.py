@@ -63,6 +63,14 @@ def test_the_command_plays_replays_and_verifies_across_versions(mixed, tmp_path)
         }
 
 
+def test_a_match_is_reviewed_whether_or_not_its_server_has_a_coach(mixed):
+    clients, _, server = mixed
+    me = clients("me", GINRUMMY_SERVER=server)
+    me.run("play", "--bot", "easy", "--autoplay", "medium", "--set", "game_target=1")
+    (review,) = me.lines("review", "last")
+    assert [bool(each["decisions"]) for each in review["summaries"]] == [True, True]
+
+
 @pytest.mark.parametrize("rules", ["jokers", "hollywood"])
 def test_a_program_on_the_library_plays_across_versions(mixed, rules):
     clients, python, server = mixed

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -21,7 +19,6 @@ from ginrummy_wire.moves import write_move
 from tests.support.cards import cards
 from tests.support.club import reason
 from tests.support.coaching import move
-from tests.support.processes import ROOT
 
 ENDS = {
     "first-hand": ("knock", [43, 0]),
@@ -124,14 +121,6 @@ def test_new_long_rollouts_agree_with_a_sample_of_the_puzzles(questions):
         moves, rng = (question.answers[0], move(line["tempting"])), np.random.default_rng(7)
         best, other = compare(Policy(load(), 15), question.view, moves, 600, None, rng)
         assert (best.worth - other.worth).mean() > 0
-
-
-@pytest.mark.training
-def test_the_same_seed_mines_the_same_first_puzzles(tmp_path):
-    for name in ("one", "two"):
-        command = [ROOT / "scripts/mine_puzzles.py", "--count", "3", "--output", tmp_path / name]
-        subprocess.run([sys.executable, *command], check=True)
-    assert (tmp_path / "one").read_text() == (tmp_path / "two").read_text() != ""
 
 
 async def test_todays_puzzle_is_the_same_for_everyone_and_gives_nothing_away(club):

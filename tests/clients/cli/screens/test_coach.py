@@ -97,6 +97,12 @@ async def test_after_a_hint_to_knock_enter_knocks(table):
         assert "♣ · · · 4 5 6 7 8 · T J Q K" in north.text
         await north.does("enter", "You can knock")
         await north.does("i", "Hint: the hard bot would knock, discarding K♦")
+        await north.does(
+            "2 d", "Discarding 2♦ leaves 10"
+        )  # Which Enter must not turn into a knock.
+        await north.does("i", "would knock")
+        await north.does("left", "Discarding 2♦ leaves 10")
+        await north.does("i", "would knock")
         await north.does("enter", "You score 39 - 2 = 37")
 
 

@@ -94,6 +94,7 @@ class Turn:
                 return [Key("enter", "show these", show), change]
             label = "knock" if showing.deadwood else "go gin"
             unlisted = [Key("n", "", show), *(key._replace(label="") for key in gin)]
+            unlisted += [Key("left", "", partial(self._step, -1)), Key("right", "", self._step)]
             return [Key("enter", label, show), *unlisted, change, back]
         if self.leaves or self._knock:
             return self._discard_keys(gin)
@@ -111,9 +112,9 @@ class Turn:
         """Hears of each key, and takes one that is part of a card's name."""
         self.remark = ""
         was_queen = self._card_input.typed == "q"
-        if self.showing or not self._card_input.feed(character):
+        if Show() in self._choices or not self._card_input.feed(character):
             return was_queen and character == "u"  # Whoever types "quit" does not mean to take.
-        self._asked = None
+        self._asked = self.showing = None
         named, pile = self._card_input.card, self._view.table.pile
         if Take() in self._choices:
             self.source = "pile" if named == pile[-1] else None
@@ -228,6 +229,7 @@ class Turn:
         self.source = sources[0 if key == "left" else -1] if sources else None
 
     def _step(self, by: int = 1) -> None:
+        self.showing = None
         row = [card for card in dict.fromkeys(reversed(self._row())) if card in self.leaves][::-1]
         if self.card in row:
             self.card = row[(row.index(self.card) + by) % len(row)]
