@@ -115,7 +115,8 @@ def test_a_review_of_what_is_not_there_is_refused(user, blundered):
     assert "missing.gin.toml" in user.refusal("review", blundered.with_name("missing.gin.toml"))
 
 
-def test_a_reason_counts_the_move_that_it_names_and_gin_is_called_gin(user):
-    text = " ".join(user.run("review", ROOT / "tests/data/mistakes.gin.toml").stdout.split())
-    assert "Taking Js and throwing 7c saves 7 deadwood, which allows a knock" in text
+def test_gin_is_called_gin(user):
+    text = " ".join(
+        user.run("review", ROOT / "tests/data/mistakes.gin.toml", "--hand", 2).stdout.split()
+    )
     assert re.search(r"Turn 7, north: missed gin: knock 7s loses [^;]+; better: gin 9d\.", text)

@@ -15,14 +15,17 @@ from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.hints import hint_for
 from ginrummy_bots.review.judging import ranked
-from ginrummy_bots.review.reasons import kind_of, reason_for
+from ginrummy_bots.review.reasons import against_taking, kind_of, reason_for
+from ginrummy_bots.review.replaying import replay_by_hand
 from ginrummy_rules import JOKER, Discard, Knock, Pass, Played, Take, View, arrange, choices, preset
 from ginrummy_rules.cards import pack
 from ginrummy_rules.play.commands import Play
+from ginrummy_rules.record import read_record
 from ginrummy_rules.table import advance
 from ginrummy_rules.view import hold
 from tests.support.cards import card, cards
 from tests.support.positions import after_draw, dealt, every_position, shuffled
+from tests.support.processes import ROOT
 
 CARD = r"(?:[A2-9TJQK][cdhs]|Jk)"
 PARTS = {
@@ -307,6 +310,16 @@ def test_every_number_in_a_hint_is_true_and_the_move_is_hards(views):
         assert hint.move == hard(view)
         made |= checked(hint.reason, view, [choices(view)[0].move, hint.move])
     assert {"claim_least", "claim_as_little", "claim_defence", "claim_saving"} <= made
+
+
+def test_a_reason_against_a_take_counts_the_discard_that_saves_most():
+    events = read_record(ROOT / "tests/data/mistakes.gin.toml").games[0]
+    takes = [each.choice for each in replay_by_hand(events)[3] if each.choice]
+    view = next(
+        view for view, move in takes if (move, view.table.pile[-1:]) == (Take(), cards("Js"))
+    )
+    reason = against_taking(Facts(Policy(load(), 15), view))
+    assert reason.startswith("Taking Js and throwing 7c saves 7 deadwood, which allows a knock")
 
 
 def test_the_check_notices_a_number_that_is_wrong_or_unchecked():

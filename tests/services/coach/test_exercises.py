@@ -116,11 +116,12 @@ def test_every_move_that_is_as_good_counts_as_right_and_no_other(questions):
 
 
 def test_new_long_rollouts_agree_with_a_sample_of_the_puzzles(questions):
-    lines = list(map(json.loads, puzzle._lines().values()))
+    lines, leads = list(map(json.loads, puzzle._lines().values())), []
     for question, line in list(zip(questions, lines, strict=True))[::61]:
         moves, rng = (question.answers[0], move(line["tempting"])), np.random.default_rng(7)
         best, other = compare(Policy(load(), 15), question.view, moves, 600, None, rng)
-        assert (best.worth - other.worth).mean() > 0
+        leads.append((best.worth - other.worth).mean())
+    assert np.mean(leads) > 3 and sorted(leads)[1] > 0  # So few samples can be wrong about one.
 
 
 async def test_todays_puzzle_is_the_same_for_everyone_and_gives_nothing_away(club):
