@@ -220,7 +220,7 @@ def luck(jobs: Jobs, each: int = 400) -> bool:
 
 def speed(jobs: Jobs, each: int = 3) -> bool:
     slowest, jobs = 0.0, jobs or min(2, cores())
-    for one, two in (("easy", "easy"), ("easy", "hard"), ("medium", "hard")):
+    for one, two in (("easy", "easy"), ("easy", "medium"), ("easy", "hard"), ("medium", "hard")):
         for arena_game in islice(games(one, two), each):
             with tempfile.TemporaryDirectory() as folder:
                 file = Path(folder, "game.gin.toml")

@@ -32,6 +32,9 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONSAFEPATH": "1",
     "PYTHONUNBUFFERED": "1",
+    # Or glibc hands each large array back to the system, and the page faults slow a review.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # Replacing a worker would lose its bot's state.
 }
 _FEEDER_SECONDS = 0.5  # One that is stuck on a full pipe never ends, and so frees nothing.
