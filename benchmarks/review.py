@@ -177,7 +177,7 @@ def against_runner_up(view: View) -> bool:
 
 def levels(jobs: Jobs, each: int = 200) -> bool:
     """The house bots' own figures, which the coach's progress page measures a player against."""
-    agrees = True
+    agrees, lost_a_hand = True, {}
     for name, stated in BOT_LEVELS.items():
         by_hand = [decisions(*h) for h in islice(hands(name, "medium", preset("house")), each)]
         made = [choice for hand in by_hand for choice in hand]
@@ -194,12 +194,13 @@ def levels(jobs: Jobs, each: int = 200) -> bool:
         share = mean(verdict.mistake is not None for verdict in verdicts)
         print(f"{name}: mistakes in {share:.1%} of {len(made)} decisions, {_mean(totals)} a hand")
         print(f"{name}: level {level}; over each {LATEST_HANDS} hands, {stretches}")
-        agrees &= abs(level - stated) <= 2
+        agrees &= abs(level - stated) <= 2 and (name != "hard" or share <= 0.02)
+        lost_a_hand[name] = mean(totals)
     # The net that screens is hard itself, so the rollouts are also tried without the screen.
     views = [view for view, _ in random.Random(SEED).sample(made, 100)]
     overturned = run_all([partial(against_runner_up, view) for view in views], jobs)
     print(f"hard, tested against its second choice: {sum(overturned)} of {len(views)} overturned")
-    return agrees
+    return agrees and lost_a_hand["easy"] > lost_a_hand["medium"] > lost_a_hand["hard"]
 
 
 def luck(jobs: Jobs, each: int = 400) -> bool:

@@ -147,9 +147,10 @@ async def opened(
             yield session
     except (Unreachable, Refused) as error:
         # Without the flag, people may not know which server was asked.
-        unknown = isinstance(error, Refused) and error.reason.startswith("NO_SUCH")
-        unknown &= getattr(error, "reason", "") != "NO_SUCH_EXERCISE"  # Every server has the same.
-        if isinstance(error, Refused) and error.reason == "MEMBERS_ONLY":
+        reason = error.reason if isinstance(error, Refused) else ""
+        # Every server has the same exercises.
+        unknown = reason.startswith("NO_SUCH") and reason != "NO_SUCH_EXERCISE"
+        if reason == "MEMBERS_ONLY":
             raise Failure(f"{str(error).rstrip('.')}, with `ginrummy login NAME`.") from None
         if was_given:
             raise

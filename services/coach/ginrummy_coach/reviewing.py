@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator, Callable
 
 from google.protobuf.message import Message
 
-from ginrummy.v1 import club_pb2, coach_pb2, score_pb2
+from ginrummy.v1 import club_pb2, coach_pb2
 from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach.coach import Coach
-from ginrummy_coach.reviews import Job, hands_in, why_not
+from ginrummy_coach.reviews import Job, hands_in, is_over, why_not
 from ginrummy_service.calls import Call
 from ginrummy_service.refusals import Refusal, shutting_down
 from ginrummy_service.store.contract import Damaged
@@ -31,7 +31,7 @@ class Reviewing:
         started = await coach.reviews.start(match, call)
         review = await self._wait(started) if isinstance(started, Job) else started
         self._done += hands_in(match)
-        if seat and _is_over(match):
+        if seat and is_over(match):
             played = review.seats[seat - 1]
             played.match_id, played.match_ms = match.id, match.create_time.ToMilliseconds()
             await coach.students.note_match(await coach.club.player_id(call), played, call.history)
@@ -50,7 +50,7 @@ class Reviewing:
         """The caller's finished matches that can be reviewed, newest first."""
         seen = 0
         async for match in self._coach.club.own_matches(self._call):
-            if _is_over(match) and not why_not(match):
+            if is_over(match) and not why_not(match):
                 yield match
             seen += 1
             if seen % 100 == 0:
@@ -71,7 +71,3 @@ class Reviewing:
     async def _tell(self, done: int) -> None:
         work = coach_pb2.Work(hands_done=self._done + done, hands=self._hands)
         await self._call.send(self._response(work=work))
-
-
-def _is_over(match: club_pb2.Match) -> bool:
-    return match.sheet.status != score_pb2.MATCH_STATUS_UNFINISHED

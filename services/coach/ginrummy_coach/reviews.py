@@ -25,9 +25,12 @@ class Job:
     """A review under way. It goes on if its callers leave, so that coming back loses nothing."""
 
     caller: str
-    hands: int
     done: int = 0
     task: asyncio.Task[stored.Review] = field(init=False)
+
+
+def is_over(match: club_pb2.Match) -> bool:
+    return match.sheet.status != score_pb2.MATCH_STATUS_UNFINISHED
 
 
 def hands_in(match: club_pb2.Match) -> int:
@@ -36,7 +39,7 @@ def hands_in(match: club_pb2.Match) -> int:
 
 def why_not(match: club_pb2.Match) -> Refusal | None:
     """Why a match cannot be reviewed, if it cannot."""
-    if not _finished(match) and match.sheet.status == score_pb2.MATCH_STATUS_UNFINISHED:
+    if not _finished(match) and not is_over(match):
         return not_now(
             "MATCH_NOT_OVER", "The game is still being played; review it when it is over."
         )
@@ -71,7 +74,7 @@ class Reviews:
                 return review
         if key not in self._jobs:
             self._check_room(call.caller.key)
-            job = self._jobs[key] = Job(call.caller.key, hands_in(match))
+            job = self._jobs[key] = Job(call.caller.key)
             job.task = asyncio.create_task(self._make(job, match, call))
             job.task.add_done_callback(lambda _: self._forget(key))
         return self._jobs[key]

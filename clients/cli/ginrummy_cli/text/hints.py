@@ -1,9 +1,9 @@
 """Hints, and the second thoughts that a table offers before a bad move."""
 
 from ginrummy_client import Match
-from ginrummy_rules import BigGin, Draw, Knock, Move, Show, Take, View, choices
+from ginrummy_rules import BigGin, Draw, Knock, Move, Show, View, choices
 from ginrummy_rules.findings import Hint, Mistake
-from ginrummy_rules.notation.moves import spell_move
+from ginrummy_rules.notation.advice import words_for
 from ginrummy_wire.bot_levels import STRONGEST_LEVEL
 
 NO_TUTOR = "The tutor helps only against a house bot, in a match that has hints."
@@ -34,16 +34,9 @@ def move_words(move: Move, view: View) -> str:
     match move:
         case Draw():
             return "draw from the stock"
-        case Take():
-            return f"take {view.table.pile[-1]}"
-        case Knock(card):
-            is_gin = any(each.move == move and not each.deadwood for each in choices(view))
-            return f"{'go gin' if is_gin else 'knock'}, discarding {card}"
-        case BigGin():
-            return "go big gin"
         case Show():
             return "show the best defence"
-    return spell_move(move)
+    return words_for(move, view)
 
 
 def gin_passed_up(move: Move, view: View) -> str:

@@ -14,7 +14,6 @@ type Message<T> = {
 
 export function useAnswer<T>(
   open: (signal: AbortSignal) => AsyncIterable<Message<T>>,
-  inputs: unknown[],
 ): Loading<T> & { work: Work | undefined } {
   const work = useSignal<Work>();
   const follow = async (stop: AbortSignal, mended: () => void) => {
@@ -25,7 +24,7 @@ export function useAnswer<T>(
     }
     throw new Error("The coach's stream ended without an answer.");
   };
-  const loading = useLoad((stop) => retrying((mended) => follow(stop, mended), stop), inputs);
+  const loading = useLoad((stop) => retrying((mended) => follow(stop, mended), stop), []);
   return { ...loading, work: work.value };
 }
 

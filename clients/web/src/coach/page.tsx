@@ -4,24 +4,9 @@ import { me } from "../account/account";
 import { coach } from "../api/clients";
 import { href } from "../router";
 import { useLoad } from "../ui/hooks";
-import { Icon, type IconName } from "../ui/icon";
 import { Loaded, Page } from "../ui/page";
+import { Way } from "../ui/way";
 import { lessonsDone } from "./exercise";
-
-function Link(props: { to: string; icon: IconName; title: string; about: string }) {
-  return (
-    <a class="row" href={props.to}>
-      <span class="avatar plain">
-        <Icon name={props.icon} />
-      </span>
-      <span class="grow">
-        <b>{props.title}</b>
-        <small>{props.about}</small>
-      </span>
-      <Icon name="next" />
-    </a>
-  );
-}
 
 export function LearnPage() {
   const listed = useLoad((signal) => coach.listLessons({}, { signal }), []);
@@ -36,7 +21,7 @@ export function LearnPage() {
                 {lessons.map(({ exerciseId, title, about }) => {
                   const isDone = lessonsDone.value.includes(exerciseId);
                   return (
-                    <Link
+                    <Way
                       to={href("exercise", exerciseId)}
                       icon={isDone ? "tick" : "cards"}
                       title={title}
@@ -49,19 +34,19 @@ export function LearnPage() {
             <section class="panel">
               <h2>Improve</h2>
               <div class="rows">
-                <Link
+                <Way
                   to={href("exercise", "puzzle-today")}
                   icon="bulb"
                   title="Today's puzzle"
                   about={`The same for everyone, and one of ${puzzles}.`}
                 />
-                <Link
+                <Way
                   to={href(me.value ? "practice" : "")}
                   icon="history"
                   title="Practice"
                   about={me.value ? "Try your own mistakes again." : "Play a match first."}
                 />
-                <Link
+                <Way
                   to={href(me.value ? "progress" : "")}
                   icon="cup"
                   title="Progress"

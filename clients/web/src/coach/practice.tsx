@@ -15,7 +15,7 @@ export function PracticePage() {
 }
 
 function NextMistake({ onNext }: { onNext: () => void }) {
-  const found = useAnswer((signal) => coach.findPractice({}, { signal }), []);
+  const found = useAnswer((signal) => coach.findPractice({}, { signal }));
   const practice = found.value;
   if (practice?.exerciseId) {
     const onward = (

@@ -9,7 +9,7 @@ import { counted } from "../words/phrases";
 import { useAnswer, Working } from "./answer";
 
 export function ProgressPage() {
-  const found = useAnswer((signal) => coach.measureProgress({}, { signal }), []);
+  const found = useAnswer((signal) => coach.measureProgress({}, { signal }));
   return (
     <Page title="Progress">
       {found.value ? <Measured progress={found.value} /> : <Working {...found} />}

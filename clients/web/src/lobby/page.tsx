@@ -11,8 +11,8 @@ import { site } from "../site";
 import { LobbyTournaments } from "../tournament/lists";
 import { Button, Failure } from "../ui/controls";
 import { useAction, useLoad } from "../ui/hooks";
-import { Icon, type IconName } from "../ui/icon";
 import { Page } from "../ui/page";
+import { Way } from "../ui/way";
 import { capitalised, label } from "../words/phrases";
 import { offer } from "./offers";
 import { Club, YourMatches } from "./rows";
@@ -79,21 +79,6 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
       {(me.value || !catalogue.value?.membersOnly) && <LobbyTournaments />}
       {!site.isSolo && (me.value || !catalogue.value?.membersOnly) && <Club />}
     </Page>
-  );
-}
-
-function Way(props: { icon: IconName; title: string; about: string; onClick: () => void }) {
-  return (
-    <button type="button" class="row" onClick={props.onClick}>
-      <span class="avatar plain">
-        <Icon name={props.icon} />
-      </span>
-      <span class="grow">
-        <b>{props.title}</b>
-        <small>{props.about}</small>
-      </span>
-      <Icon name="next" />
-    </button>
   );
 }
 

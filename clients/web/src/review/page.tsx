@@ -18,7 +18,7 @@ import "./review.css";
 
 export function ReviewPage({ id }: { id: string }) {
   const opened = useLoad((signal) => openMatch(id, signal), []);
-  const found = useAnswer((signal) => coach.reviewMatch({ matchId: id }, { signal }), []);
+  const found = useAnswer((signal) => coach.reviewMatch({ matchId: id }, { signal }));
   const [match, review] = [opened.value?.match, found.value];
   const own = opened.value?.assignment?.seat ?? 0;
   const seat = SEATS.find((each) => `${each}` === route.value.query.get("seat")) ?? (own || 1);

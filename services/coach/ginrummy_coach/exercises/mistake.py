@@ -2,8 +2,9 @@
 
 from ginrummy.v1 import coach_pb2, review_pb2
 from ginrummy_bots.review.judging import SUSPECT, judge
-from ginrummy_coach.exercises.position import Question, ask, words_for
+from ginrummy_coach.exercises.position import Question, ask
 from ginrummy_rules import Move
+from ginrummy_rules.notation.advice import words_for
 from ginrummy_wire.moves import read_move
 from ginrummy_wire.reviews import read_mistake
 from ginrummy_wire.views import read_view

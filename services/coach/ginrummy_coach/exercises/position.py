@@ -15,11 +15,10 @@ from ginrummy_rules import (
     Move,
     Rules,
     Show,
-    Take,
     View,
     choices,
 )
-from ginrummy_rules.notation.moves import spell_move
+from ginrummy_rules.notation.advice import words_for
 from ginrummy_rules.play.commands import Play
 from ginrummy_rules.play.decide import create
 from ginrummy_rules.play.legality import check_discard, check_turn, defence_for, knock_for
@@ -87,29 +86,17 @@ def ask(
     if len(request.moves) > 1:
         raise IllegalMove("GAME_OVER", "This exercise has only one move.")
     move = legal(view, read_move(request.moves[0])) if request.moves else None
-    best = f"The best move is to {words_for(answers[0], view)}."
     if move and move not in answers and (fault := fault_in(move)):
         response.wrong, response.text = True, f"{fault} Try again."
     elif move or request.show_answer:
         response.finished = True
         response.answers.extend(map(write_move, dict.fromkeys([*answers, move or answers[0]])))
-        as_good = f"Right: that is as good as the coach's move, to {words_for(answers[0], view)}."
+        answer = words_for(answers[0], view)
+        best = f"The best move is to {answer}."
+        as_good = f"Right: that is as good as the coach's move, to {answer}."
         lead = best if not move else "Right." if move == answers[0] else as_good
         response.text = f"{lead} {question.explanation}"
     else:
         response.text = question.prompt
     response.updates.append(update_of(view, is_open=not response.finished))
     return response
-
-
-def words_for(move: Move, view: View) -> str:
-    """A move, to follow "to"."""
-    deadwood = next(each.deadwood for each in choices(view) if each.move == move)
-    match move:
-        case Knock(card):
-            return f"{'knock' if deadwood else 'go gin'}, discarding {card}"
-        case BigGin():
-            return "go big gin"
-        case Take():
-            return f"take {view.table.pile[-1]}"
-    return spell_move(move)

@@ -5,8 +5,9 @@ from functools import cache
 from importlib.resources import files
 
 from ginrummy.v1 import coach_pb2
-from ginrummy_coach.exercises.position import Question, ask, played_hand, words_for
+from ginrummy_coach.exercises.position import Question, ask, played_hand
 from ginrummy_rules import preset
+from ginrummy_rules.notation.advice import words_for
 from ginrummy_rules.notation.moves import parse_move
 
 PREFIX, TODAY = "puzzle-", "puzzle-today"
