@@ -14,7 +14,7 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.matches.match import Match
 from ginrummy_rules import Resign
 from ginrummy_rules.options import OPTIONS
-from ginrummy_wire.api_level import API_LEVEL, LEVEL_KEY
+from ginrummy_wire.api_level import API_LEVEL, BONUS_LEVELS, LEVEL_KEY
 from ginrummy_wire.methods import ENGINE, MATCHMAKER
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address
@@ -63,7 +63,7 @@ def test_no_option_is_above_the_level_that_clients_state():
     assert max(option.level for option in OPTIONS.values()) <= API_LEVEL
 
 
-def test_no_released_enum_has_gained_a_value_and_there_is_no_new_kind_of_move():
+def test_a_released_enum_gains_only_values_that_have_a_level_and_no_kind_of_move_is_new():
     """The first release's client raises on either, so either must be kept from it by a level."""
     released = FileDescriptorSet.FromString((ROOT / "protos/released.binpb").read_bytes())
     added = []
@@ -75,7 +75,9 @@ def test_no_released_enum_has_gained_a_value_and_there_is_no_new_kind_of_move():
         for move in (each for each in file.message_type if each.name == "Move"):
             names = {each.name for each in move.field}
             added += set(today.message_types_by_name["Move"].fields_by_name) - names
-    assert not added
+    levelled = {f"BONUS_KIND_{word}" for word in BONUS_LEVELS}
+    levelled |= {f"{o.name}_{word}" for o in OPTIONS.values() for word, _ in o.later_values}
+    assert set(added) == set(map(str.upper, levelled))
 
 
 def test_an_older_client_plays_and_verifies_on_a_newer_server(next_server, older_users):

@@ -208,6 +208,34 @@ def test_the_released_house_bots_play_on_todays_services(users, released_users, 
     assert me.lines("play", "--autoplay", "easy", *TWO_GAMES)[0]["status"] == "finished"
 
 
+@pytest.mark.parametrize(
+    "option",
+    [
+        *("ace_runs=high", "ace_value=11", "first_draw=eleven", "gin_boxes=1", "undercut_boxes=1"),
+        *("last_column_doubles=true", "match_games=2"),
+    ],
+)
+def test_the_released_client_is_kept_from_a_newer_option_and_never_calls_it_unfair(
+    users, released_users, redis_url, tmp_path, option
+):
+    server, file = users("host").serve("--store", redis_url).address, tmp_path / "match.gin.toml"
+    old, new = released_users("old", GINRUMMY_SERVER=server), users("new", GINRUMMY_SERVER=server)
+    rules = ("--rules", "hollywood", "--set", "game_target=1", "--set", option)
+    (match,) = new.lines("play", "--name", "new", "--autoplay", "medium", *rules)
+    assert new.lines("verify", match["id"])[0]["status"] == "verified"
+    new.run("export", match["id"], "-o", file)
+    old.run("login", "old")
+    for way in (("--queue",), ("--challenge", "old")):
+        new.start("play", *way, *rules).says("Waiting")
+    asked = [("accept", ticket["id"]) for ticket in new.lines("lobby")]
+    asked += [(command, match["id"]) for command in ("verify", "replay", "watch")]
+    assert len(asked) == 5 and all("newer ginrummy" in old.refusal(*words) for words in asked)
+    assert option.partition("=")[0] in (refusal := old.refusal("verify", file))
+    assert "check out" not in refusal
+    assert old.lines("lobby") == old.lines("history") == old.lines("history", "new") == []
+    assert old.lines("profile", "new")[0]["name"] == "new"
+
+
 async def test_the_released_client_plays_in_a_members_only_club_and_misjudges_nothing_new(
     released_users, club
 ):

@@ -21,10 +21,14 @@ def rest_of_pack(taken, rules):
 def close_pack(chance, rules):
     """A pack whose two hands hold neighbouring cards, so that melds and lay-offs compete."""
     middle, spread = chance.uniform(1, 13), chance.choice([1, 4, 10])
+    if rules.ace_runs != "low":
+        middle = chance.choice([1, 2, 12, 13, middle])
     suit_gap = chance.choice([0, 0, 2, 5])
 
     def distance(card):
-        near = abs(card.rank - middle) + suit_gap * card.suit if card.rank else 0
+        apart = abs(card.rank - middle)
+        apart = apart if rules.ace_runs == "low" else min(apart, 13 - apart)
+        near = apart + suit_gap * card.suit if card.rank else 0
         return near + spread * chance.random()
 
     order, dealt = sorted(pack(rules.jokers), key=distance), 2 * rules.hand_size + 2

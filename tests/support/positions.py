@@ -104,8 +104,10 @@ def close_deal(chance, rules):
     order, size = close_pack(chance, rules), rules.hand_size
     upcard = order[2 * size] if rules.first_draw == "offer" else None
     stock = order[2 * size + bool(upcard) :]
-    layout = Layout(Pair(order[:size], order[size : 2 * size]), upcard, stock)
-    return seated(rules).do(Deal(chance.choice([1, 2]), layout))
+    hands, dealer = Pair(order[:size], order[size : 2 * size]), chance.choice([1, 2])
+    if rules.first_draw == "eleven":
+        hands, stock = hands.put(3 - dealer, hands.of(3 - dealer) + stock[:1]), stock[1:]
+    return seated(rules).do(Deal(dealer, Layout(hands, upcard, stock)))
 
 
 def shuffled(rules, chance, number=1):
@@ -125,8 +127,15 @@ def random_rules(chance, **fixed):
         "game_target": chance.randint(1, 60),
         "shutout_at": chance.choice([0, 20, 100]),
         "match_target": chance.choice([0, 1500]),
+        "match_games": chance.choice([0, 2]),
+        "ace_runs": chance.choice(["low", "low", "low", "high", "corner"]),
+        "ace_value": chance.choice([1, 1, 11, 15]),
     } | fixed
-    if options["first_draw"] == "stock":
+    if options["ace_runs"] != "low":
+        options |= {"jokers": 0, "mixed_suit_runs": False}
+    if options["match_target"]:
+        options["match_games"] = 0
+    if options["first_draw"] != "offer":
         options |= {"oklahoma": "off", "spades_double": False}
     return Rules(**options)
 

@@ -24,6 +24,14 @@ Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="OPTION=VALUE", help="Change one rule. Repeatable."),
 ]
+RunningTotals = Annotated[
+    bool | None,
+    typer.Option(
+        "--running-totals/--hand-scores",
+        help="What a spreadsheet's figures are, where they could be either.",
+        show_default=False,
+    ),
+]
 ClockText = Annotated[
     str | None,
     typer.Option(
@@ -106,11 +114,20 @@ class ServerChoice(NamedTuple):
     ca: Path | None = None
 
 
-def chosen_rules(name: str | None, changes: list[str] | None) -> "Rules":
-    """The rules that --rules and --set name."""
+class ScoringChoice(NamedTuple):
+    """How to score a file, so far as the flags say."""
+
+    preset: str | None
+    changes: list[str] | None
+    running_totals: bool | None
+
+
+def chosen_rules(
+    name: str | None, changes: list[str] | None, otherwise: "Rules | None" = None
+) -> "Rules":
+    """The rules that --rules and --set name. Without --rules, `otherwise` or the default."""
     from ginrummy_rules import preset
     from ginrummy_rules.errors import quoted
-    from ginrummy_rules.presets import DEFAULT_PRESET
 
     options = {}
     for change in changes or []:
@@ -121,7 +138,7 @@ def chosen_rules(name: str | None, changes: list[str] | None) -> "Rules":
             )
         options[option] = given
     with as_wrong_usage():
-        return preset(name or DEFAULT_PRESET, **options)
+        return (preset(name) if name else otherwise or preset()).changed(options)
 
 
 def chosen_clock(text: str | None) -> "Clock | None":

@@ -3,15 +3,18 @@
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ginrummy_cli.errors import Failure
-from ginrummy_cli.flags import ServerChoice
+from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.flags import ScoringChoice, ServerChoice, chosen_rules
 from ginrummy_rules.events import Event
 from ginrummy_rules.findings import Review
-from ginrummy_rules.record import Record, read_record
-from ginrummy_rules.record.document import MOST_BYTES
+from ginrummy_rules.record import Record, read_record, text
+from ginrummy_rules.record.reading import record_in
+from ginrummy_rules.record.spreadsheet.cells import is_spreadsheet
+from ginrummy_rules.record.spreadsheet.reading import spreadsheet_in
 from ginrummy_rules.scoring.settlement import Sheet
 from ginrummy_rules.seats import Pair
 
@@ -56,18 +59,39 @@ def is_on_a_server(argument: str) -> bool:
     return argument != "-" and bool(_ID.fullmatch(argument)) and not Path(argument).is_file()
 
 
-def load_match(argument: str, choice: ServerChoice) -> LoadedMatch:
-    """Fetches a match by its id or as `last`, or reads a record's file, or `-` standard input."""
+def load_match(
+    argument: str, choice: ServerChoice, scoring: ScoringChoice | None = None
+) -> LoadedMatch:
+    """Fetches a match by its id or as `last`, or reads a file."""
     if is_on_a_server(argument):
         from ginrummy_cli.session import opened, run
+
+        if scoring and any(each is not None for each in scoring):
+            raise WrongUsage(
+                f"There is no file {argument}, and only a file can be scored by other rules."
+            )
 
         async def fetch() -> LoadedMatch:
             async with opened(choice) as session:
                 return await fetch_match(session, argument)
 
         return run(fetch())
-    record = read_record(sys.stdin.buffer.read(MOST_BYTES + 1) if argument == "-" else argument)
+    record = read_file(argument, scoring)
     return LoadedMatch(record, record.sheet, argument)
+
+
+def read_file(argument: str, scoring: ScoringChoice | None) -> Record:
+    """A record or, with `scoring`, also a spreadsheet. `-` is standard input."""
+    source = sys.stdin.buffer.read(text.MOST_BYTES + 1) if argument == "-" else argument
+    if scoring is None:
+        return read_record(source)
+    rules = partial(chosen_rules, scoring.preset, scoring.changes)
+    with text.opened(source) as written:
+        if is_spreadsheet(written):
+            return spreadsheet_in(written, rules(), scoring.running_totals)
+        if scoring.running_totals:
+            raise WrongUsage("--running-totals is for a spreadsheet; a record has hand scores.")
+        return record_in(written, rules)
 
 
 async def fetch_match(session: "Session", argument: str) -> LoadedMatch:

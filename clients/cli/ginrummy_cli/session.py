@@ -5,7 +5,7 @@ import getpass
 import os
 import signal
 from collections.abc import AsyncIterator, Awaitable, Coroutine
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
@@ -33,6 +33,14 @@ from ginrummy_wire.transport import Address
 T = TypeVar("T")
 
 BRIEF_SECONDS = 3.0  # For a command that asks one thing.
+
+
+async def briefly(call: Awaitable[T]) -> T | None:
+    """For a last call on the way out, which must not keep anyone waiting. None if it fails."""
+    with suppress(ClientError, TimeoutError):
+        async with asyncio.timeout(BRIEF_SECONDS):
+            return await call
+    return None
 
 
 class Session:

@@ -14,7 +14,7 @@ def forced_move(view: View) -> Move | None:
         return Show()
     if phase in ("offer", "draw"):
         return None
-    if phase in ("discard", "last_knock"):
+    if view.table.is_discarding:
         pays = rules.big_gin_bonus >= rules.gin_bonus
         if not rules.big_gin_bonus or least_deadwood(view.holding.held, rules):
             return None

@@ -12,6 +12,7 @@ from ginrummy_bots.learned.stakes import FAR
 from ginrummy_bots.learned.win_chance import chances
 from ginrummy_bots.medium import medium
 from ginrummy_rules import Move, View
+from ginrummy_wire.bot_levels import unknown_to_hard
 
 
 class Learned:
@@ -28,7 +29,7 @@ class Learned:
         moves: dict[int, Move] = {}
         by_joker_value = defaultdict(list)
         for at, view in enumerate(views):
-            if view.rules.mixed_suit_runs:  # The nets know runs of one suit only.
+            if unknown_to_hard(view.rules):
                 moves[at] = medium(view)
             elif move := forced_move(view):
                 moves[at] = move

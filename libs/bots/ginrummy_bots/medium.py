@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from ginrummy_bots.forced import forced_move, open_discards
 from ginrummy_bots.partners import forms_meld
 from ginrummy_bots.reading import Reading
-from ginrummy_rules import JOKER, Card, Discard, Draw, Knock, Move, Pass, Take, View
+from ginrummy_rules import JOKER, Card, Discard, Draw, Knock, Move, Pass, Rules, Take, View
 from ginrummy_rules.cards import Held, cards_of, held_of, pack, value
 from ginrummy_rules.melds import Melds
 from ginrummy_rules.solver.arrange import after_each_discard
@@ -60,13 +60,13 @@ def _end_turn(view: View) -> Move:
 
 def _prospects(view: View, reading: Reading, held: Held, deadwood: int, melds: Melds) -> float:
     """The mean deadwood left after each of the best few draws."""
-    joker_value = view.rules.joker_value
+    counts = view.rules.joker_value, view.rules.ace_value
     loose = held - _melded(melds)
-    values = _values(loose, joker_value)
+    values = _values(loose, *counts)
     highest = values[0] if values else 0
     after = [deadwood - highest + min(low, highest) for low in reading.lowest_unseen[:BEST_DRAWS]]
     for melded in reading.outs(loose, melds).values():
-        after.append(sum(_values(loose - melded, joker_value)[1:]))
+        after.append(sum(_values(loose - melded, *counts)[1:]))
     best = sorted(after)[:BEST_DRAWS]
     return sum(best) / len(best)
 
@@ -77,15 +77,16 @@ def _melded(melds: Melds) -> Held:
 
 
 @lru_cache(4096)
-def _values(held: Held, joker_value: int) -> list[int]:
+def _values(held: Held, joker_value: int, ace_value: int) -> list[int]:
     """Highest first."""
-    counts = _counts(joker_value)
+    counts = _counts(joker_value, ace_value)
     return sorted([counts[card] for card in cards_of(held)], reverse=True)
 
 
 @cache
-def _counts(joker_value: int) -> dict[Card, int]:
-    return {card: value(card, joker_value) for card in pack(1)}
+def _counts(joker_value: int, ace_value: int) -> dict[Card, int]:
+    rules = Rules(joker_value=joker_value, ace_value=ace_value)
+    return {card: value(card, rules) for card in pack(1)}
 
 
 def _knocks(view: View, deadwood: int) -> bool:

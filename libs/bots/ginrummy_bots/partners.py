@@ -4,19 +4,20 @@ from functools import cache
 from itertools import combinations
 
 from ginrummy_rules.cards import JOKER, NATURALS, Card, Held, card_of, cards_of, held_of
+from ginrummy_rules.melds import ranks_of_short_runs
 from ginrummy_rules.options import Rules
 
 ALL_NATURALS = held_of(NATURALS)
 
 
 @cache
-def partners(card: Card, mixed_suits: bool) -> tuple[Held, ...]:
+def partners(card: Card, mixed_suits: bool, ace_runs: str = "low") -> tuple[Held, ...]:
     """Each pair of natural cards that makes a meld of three with this natural card."""
     suits = range(4) if mixed_suits else [card.suit]
     alike = [card_of(card.rank, suit) for suit in range(4) if suit != card.suit]
     pairs = [held_of(pair) for pair in combinations(alike, 2)]
-    for low in range(max(1, card.rank - 2), min(11, card.rank) + 1):
-        one, two = (rank for rank in range(low, low + 3) if rank != card.rank)
+    for ranks in (each for each in ranks_of_short_runs(ace_runs) if card.rank in each):
+        one, two = (rank for rank in ranks if rank != card.rank)
         pairs += [held_of([card_of(one, a), card_of(two, b)]) for a in suits for b in suits]
     return tuple(pairs)
 
@@ -40,4 +41,4 @@ def forms_meld(card: Card, held: Held, rules: Rules) -> bool:
         return any(held & neighbours(each, mixed, 2 + jokers) for each in plain)
     if jokers:
         return bool(held & neighbours(card, mixed, 1 + jokers))
-    return any(held & pair == pair for pair in partners(card, mixed))
+    return any(held & pair == pair for pair in partners(card, mixed, rules.ace_runs))

@@ -4,21 +4,20 @@ from functools import cache, lru_cache
 from itertools import combinations
 
 from ginrummy_bots.partners import ALL_NATURALS, neighbours, partners
-from ginrummy_rules import JOKER, Card, View
-from ginrummy_rules.cards import NATURALS, Held, card_of, cards_of, held_of, value
-from ginrummy_rules.melds import Meld, Melds, is_set, naturals, run_span
+from ginrummy_rules import JOKER, Card, Rules, View
+from ginrummy_rules.cards import NATURALS, Cards, Held, card_of, cards_of, held_of, value
+from ginrummy_rules.melds import Meld, Melds, extenders, is_set, naturals
 from ginrummy_rules.seats import other
 
 SHUNNED = 0.4  # How much less likely a card is held when its neighbour was thrown or passed.
 _RANKS = {card: card.rank for card in (*NATURALS, JOKER)}
-_BY_VALUE = sorted((value(card, 0), card) for card in NATURALS)
 
 
 class Reading:
     def __init__(self, view: View) -> None:
         assert view.seat
         table, opponent = view.table, other(view.seat)
-        self._mixed = view.rules.mixed_suit_runs
+        self._runs = view.rules.mixed_suit_runs, view.rules.ace_runs
         self._theirs = held_of(table.taken_by(opponent)) & ALL_NATURALS
         self._unseen = ALL_NATURALS & ~(view.holding.held | held_of(table.pile) | self._theirs)
         hidden = view.rules.hand_size - self._theirs.bit_count()
@@ -27,14 +26,15 @@ class Reading:
         for card in table.pile:  # Every card in the pile was either thrown or passed by them.
             if card != JOKER:
                 self._shunned |= neighbours(card, False, 1)
-        self.lowest_unseen = [points for points, card in _BY_VALUE if self._unseen >> card & 1]
+        by_value = _by_value(view.rules.ace_value)
+        self.lowest_unseen = [points for points, card in by_value if self._unseen >> card & 1]
 
     def danger(self, card: Card) -> float:
         """The chance that the opponent holds two cards that meld with this one."""
         if card == JOKER:
             return 1.0
         safe, possible = 1.0, self._unseen | self._theirs
-        for pair in partners(card, self._mixed):
+        for pair in partners(card, *self._runs):
             if pair & possible == pair:
                 unsure = (pair & self._unseen).bit_count()
                 safe *= 1 - self._share**unsure * SHUNNED ** bool(
@@ -44,13 +44,18 @@ class Reading:
 
     def outs(self, loose: Held, melds: Melds) -> dict[Card, Held]:
         """Each unseen card that would meld, with the loose cards that it would meld with."""
-        outs = {card: 0 for meld in melds for card in _extenders(meld, self._mixed)}
+        outs = {card: 0 for meld in melds for card in _extenders(meld, *self._runs)}
         # A long meld can lend a card to a new one.
         spare = [card for meld in melds if len(meld) > 3 for card in _lendable(meld)]
         for one, two in combinations(sorted([*cards_of(loose), *spare], key=_RANKS.__getitem__), 2):
-            for card in _completers(one, two, self._mixed):
+            for card in _completers(one, two, *self._runs):
                 outs[card] = (1 << one | 1 << two) & loose or outs.get(card, 0)
         return {card: melded for card, melded in outs.items() if self._unseen >> card & 1}
+
+
+@cache
+def _by_value(ace_value: int) -> list[tuple[int, Card]]:
+    return sorted((value(card, Rules(ace_value=ace_value)), card) for card in NATURALS)
 
 
 def _lendable(meld: Meld) -> Meld:
@@ -58,16 +63,13 @@ def _lendable(meld: Meld) -> Meld:
 
 
 @cache
-def _completers(one: Card, two: Card, mixed_suits: bool) -> tuple[Card, ...]:
+def _completers(one: Card, two: Card, mixed_suits: bool, ace_runs: str) -> tuple[Card, ...]:
     pair = 1 << one | 1 << two
-    return tuple(card for card in NATURALS if pair in partners(card, mixed_suits))
+    return tuple(card for card in NATURALS if pair in partners(card, mixed_suits, ace_runs))
 
 
 @lru_cache(4096)
-def _extenders(meld: Meld, mixed_suits: bool) -> list[Card]:
-    first = naturals(meld)[0]
-    if is_set(meld):
-        return [card_of(first.rank, suit) for suit in range(4)]
-    span, suits = run_span(meld), range(4) if mixed_suits else [first.suit]
-    ranks = [rank for rank in (span[0] - 1, span[-1] + 1) if 1 <= rank <= 13]
-    return [card_of(rank, suit) for rank in ranks for suit in suits]
+def _extenders(meld: Meld, mixed_suits: bool, ace_runs: str) -> Cards:
+    if is_set(meld):  # Even a full one, where the card would free a joker.
+        return tuple(card_of(naturals(meld)[0].rank, suit) for suit in range(4))
+    return extenders(meld, mixed_suits, ace_runs)

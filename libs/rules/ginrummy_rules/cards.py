@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 
+from ginrummy_rules.options import Rules
+
 RANK_LETTERS = "A23456789TJQK"
 SUIT_LETTERS = "cdhs"
 SPADES = 3
@@ -47,13 +49,19 @@ def pack(jokers: int) -> Cards:
     return NATURALS + (JOKER,) * jokers
 
 
-def value(card: Card, joker_value: int) -> int:
+def face_value(card: Card) -> int:
+    """1 for an ace, and 10 for a court card or a joker, whatever the rules."""
+    return min(card.rank or 10, 10)
+
+
+def value(card: Card, rules: Rules) -> int:
     """What the card counts as deadwood."""
-    return joker_value if card == JOKER else min(card.rank, 10)
+    rank = card.rank
+    return min(rank, 10) if rank > 1 else rules.ace_value if rank else rules.joker_value
 
 
-def value_of(cards: Iterable[Card], joker_value: int) -> int:
-    return sum(value(card, joker_value) for card in cards)
+def value_of(cards: Iterable[Card], rules: Rules) -> int:
+    return sum(value(card, rules) for card in cards)
 
 
 # A holding is the sum of `1 << card`. A second joker carries into the next bit, so adding and

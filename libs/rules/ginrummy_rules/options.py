@@ -19,13 +19,19 @@ _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 
 
 def _option(
-    default: OptionValue, allowed: Allowed | dict[str, str], about: str, level: int = 1
+    default: OptionValue,
+    allowed: Allowed | dict[str, str],
+    about: str,
+    level: int = 1,
+    later_values: tuple[tuple[str, int], ...] = (),
 ) -> Any:
     """`level` is the API level that added the option. Its default must be the play before that.
 
-    Values that are words come with what a menu calls them.
+    Values that are words come with what a menu calls them. `later_values` are those that a later
+    level added, each with that level.
     """
-    described = {"allowed": allowed, "about": about, "level": level}
+    described: dict[str, object] = {"default": default, "allowed": allowed, "about": about}
+    described |= {"level": level, "later_values": later_values}
     if isinstance(allowed, dict):
         described |= {"allowed": tuple(allowed), "titles": tuple(allowed.values())}
     return field(default=default, metadata=described)
@@ -39,10 +45,19 @@ class Rules:
     jokers: int = _option(0, range(3), "How many wild jokers are in the pack.")
     joker_value: int = _option(15, range(51), "What a joker counts when it is in no meld.")
     mixed_suit_runs: bool = _option(False, _YES_NO, "Whether a run may mix suits.")
-    first_draw: Literal["offer", "stock"] = _option(
+    ace_runs: Literal["low", "high", "corner"] = _option(
+        "low",
+        {"low": "Low only", "high": "Low or high", "corner": "Round the corner"},
+        "Whether A-2-3 is an ace's only run, or Q-K-A is one too, or also K-A-2.",
+        level=2,
+    )
+    ace_value: int = _option(1, range(1, 16), "What an ace counts when it is in no meld.", level=2)
+    first_draw: Literal["offer", "stock", "eleven"] = _option(
         "offer",
-        {"offer": "A card is offered", "stock": "From the stock"},
-        "Whether a hand opens with a card turned up and offered, or with a draw from the stock.",
+        {"offer": "A card is offered", "stock": "From the stock", "eleven": "An extra card"},
+        "Whether a hand opens with a card turned up and offered, with a draw from the stock, or "
+        "with an extra card dealt to the player who starts.",
+        later_values=(("eleven", 2),),
     )
     knock_limit: int = _option(
         9, range(11), "The most deadwood that you may knock with; 0 means gin only."
@@ -80,6 +95,9 @@ class Rules:
     )
     game_target: int = _option(100, _BONUS[1:], "The hand points that end a game.")
     columns: int = _option(1, (1, 3), "How many games are scored side by side; 3 is Hollywood.")
+    last_column_doubles: bool = _option(
+        False, _YES_NO, "Whether the third of three columns counts twice.", level=2
+    )
     next_dealer: Literal["alternate", "loser", "winner"] = _option(
         "alternate",
         {"alternate": "The other player", "loser": "The loser", "winner": "The winner"},
@@ -87,6 +105,8 @@ class Rules:
     )
     game_bonus: int = _option(100, _BONUS, "The bonus for reaching the game target.")
     box_bonus: int = _option(25, _BONUS, "The bonus for each hand won, paid after the game.")
+    gin_boxes: int = _option(0, range(6), "The extra boxes for gin or big gin.", level=2)
+    undercut_boxes: int = _option(0, range(6), "The extra boxes for an undercut.", level=2)
     shutout_bonus: int = _option(100, _BONUS, "The bonus for a shutout.")
     shutout_doubles: bool = _option(
         False, _YES_NO, "Whether a shutout pays the player's hand points a second time."
@@ -100,19 +120,23 @@ class Rules:
         "Whether a game goes to the higher total with bonuses, or to whoever reached the target.",
     )
     match_target: int = _option(
-        0, range(10_001), "The total over several games that ends a match; 0 means one game."
+        0, range(10_001), "The total over several games that ends a match; 0 means none."
+    )
+    match_games: int = _option(
+        0, range(100), "How many games are added up to make a match; 0 means none.", level=2
     )
     match_bonus: int = _option(0, _BONUS, "The bonus for winning the match.")
 
     def __post_init__(self) -> None:
         for option in OPTIONS.values():
             option.check(getattr(self, option.name))
-        if self.first_draw == "stock" and (self.oklahoma != "off" or self.spades_double):
-            name = "spades_double" if self.oklahoma == "off" else "oklahoma"
-            raise Malformed(
-                "BAD_RULES",
-                f"The option {name} needs a first upcard, so first_draw must be offer, not stock.",
-            )
+        if clash := _clash(self):
+            raise Malformed("BAD_RULES", clash)
+
+    @property
+    def adds_up_games(self) -> bool:
+        """Whether a match goes to the higher total of its games, and not to one game's winner."""
+        return bool(self.match_target or self.match_games)
 
     def changed(self, changes: Mapping[str, object]) -> "Rules":
         """These rules with some options changed. Names and values may be as people type them."""
@@ -126,12 +150,32 @@ class Rules:
         return {name: getattr(self, name) for name in OPTIONS}
 
 
+def _clash(rules: Rules) -> str | None:
+    if rules.first_draw != "offer" and (rules.oklahoma != "off" or rules.spades_double):
+        name = "spades_double" if rules.oklahoma == "off" else "oklahoma"
+        return (
+            f"The option {name} needs a first upcard, so first_draw must be offer, "
+            f"not {rules.first_draw}."
+        )
+    if rules.ace_runs != "low" and (rules.jokers or rules.mixed_suit_runs):
+        name = "jokers" if rules.jokers else "mixed_suit_runs"
+        return f"With the option {name}, ace_runs must be low, not {rules.ace_runs}."
+    if rules.match_target and rules.match_games:
+        return "A match ends by match_target or by match_games, so one of them must be 0."
+    return None
+
+
 class Option(NamedTuple):
     name: str
+    default: OptionValue
     allowed: Allowed
     about: str
-    level: int = 1
+    level: int
+    later_values: tuple[tuple[str, int], ...]
     titles: tuple[str, ...] = ()
+
+    def level_of(self, value: OptionValue) -> int:
+        return next((level for each, level in self.later_values if each == value), self.level)
 
     @property
     def title(self) -> str:
@@ -175,7 +219,6 @@ class Option(NamedTuple):
 
 
 OPTIONS = {each.name: Option(each.name, **each.metadata) for each in fields(Rules)}
-_DEFAULTS = Rules()
 
 
 def stated_options(rules: Rules) -> dict[str, OptionValue]:
@@ -183,7 +226,7 @@ def stated_options(rules: Rules) -> dict[str, OptionValue]:
     return {
         name: given
         for name, given in rules.as_dict().items()
-        if OPTIONS[name].level == 1 or given != getattr(_DEFAULTS, name)
+        if OPTIONS[name].level == 1 or given != OPTIONS[name].default
     }
 
 
@@ -194,7 +237,7 @@ def spelled_options(rules: Rules) -> dict[str, str]:
 
 def level_of(rules: Rules) -> int:
     """The lowest API level that knows these rules."""
-    return max(OPTIONS[name].level for name in stated_options(rules))
+    return max(OPTIONS[name].level_of(given) for name, given in stated_options(rules).items())
 
 
 def as_name(text: str) -> str:

@@ -63,6 +63,10 @@ PRESETS = {
     "hollywood": Preset(
         "Three games scored side by side.", replace(_STANDARD, columns=3, winner="tally")
     ),
+    "corner": Preset(
+        "Runs go round the corner, as in K-A-2, and a loose ace counts 15.",
+        replace(_STANDARD, ace_runs="corner", ace_value=15, game_target=125),
+    ),
     "eaai": Preset(
         "The rules of the EAAI-21 bot challenge: first to 100, no bonuses after the game.",
         Rules(

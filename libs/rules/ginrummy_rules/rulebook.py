@@ -41,19 +41,23 @@ def _aim(rules: Rules) -> list[str]:
     return [
         "Gin rummy is for two players. By drawing and discarding, you sort your",
         f"{rules.hand_size} cards into groups called melds. Cards in no meld are your deadwood,",
-        "and you want less of it than your opponent has. An ace counts 1, a jack, queen or king",
-        "10, and any other card its number.",
+        f"and you want less of it than your opponent has. An ace counts {rules.ace_value}, a jack,",
+        "queen or king 10, and any other card its number.",
     ]
 
 
 def _melds(rules: Rules) -> list[str]:
     run = "of any suits, like 4h 5c 6s" if rules.mixed_suit_runs else "of one suit, like 4h 5h 6h"
     jokers = "one joker (Jk), which is" if rules.jokers == 1 else "two jokers (Jk), which are"
+    aces = {
+        "low": "The ace is low, so A-2-3 is a run and Q-K-A is not.",
+        "high": "The ace is low or high, so A-2-3 and Q-K-A are runs, but K-A-2 is not.",
+        "corner": "Runs go round the corner, so A-2-3, Q-K-A and K-A-2 are all runs.",
+    }[rules.ace_runs]
     return [
         "A set is three or four cards of one rank, like 9c 9d 9s (c, d, h and s are clubs,",
         "diamonds, hearts and spades; T is a ten). A run is three or more cards in sequence,",
-        f"{run}. The ace is low, so A-2-3 is a run and Q-K-A is not. A card can be in only one",
-        "meld.",
+        f"{run}. {aces} A card can be in only one meld.",
         _when(
             rules.jokers,
             f"The pack has {jokers} wild: a joker stands for any card, but a meld needs at least "
@@ -63,15 +67,19 @@ def _melds(rules: Rules) -> list[str]:
 
 
 def _deal(rules: Rules) -> list[str]:
+    opening = {
+        "offer": "One card, the upcard, is turned up to start the discard pile. The player who did"
+        " not deal may take it or pass, and then the dealer may. If both pass, the first of them"
+        " draws from the stock.",
+        "stock": "The player who did not deal starts, by drawing from the stock.",
+        "eleven": "The player who did not deal gets one more card, which the dealer does not see,"
+        " and starts by discarding or knocking.",
+    }[rules.first_draw]
     return [
         "Each player draws a card, and the higher rank deals first. Each gets",
         f"{rules.hand_size} of the {len(pack(rules.jokers))} cards, and the rest lie face down as",
         "the stock.",
-        "One card, the upcard, is turned up to start the discard pile. The player who did not deal"
-        " may take it or pass, and then the dealer may. If both pass, the first of them draws from"
-        " the stock."
-        if rules.first_draw == "offer"
-        else "The player who did not deal starts, by drawing from the stock.",
+        opening,
     ]
 
 
@@ -161,12 +169,19 @@ def _game(rules: Rules) -> list[str]:
         _when(rules.shutout_bonus, f"{rules.shutout_bonus} more"),
         _when(rules.shutout_doubles, "your points from hands a second time"),
     ]
+    extras = {"gin": rules.gin_boxes, "an undercut": rules.undercut_boxes}
+    boxes = [f"{count} for {end}" for end, count in extras.items() if count]
     return [
         f"It ends when a player's points from hands reach {rules.game_target}.",
         _when(rules.game_bonus, f"That player then gets a game bonus of {rules.game_bonus}."),
         _when(
             rules.box_bonus,
             f"Each player gets a box bonus of {rules.box_bonus} for every hand that they won.",
+        ),
+        _when(
+            rules.box_bonus and boxes,
+            f"Extra boxes, which pay the same, are given too: {' and '.join(boxes)}."
+            + " A hand that scores double doubles them." * rules.spades_double,
         ),
         _when(
             any(prizes),
@@ -188,15 +203,21 @@ def _columns(rules: Rules) -> list[str]:
         f"column closes, with its own bonuses, when someone reaches {rules.game_target} in it, and",
         "a win then skips it. Play ends when all three are closed. Their totals are added up, and",
         "whoever closed more of them counts as having reached the target.",
+        _when(rules.last_column_doubles, "The third column's totals, with bonuses, count twice."),
     ]
 
 
 def _match(rules: Rules) -> list[str]:
+    games = "one game" if rules.match_games <= 1 else f"{rules.match_games} games"
     return [
         f"Game totals add up until someone has {rules.match_target} or more and the"
         " totals differ. The higher total wins."
         if rules.match_target
-        else "A match is one game.",
+        else f"A match is {games}.",
+        _when(
+            rules.match_games,
+            "The totals add up, and the higher wins. While they are equal, another game is played.",
+        ),
         _when(rules.match_bonus, f"Its winner gets a match bonus of {rules.match_bonus}."),
         "Resigning, or running out of time, loses the game and the match whatever the score.",
     ]

@@ -1,5 +1,6 @@
 """The two seats, and a value for each."""
 
+from collections.abc import Collection
 from typing import Generic, NamedTuple, TypeVar
 
 Seat = int
@@ -23,3 +24,7 @@ class Pair(NamedTuple, Generic[T]):
 
     def put(self, seat: Seat, value: T) -> "Pair[T]":
         return Pair(value, self.second) if seat == 1 else Pair(self.first, value)
+
+
+def added(pairs: Collection[Pair[int]]) -> Pair[int]:
+    return Pair(sum(each.first for each in pairs), sum(each.second for each in pairs))

@@ -35,6 +35,7 @@ Phase = Literal[
 ]
 
 DEAD_STOCK = 2
+_FIRST_PHASES: dict[str, Phase] = {"offer": "offer", "stock": "first_draw", "eleven": "discard"}
 
 
 class Showdown(NamedTuple):
@@ -100,6 +101,11 @@ class Table(NamedTuple):
         return self.setting.score
 
     @property
+    def is_discarding(self) -> bool:
+        """Whether the player to move holds an extra card."""
+        return self.phase in ("discard", "last_knock")
+
+    @property
     def just_taken(self) -> Card | None:
         """The card taken from the pile this turn, which may not go straight back."""
         history = self.history
@@ -159,7 +165,7 @@ def _after_deal(info: GameInfo, event: Dealt) -> Table:
     hand = Hand(number, event.dealer, event.upcard, event.knock_limit, event.multiplier)
     return Table(
         info._replace(hand=hand, next_dealer=None),
-        "offer" if event.upcard else "first_draw",
+        _FIRST_PHASES[info.rules.first_draw],
         other(event.dealer),
         event.stock_count,
         (event.upcard,) if event.upcard else (),

@@ -41,7 +41,7 @@ class View(NamedTuple):
     def drawn(self) -> Card | None:
         """The card that this seat has just drawn or taken, until it discards."""
         table = self.table
-        if table.turn != self.seat or table.phase not in ("discard", "last_knock"):
+        if table.turn != self.seat or not (table.is_discarding and table.history):
             return None
         return table.just_taken or self.holding.draws[-1]
 

@@ -34,7 +34,8 @@ class Sitting:
         self._news = self._match_news()
         self._stream: GameStream | None = None
         self._version = 0
-        self._resigning = False
+        self._game_ended = False
+        self.has_resigned = False
 
     async def __aenter__(self) -> Self:
         self.match, self._assignment = await self._look_up()
@@ -47,9 +48,14 @@ class Sitting:
     def __aiter__(self) -> AsyncIterator[News]:
         return self._news
 
+    async def refresh(self) -> None:
+        """For one who stops reading the news: brings `match` up to date, if it may have ended."""
+        if (self.has_resigned or self._game_ended) and not self.match.is_over:
+            self.match, _ = await self._look_up()
+
     async def move(self, move: Move, answering: Update | None = None) -> None:
         """Sends a move in answer to an update, by default the latest. The outcome comes as news."""
-        self._resigning |= isinstance(move, Resign)
+        self.has_resigned |= isinstance(move, Resign)
         if self._stream:
             await self._stream.send(answering.version if answering else self._version, move)
 
@@ -75,12 +81,12 @@ class Sitting:
 
     async def _game_news(self, verifier: GameVerifier) -> AsyncGenerator[News]:
         stream = self._stream = GameStream(self._servers, self._assignment, self._reassign)
-        if self._resigning:
+        if self.has_resigned:
             await stream.send(0, Resign())
         async with aclosing(stream.news()) as game:
             async for news in game:
                 if isinstance(news, Update):
-                    self._version = news.version
+                    self._version, self._game_ended = news.version, news.last
                     if news.view.phase == "joining":
                         await self._join(stream, news.view.table.setting)
                     else:

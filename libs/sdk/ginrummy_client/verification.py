@@ -8,12 +8,15 @@ from typing import NamedTuple
 from ginrummy_client.commitments import SavedJoin, saved_join, write_join
 from ginrummy_client.models import Match
 from ginrummy_client.news import DealCheck, Update
+from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Created, Event, Revealed
 from ginrummy_rules.play.game import Game, evolve, result_of
 from ginrummy_rules.play.projection import project
 from ginrummy_rules.play.verification import verify_game
+from ginrummy_rules.record import Record
 from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
+from ginrummy_wire.bot_levels import LEVELS
 from ginrummy_wire.enums import UNKNOWN
 
 _RESTARTED = "But the server began this game twice, so it could have turned down the first packs."
@@ -58,11 +61,21 @@ def needs_upgrade(match: Match, number: int, events: GameEvents) -> bool:
     )
 
 
-def check_recorded_deals(number: int, events: tuple[Event, ...]) -> DealCheck:
-    """Checks a record's game against its secret, and any join saved here for its id."""
-    created = events[0]
-    assert isinstance(created, Created)
-    return _against_saved_joins(created.game_id if created.commitment else "", number, events, [])
+def check_recorded_deals(record: Record, number: int) -> DealCheck:
+    """Checks a record's game against its secret, its match, and any join saved here for its id."""
+    events = record.games[number - 1]
+    created, first = events[0], record.games[0][0]
+    assert isinstance(created, Created) and isinstance(first, Created)
+    if not created.commitment:
+        return _against_saved_joins("", number, events, [])
+    # Nobody can register a house bot's name.
+    houses = [seat for seat in SEATS if record.bots.of(seat) and record.players.of(seat) in LEVELS]
+    check = _against_saved_joins(created.game_id, number, events, houses)
+    due = f"{record.id or first.game_id.rpartition('-')[0]}-{number}"
+    if check.fault or created.game_id.lower() == due.lower():
+        return check
+    fault = f"The game's id is {quoted(created.game_id)}, but its match gives {quoted(due)}."
+    return replace(check, hands=0, fault=fault)
 
 
 def _against_saved_joins(

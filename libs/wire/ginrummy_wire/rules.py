@@ -1,22 +1,28 @@
 """Rule options, converted by name, so that a new option needs no code here."""
 
 from functools import lru_cache
+from typing import Any
 
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from ginrummy.v1 import rules_pb2
 from ginrummy_rules import Malformed, Rules
-from ginrummy_rules.options import stated_options
+from ginrummy_rules.options import OptionValue, stated_options
 from ginrummy_wire.enums import numbers_of, words_of
 
 
 @lru_cache(256)
-def write_rules(rules: Rules) -> rules_pb2.Rules:
+def write_rules(rules: Rules, also: tuple[str, ...] = ()) -> rules_pb2.Rules:
+    """The stated options, and `also` these."""
     message = rules_pb2.Rules()
-    for name, given in stated_options(rules).items():
-        enum = message.DESCRIPTOR.fields_by_name[name].enum_type
-        setattr(message, name, numbers_of(enum)[str(given)] if enum else given)
+    for name in (*stated_options(rules), *also):
+        setattr(message, name, write_option(name, getattr(rules, name)))
     return message
+
+
+def write_option(name: str, given: OptionValue) -> Any:
+    enum = rules_pb2.Rules.DESCRIPTOR.fields_by_name[name].enum_type
+    return numbers_of(enum)[str(given)] if enum else given
 
 
 def read_rules(message: rules_pb2.Rules, base: Rules | None = None) -> Rules:

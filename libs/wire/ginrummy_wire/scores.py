@@ -12,12 +12,15 @@ from ginrummy_wire.enums import number, word
 
 def read_hand_score(message: score_pb2.HandScore) -> HandScore:
     end = word(score_pb2.End, message.end)
-    return HandScore(end, Pair(*message.points), tuple(message.columns))
+    hand = HandScore(end, Pair(*message.points), tuple(message.columns))
+    return hand.with_boxes_doubled(True) if message.boxes_doubled else hand
 
 
 def write_hand_score(hand: HandScore) -> score_pb2.HandScore:
     end = number(score_pb2.End, hand.end)
-    return score_pb2.HandScore(end=end, points=hand.points, columns=hand.columns)
+    return score_pb2.HandScore(
+        end=end, points=hand.points, columns=hand.columns, boxes_doubled=hand.boxes_doubled
+    )
 
 
 def read_ending(message: score_pb2.Ending) -> Ending | None:

@@ -150,6 +150,7 @@ def _write_event(event: Event) -> stored.Event:
                 points=score.points,
                 columns=score.columns,
                 next_dealer=dealer or 0,
+                boxes_doubled=score.boxes_doubled,
             )
             return stored.Event(hand_ended=ended)
         case GameEnded(ending):
@@ -196,7 +197,9 @@ def _read_event(message: stored.Event) -> Event:
             return Defended(event.seat, defence)
         case stored.HandEnded():
             score = HandScore(_known(End, event.end), Pair(*event.points), tuple(event.columns))
-            return HandEnded(score, event.next_dealer or None)
+            return HandEnded(
+                score.with_boxes_doubled(event.boxes_doubled), event.next_dealer or None
+            )
         case stored.GameEnded():
             return GameEnded(Ending(_known(Cause, event.cause), event.seat or None))
         case _:

@@ -74,9 +74,11 @@ def _rules(encoded: bytes) -> Rules:
 @lru_cache(4096)
 def _public(encoded: bytes) -> club_pb2.Terms:
     terms, rules = stored.Terms.FromString(encoded), _rules(encoded)
+    name, changes = nearest_preset(rules)
     return club_pb2.Terms(
-        preset=nearest_preset(rules)[0],
-        rules=write_rules(rules),
+        preset=name,
+        # Otherwise these terms, sent back, would get the preset's value of a later option.
+        rules=write_rules(rules, also=tuple(changes)),
         clock=rules_pb2.Clock(
             move_seconds=terms.move_seconds, reserve_seconds=terms.reserve_seconds
         ),

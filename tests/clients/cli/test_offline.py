@@ -55,7 +55,8 @@ def saved(text, name="evening.gin.toml"):
 
 
 def vectors(name):
-    lines = (ROOT / "tests/data/vectors" / f"{name}.jsonl").read_text().splitlines()
+    files = [ROOT / "tests/data/vectors" / f"{each}.jsonl" for each in (name, f"more-{name}")]
+    lines = [line for file in files for line in file.read_text().splitlines()]
     for vector in map(json.loads, lines):
         changes = [f"--set={option}={given}" for option, given in vector["set"].items()]
         yield vector, ("--json", "--rules", vector["preset"], *changes)
@@ -261,7 +262,7 @@ class TestVerify:
 @pytest.mark.parametrize("page", ["rules.md", "records.md"])
 def test_the_examples_in_the_docs_print_what_they_show(ginrummy, page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    for record, name in re.findall(r"```toml\n(# (\S+\.gin\.toml)\n.*?)```", text, re.S):
+    for record, name in re.findall(r"```(?:toml|csv)\n(# (\S+\.(?:toml|csv))\n.*?)```", text, re.S):
         saved(record, name)
     examples = re.findall(r"^\$ ginrummy ((?:.*\\\n)*.*)\n((?:(?!\$ |```).*\n)*)", text, re.M)
     assert len(examples) >= 2
@@ -277,3 +278,58 @@ def test_help_cuts_no_summary_short(users, words):
     summaries = users("me").run(*words, COLUMNS="80").stdout.partition("Commands:")[2]
     assert summaries.strip()
     assert "..." not in summaries
+
+
+TYPED = ROOT / "tests/data/typed"
+
+
+def test_cards_are_read_in_words_quotes_and_brackets(ginrummy):
+    ran = ginrummy("melds", "-", "--json", stdin=(TYPED / "cards.txt").read_bytes())
+    assert [(each["deadwood"], len(each["melds"])) for each in ran.json] == [(0, 1)] * 4
+
+
+def test_a_spreadsheet_is_replayed_under_the_rules_that_the_flags_name(ginrummy):
+    sheet = TYPED / "evening.csv"
+    assert ginrummy("replay", sheet, "--json").json[0]["totals"] == [255, 39]
+    flags = ("--rules", "traditional", "--set", "game_bonus=50", "--json")
+    assert ginrummy("replay", "-", *flags, stdin=sheet.read_bytes()).json[0]["totals"] == [195, 34]
+    assert "hands 1, 3, where the end is not" in ginrummy("replay", sheet, "--set=gin_boxes=1").out
+    assert "`ginrummy replay`" in ginrummy("verify", sheet).err
+
+
+def test_each_flag_that_a_doubtful_sheet_names_settles_it(ginrummy):
+    sheet = saved("Ada,Ben\n10,\n25,\n70,\n", "evening.csv")
+    flags = re.findall(r"--[a-z-]+", ginrummy("replay", sheet).err)
+    results = [ginrummy("replay", sheet, flag, "--json").json[0]["status"] for flag in flags]
+    assert results == ["unfinished", "finished"]
+
+
+def test_flags_change_a_records_rules_but_not_a_servers_match(ginrummy):
+    ran = ginrummy("replay", TYPED / "two-games.gin.toml", "--set", "match_games=2", "--json")
+    assert ran.json[0]["totals"] == [289, 294]
+    assert ginrummy("replay", "last", "--rules", "standard").status == 2
+
+
+def test_a_knock_on_ten_is_pointed_to_the_standard_rules_only_where_they_would_allow_it(ginrummy):
+    showdown = ("score", "--knocker", KNOCKER.replace("3d", "Td"), "--defender", DEFENDER)
+    assert "--rules standard" in ginrummy(*showdown).err
+    assert ginrummy(*showdown, "--rules", "standard").status == 0
+    by_upcard = ginrummy(*showdown, "--rules", "oklahoma", "--upcard", "9h").err
+    assert "limit is 9" in by_upcard and "standard" not in by_upcard
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('id = "match"', 'id = "other"', "its match gives 'other-1'"),
+        ('"south"]', '"hard"]\nbots = [false, true]', "Seat 2's contribution"),
+        ('"south"]', '"robot"]\nbots = [false, true]', None),
+        ('id = "match"\n', "", None),
+    ],
+)
+def test_a_record_is_verified_with_its_ids_and_its_house_bots(ginrummy, old, new, said):
+    matches = (played_match(preset(game_target=1), seed) for seed in range(20))
+    text = write_record(next(each for each in matches if all(each.games[0][-1].contributions)))
+    (result,) = ginrummy("verify", saved(text.replace(old, new)), "--json").json
+    assert result["status"] == ("mismatch" if said else "verified")
+    assert not said or said in result["games"][0]["fault"]

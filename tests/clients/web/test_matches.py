@@ -52,6 +52,25 @@ async def test_a_name_and_a_tap_deal_a_hand_and_a_match_is_played_by_touch(site)
     assert ada.match_id != first
 
 
+async def test_the_later_options_are_chosen_played_checked_and_scored(site):
+    ada = await site.member("Ada")
+    await ada.open()
+    await choose_rules(ada, "Corner", first_draw="An extra card", ace_value=1, match_games=2)
+    await ada.sees("(ace value: 1, first draw: an extra card, match games: 2)")
+    changes = {"hand_size": "7", "game_target": 1, "columns": "3", "last_column_doubles": "Yes"}
+    await choose_rules(ada, "Corner", first_draw="An extra card", match_games=2, **changes)
+    await ada.press("Hard")
+    await ada.sees("The hard bot does not know runs with a high ace")
+    await ada.sees("Game 1 of 2")
+    await ada.play_to_the_end()
+    for words in ("Fair deal.", "Last column again"):
+        await ada.sees(words)
+    match = await ada.client.match(ada.match_id)
+    changes |= {"first_draw": "eleven", "match_games": 2}
+    assert (match.terms.rules, len(match.game_ids)) == (preset("corner", **changes), 2)
+    await ada.sees(f"{max(match.sheet.totals)} – {min(match.sheet.totals)}")
+
+
 async def test_a_match_of_several_games_is_played_by_keyboard_alone(site):
     ada = await site.against_bot(
         DESKTOP, hand_size=7, game_target=1, match_target=300, game_bonus=0

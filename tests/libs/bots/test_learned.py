@@ -54,7 +54,8 @@ def test_the_simulator_sees_and_scores_what_the_rules_do():
     ends, row = set(), np.arange(1)
     for seed in range(37):
         chance = random.Random(seed)
-        rules = random_rules(chance, mixed_suit_runs=False, defence="auto", big_gin_bonus=0)
+        known = {"mixed_suit_runs": False, "ace_runs": "low", "ace_value": 1}
+        rules = random_rules(chance, **known, defence="auto", big_gin_bonus=0)
         playing = close_deal(chance, rules)
         hands = simulated(playing.game)
         while playing.table.turn:

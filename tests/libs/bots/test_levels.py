@@ -15,6 +15,7 @@ from ginrummy_bots.learned.net import WEIGHTS
 from ginrummy_bots.medium import medium
 from ginrummy_rules import BigGin, Discard, Knock, Malformed, Pass, Take, legal_moves, preset
 from ginrummy_rules.presets import PRESETS
+from ginrummy_wire.bot_levels import unknown_to_hard
 from tests.support.cards import card
 from tests.support.positions import after_draw, dealt, every_position, random_rules
 
@@ -85,6 +86,21 @@ def test_every_level_takes_a_card_that_melds_and_leaves_one_that_does_not(level)
     assert bot(view_of(dealt(hand, RUBBISH, upcard="Kd"))) == Pass()
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_takes_an_ace_for_a_run_where_the_rules_allow_that_run(level):
+    bot, rest = bot_named(level), "4h 5h 6h 9s 9c 9d 7s Jc"
+    for pair, allowed in (("Qd Kd", ["high", "corner"]), ("Kd 2d", ["corner"])):
+        for ace_runs in ("high", "corner"):
+            view = view_of(dealt(f"{rest} {pair}", RUBBISH, upcard="Ad", ace_runs=ace_runs))
+            assert (bot(view) == Take()) == (ace_runs in allowed)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_throws_a_lone_ace_that_counts_15(level):
+    view = view_of(after_draw("4h 5h 6h 9s 9c 9d 7s 4c 8d Ad 6s", RUBBISH, ace_value=15))
+    assert bot_named(level)(view) == Discard(card("Ad"))
+
+
 def test_easy_takes_any_card_that_forms_a_meld_even_for_no_gain():
     playing = dealt("9h Th Jh 9s Ts Js 2d 4s 6c Ac", "2c 3d 8c Td Qh Ks 5s 7d 3h Ah", upcard="9d")
     assert (easy(view_of(playing)), medium(view_of(playing))) == (Take(), Pass())
@@ -124,8 +140,8 @@ def test_hard_plays_to_the_rules_and_the_score():
     assert move(game_target=1) is Knock
 
 
-def test_with_mixed_suits_hard_plays_as_medium(odd_positions):
-    views = [view for view in odd_positions if view.rules.mixed_suit_runs][::10]
+def test_under_what_its_nets_do_not_know_hard_plays_as_medium(odd_positions):
+    views = [view for view in odd_positions if unknown_to_hard(view.rules)][::10]
     assert views
     assert hard.together(views) == list(map(medium, views))
 

@@ -12,6 +12,7 @@ from ginrummy_bots.learned.beliefs import DEADWOOD_STEPS, MELDS, believe
 from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import observations_of
 from ginrummy_bots.learned.policy import Policy
+from ginrummy_bots.review.caveats import can_judge
 from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.hints import hint_for
 from ginrummy_bots.review.judging import ranked
@@ -277,14 +278,14 @@ def ordinary_positions(seed):
 @pytest.fixture(scope="module")
 def views():
     """Ordinary hands, and hands of close cards under any options, some to the stock's end."""
-    hands = [*map(ordinary_positions, range(6)), *map(every_position, range(60))]
+    hands = [*map(ordinary_positions, range(6)), *map(every_position, range(130))]
     found = [playing.game.view(playing.table.turn) for hand in hands for playing in hand]
     chance = random.Random(1)
     rare = ("defence", "last_discard", "last_knock")
     return [
         view
         for view in found
-        if not view.rules.mixed_suit_runs and (view.phase in rare or chance.random() < 0.25)
+        if can_judge(view.rules) and (view.phase in rare or chance.random() < 0.25)
     ]
 
 
@@ -347,7 +348,7 @@ def test_a_hint_under_mixed_suits_gives_the_move_and_says_why_there_is_no_reason
     view = after_draw(*hands, mixed_suit_runs=True).game.view(1)
     assert hint_for(view) == (
         hard(view),
-        "The coach cannot give reasons when runs may mix suits.",
+        "The coach cannot give reasons with runs of mixed suits.",
         {},
         "",
     )

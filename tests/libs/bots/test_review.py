@@ -14,7 +14,7 @@ from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood
 from ginrummy_bots.medium import medium
 from ginrummy_bots.review import review_match
-from ginrummy_bots.review.caveats import caveats_for
+from ginrummy_bots.review.caveats import can_judge, caveats_for
 from ginrummy_bots.review.judging import judge, ranked
 from ginrummy_bots.review.luck import luck_in
 from ginrummy_bots.review.replaying import replay_by_hand
@@ -112,10 +112,10 @@ def test_letting_the_hand_die_when_the_last_discard_makes_gin_is_a_mistake():
 
 
 def test_the_alternatives_are_the_legal_moves_and_hards_is_first():
-    for seed in range(16):
+    for seed in range(36):
         for view in list(map(view_of, every_position(seed)))[::-3]:
             moves = legal_moves(view)
-            if len(moves) > 1 and not view.rules.mixed_suit_runs:
+            if len(moves) > 1 and can_judge(view.rules):
                 alternatives = ranked(Policy(load(), view.rules.joker_value), view)
                 assert sorted(map(repr, moves)) == sorted(repr(a.move) for a in alternatives)
                 behind = {each.move: each.behind for each in alternatives}
@@ -265,10 +265,20 @@ def test_hands_that_are_only_points_move_the_chances_and_nothing_else():
     assert 0.5 > found.chances[0].chance > found.chances[1].chance == 0
 
 
-def test_mixed_suits_are_not_judged_and_it_says_so():
-    found = review_match(played_match(preset(mixed_suit_runs=True, game_target=1), 1))
+def test_hands_that_start_with_an_extra_card_are_judged_from_the_first_discard():
+    record = played_match(preset(first_draw="eleven", game_target=1), 1)
+    first = review_match(record, hand=1, jobs=1).hands[0]
+    assert (len(first.decisions[0].cards), first.decisions[0].upcard) == (11, None)
+    assert first.luck.deal and first.luck.draws
+
+
+@pytest.mark.parametrize(
+    "option", [{"mixed_suit_runs": True}, {"ace_runs": "high"}, {"ace_value": 11}]
+)
+def test_what_the_nets_do_not_know_is_not_judged_and_it_says_so(option):
+    found = review_match(played_match(preset(**option, game_target=1), 1))
     assert found.decisions == ()
-    assert "mixed_suit_runs" in found.caveats[0]
+    assert next(iter(option)) in found.caveats[0]
 
 
 @pytest.mark.parametrize(
@@ -296,7 +306,7 @@ def test_any_move_under_any_options_can_be_judged(monkeypatch):
     for seed in range(24):
         for playing in every_position(seed):
             view = view_of(playing)
-            if not view.rules.mixed_suit_runs and len(moves := legal_moves(view)) > 1:
+            if can_judge(view.rules) and len(moves := legal_moves(view)) > 1:
                 move = chance.choice(moves)
                 tried[view.phase, type(move), bool(view.rules.jokers)] = view, move
     assert {"offer", "draw", "discard"} <= {phase for phase, _, _ in tried}

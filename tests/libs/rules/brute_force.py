@@ -9,11 +9,20 @@ from ginrummy_rules.cards import JOKER, pack
 
 class Meld(NamedTuple):
     cards: tuple  # A run's are ascending, with each joker in its place.
-    low: int | None  # A run's lowest rank, or None for a set.
+    low: int | None  # A run's first rank, or None for a set.
 
 
 def worth(cards, rules):
-    return sum(rules.joker_value if card == JOKER else min(card.rank, 10) for card in cards)
+    special = {0: rules.joker_value, 1: rules.ace_value}
+    return sum(special.get(card.rank, min(card.rank, 10)) for card in cards)
+
+
+def sequences(length, rules):
+    """The ranks of every run of this length."""
+    ace_to_king = [*range(1, 14)]
+    line = ace_to_king + {"low": [], "high": [1], "corner": ace_to_king[:-1]}[rules.ace_runs]
+    every = [line[at : at + length] for at in range(len(line) - length + 1)]
+    return every if length < 13 else [ace_to_king] * (length == 13)
 
 
 def less(cards, gone):
@@ -35,9 +44,9 @@ def readings(cards, rules):
     if len(by_rank) < len(plain) or not (one_suit or rules.mixed_suit_runs):
         return []
     return [
-        Meld(tuple(by_rank.get(rank, JOKER) for rank in range(low, low + len(cards))), low)
-        for low in range(1, 15 - len(cards))
-        if low <= min(by_rank) and max(by_rank) < low + len(cards)
+        Meld(tuple(by_rank.get(rank, JOKER) for rank in ranks), ranks[0])
+        for ranks in sequences(len(cards), rules)
+        if set(by_rank) <= set(ranks)
     ]
 
 
@@ -83,11 +92,14 @@ def grown(meld, card, rules):
         return [Meld((*meld.cards, card), None)] if fits else []
     if card != JOKER and card.suit != natural.suit and not rules.mixed_suit_runs:
         return []
-    below, above, ways = meld.low - 1, meld.low + len(meld.cards), []
-    if below >= 1 and card.rank in (0, below):
-        ways.append(Meld((card, *meld.cards), below))
-    if above <= 13 and card.rank in (0, above):
-        ways.append(Meld((*meld.cards, card), meld.low))
+    if card != JOKER and len(meld.cards) == 12 and rules.ace_runs != "low":
+        return readings((*meld.cards, card), rules)
+    ways = []
+    for ranks in sequences(len(meld.cards) + 1, rules):
+        if ranks[1] == meld.low and card.rank in (0, ranks[0]):
+            ways.append(Meld((card, *meld.cards), ranks[0]))
+        if ranks[0] == meld.low and card.rank in (0, ranks[-1]):
+            ways.append(Meld((*meld.cards, card), meld.low))
     return ways
 
 

@@ -32,6 +32,10 @@ from tests.support.cards import card, cards, melds
         "4♥10♠J♣A♦joker",
         "♥4♠10♣J♦AJk",
         " 4h\tTs\u00a0Jc\nAd  Jk\r\n",
+        "four of hearts, Ten of Spades, the jack of clubs, ace diamonds and joker.",
+        "4 of hearts 10 of ♠ J of club ace_of_diamonds Jk",
+        "['4h', 'Ts', 'Jc', 'Ad', 'Jk']",
+        "“4h Ts” (Jc) {Ad} «Jk»",
         "４ｈ，１０ｓ、Ｊｃ\u3000Ａｄ Ｊｋ",
     ],
 )
@@ -39,11 +43,16 @@ def test_cards_are_read_in_every_spelling(typed):
     assert spell(parse_cards(typed)) == "4h Ts Jc Ad Jk"
 
 
+def test_melds_may_stand_in_brackets_of_their_own():
+    assert melds("(4h 5h 6h) [9c, 9d, 9s] Kd") == melds("4h 5h 6h / 9c 9d 9s / Kd")
+    assert melds("[4h] [5h] [6h]") == (cards("4h 5h 6h"),)
+
+
 def test_every_card_reads_back():
     assert parse_cards(spell(pack(2))) == parse_cards(spell(pack(2)).replace(" ", "")) == pack(2)
 
 
-@pytest.mark.parametrize("word", ["1h", "11s", "4x", "4", "h", "4h5", "♥", "İ"])
+@pytest.mark.parametrize("word", ["1h", "11s", "4x", "4", "h", "4h5", "♥", "İ", "ten", "kings"])
 def test_what_is_no_card_is_quoted(word):
     with pytest.raises(Malformed, match=f"'{word}' is not a card"):
         parse_cards(f"Ac, {word}, 2c")

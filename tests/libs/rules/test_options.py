@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from ginrummy_rules import Malformed, Rules, preset
-from ginrummy_rules.options import OPTIONS, spell_value
+from ginrummy_rules.options import OPTIONS, level_of, spell_value
 from ginrummy_rules.presets import PRESETS, rules_title
 from ginrummy_rules.rulebook import explain
 from tests.support.processes import ROOT
@@ -45,9 +45,29 @@ def test_an_unknown_name_gets_the_nearest():
 
 
 @pytest.mark.parametrize("change", [{"oklahoma": "ace_one"}, {"spades_double": True}])
-def test_what_needs_an_upcard_is_refused_without_one(change):
+@pytest.mark.parametrize("first_draw", ["stock", "eleven"])
+def test_what_needs_an_upcard_is_refused_without_one(change, first_draw):
     with pytest.raises(Malformed, match=f"{next(iter(change))} needs a first upcard"):
-        preset("simple", **change)
+        preset(first_draw=first_draw, **change)
+
+
+@pytest.mark.parametrize(
+    "both",
+    [
+        {"ace_runs": "high", "jokers": 1},
+        {"ace_runs": "corner", "mixed_suit_runs": True},
+        {"match_games": 2, "match_target": 500},
+    ],
+)
+def test_options_that_exclude_each_other_are_refused_by_name(both):
+    with pytest.raises(Malformed) as refused:
+        preset(**both)
+    assert all(name in refused.value.message for name in both)
+
+
+def test_only_what_the_first_release_lacks_needs_level_2():
+    assert [name for name in PRESETS if level_of(preset(name)) > 1] == ["corner"]
+    assert [level_of(preset(first_draw=each)) for each in ("stock", "eleven")] == [1, 2]
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -58,7 +78,7 @@ def test_any_preset_can_be_shortened_and_is_still_known_by_its_name(name):
 
 @pytest.mark.parametrize("option", OPTIONS.values(), ids=OPTIONS)
 def test_the_explanation_follows_every_option(option):
-    base = preset(jokers=1)
+    base = preset(jokers=int(option.name != "ace_runs"), columns=3)
     values = option.allowed if len(option.allowed) < 12 else option.allowed[1:4]
     told = {tuple(explain(replace(base, **{option.name: given}))) for given in values}
     assert len(told) == len(values)

@@ -80,7 +80,7 @@ def test_unseen_cards_change_no_view_update_or_refusal_in_any_phase(viewer):
             assert all_that_reaches(viewer, twin) == all_that_reaches(viewer, playing)
             phases.add(playing.table.phase)
 
-    for seed in range(36):
+    for seed in range(60):
         for playing in every_position(seed):
             if playing.table.phase not in ("draw", "discard") or chance.random() < 0.1:
                 check(playing)

@@ -134,7 +134,7 @@ def test_a_jokers_place_in_a_run_decides_what_can_be_laid_off(run, fits):
     ("written", "why"),
     [
         ("4h 5h", "at least three cards"),
-        ("Qh Kh Ah", "ace low"),
+        ("Qh Kh Ah", "ace is low"),
         ("4h 5h 7h", "in sequence"),
         ("4h 5c 6h", "a run of one suit"),
         ("4h Jk Jk", "two cards that are not jokers"),

@@ -93,9 +93,13 @@ def test_a_game_deals_what_the_page_says_under_any_rules():
         *_, drew, deal = Playing(rules, secret, number).do(*joins).events
         page = FromThePage(f"match-{number}", secret, given)
         assert (list(map(spell, drew.draws)), deal.dealer) == page.draws_and_dealer()
-        assert list(map(len, deal.hands)) == [rules.hand_size] * 2
+        hands, stock, starter = deal.hands, deal.stock, 3 - deal.dealer
+        if rules.first_draw == "eleven":
+            *kept, extra = hands.of(starter)
+            hands, stock = hands.put(starter, kept), (extra, *stock)
+        assert list(map(len, hands)) == [rules.hand_size] * 2
         assert bool(deal.upcard) == (rules.first_draw == "offer")
-        dealt = in_pack_order(deal.hands, deal.upcard, deal.stock)
+        dealt = in_pack_order(hands, deal.upcard, stock)
         assert dealt == page.shuffle("hand", 1, rules.jokers)
 
 

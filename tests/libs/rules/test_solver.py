@@ -10,7 +10,7 @@ from tests.libs.rules import brute_force
 from tests.support.cards import card, cards, close_pack, held, melds
 from tests.support.positions import random_rules
 
-SIZES = pytest.mark.parametrize(("size", "trials"), [(7, 300), (10, 70), (13, 6)])
+SIZES = pytest.mark.parametrize(("size", "trials"), [(7, 400), (10, 120), (13, 16)])
 
 
 def showdowns(size, trials):

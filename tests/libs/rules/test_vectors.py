@@ -15,7 +15,8 @@ from tests.support.processes import ROOT
 
 
 def vectors(name):
-    lines = (ROOT / "tests/data/vectors" / f"{name}.jsonl").read_text().splitlines()
+    files = [ROOT / "tests/data/vectors" / f"{each}.jsonl" for each in (name, f"more-{name}")]
+    lines = [line for file in files for line in file.read_text().splitlines()]
     return pytest.mark.parametrize(
         "vector", list(map(json.loads, lines)), ids=range(1, len(lines) + 1)
     )
@@ -47,9 +48,10 @@ def test_settlement(vector):
     rules, results = rules_of(vector), []
     for game in vector["games"]:
         score = Score.of(rules)
-        for seat, points in game["wins"]:
+        for seat, points, *end in game["wins"]:
             assert score.reached_target(rules) is None
-            score = score.adding(score.line_for("knock", Pair(0, 0).put(seat, points), rules))
+            won = Pair(0, 0).put(seat, points)
+            score = score.adding(score.line_for(end[0] if end else "knock", won, rules))
         results.append(GameResult(score.hands, Ending("target", score.reached_target(rules))))
     sheet = settle(rules, results)
     assert [(list(game.totals), game.winner) for game in sheet.games] == [

@@ -25,7 +25,9 @@ def tampered(events, kind, change, which=0):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_an_honest_game_checks_out_under_any_rules(seed):
-    rules = random_rules(random.Random(seed), knock_limit=10, match_target=0, columns=1)
+    rules = random_rules(
+        random.Random(seed), knock_limit=10, match_target=0, match_games=0, columns=1
+    )
     (events,) = played_match(rules, seed).games
     hands = sum(isinstance(event, Dealt) for event in events)
     assert verify_game(events, events[0].commitment, events[-1].contributions) == (hands, None)

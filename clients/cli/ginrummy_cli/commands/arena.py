@@ -6,8 +6,8 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import as_wrong_usage
-from ginrummy_cli.output import emit, say
-from ginrummy_wire.bot_levels import LEVELS
+from ginrummy_cli.output import emit, say, warn
+from ginrummy_wire.bot_levels import LEVELS, bot_caveat
 
 MOST_GAMES = 1_000_000
 
@@ -40,5 +40,7 @@ def arena(
         tally = run_arena(bots, rules, games, seed, jobs=jobs, progress=progress)
     if as_json:
         emit(arena_json(tally, bots, rules, seed))
+        if caveat := bot_caveat(bots, rules):
+            warn(caveat)
     else:
         say(*arena_lines(tally, bots, rules, seed))

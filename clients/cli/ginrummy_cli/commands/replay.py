@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 Matches = Annotated[
     list[str],
-    typer.Argument(metavar="ID|FILE...", help="A match's id, `last`, or records' files."),
+    typer.Argument(
+        metavar="ID|FILE...", help="A match's id, `last`, records, or CSV files of scores."
+    ),
 ]
 SeatSeen = Annotated[
     int | None, typer.Option(min=1, max=2, metavar="N", help="Show only what this seat saw.")
@@ -31,6 +33,9 @@ def replay(
     seat: SeatSeen = None,
     game: OneGame = None,
     hand: OneHand = None,
+    preset: flags.Preset = None,
+    changes: flags.Changes = None,
+    running_totals: flags.RunningTotals = None,
     server: flags.Server = None,
     name: flags.Name = None,
     ca: flags.Authority = None,
@@ -42,9 +47,12 @@ def replay(
     from ginrummy_rules import RulesError
 
     failed, on_screen = False, wants_screen(plain, as_json) and len(matches) == 1
+    scoring = flags.ScoringChoice(preset, changes, running_totals)
     for place, argument in enumerate(matches):
         try:
-            source = load_match(argument, flags.ServerChoice(context.obj, server, name, ca))
+            source = load_match(
+                argument, flags.ServerChoice(context.obj, server, name, ca), scoring
+            )
             _check_narrowing(source, game, hand)
         except (Failure, RulesError) as error:
             if len(matches) == 1:

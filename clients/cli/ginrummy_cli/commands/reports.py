@@ -1,6 +1,5 @@
 """`ginrummy import` and `reports`: putting a match played with real cards into the history."""
 
-import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,13 +16,18 @@ if TYPE_CHECKING:
 
 def import_record(
     context: typer.Context,
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A finished match's record, or -.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A finished match's record or CSV file, or -.")
+    ],
     players: Annotated[
         tuple[str, str] | None,
         typer.Option(
             metavar="NAME NAME", help="The members who played, if it calls them otherwise."
         ),
     ] = None,
+    preset: flags.Preset = None,
+    changes: flags.Changes = None,
+    running_totals: flags.RunningTotals = None,
     server: flags.Server = None,
     name: flags.Name = None,
     ca: flags.Authority = None,
@@ -31,11 +35,10 @@ def import_record(
     as_json: flags.Json = False,
 ) -> None:
     """Offer a match with real cards for the club's history."""
-    from ginrummy_rules.record import read_record
-    from ginrummy_rules.record.document import MOST_BYTES
+    from ginrummy_cli.loading import read_file
     from ginrummy_rules.seats import Pair
 
-    record = read_record(sys.stdin.buffer.read(MOST_BYTES + 1) if file == "-" else file)
+    record = read_file(file, flags.ScoringChoice(preset, changes, running_totals))
     record = replace(record, players=Pair(*players or record.players))
     send(record, flags.ServerChoice(context.obj, server, name, ca), as_json)
 

@@ -50,7 +50,7 @@ def score(
     as_json: flags.Json = False,
 ) -> None:
     """Score a showdown from a real table, with the best defence."""
-    from ginrummy_cli.json_output.cards import arrangement_json
+    from ginrummy_cli.json_output.cards import arrangement_json, defence_json
     from ginrummy_cli.text.showdown import showdown_lines
     from ginrummy_rules.cards import held_of
     from ginrummy_rules.events import Defended, Knocked
@@ -71,20 +71,19 @@ def score(
     check_in_pack((first,) if first else (), rules)
     _check_counts(len(knocking), len(defending), rules)
     knock, times = _knock(groups, rules), multiplier(first, rules)
-    check_limit(knock.deadwood, knock_limit(first, rules), "The knocker has")
+    check_limit(knock.deadwood, knock_limit(first, rules), "The knocker has", rules)
     defence = best_defence(held_of(defending), knock, rules)
     big_gin = len(knocking) > rules.hand_size
     end, *points = outcome(
         knock.deadwood, defence.deadwood, rules, big_gin=big_gin, multiplier=times
     )
     if as_json:
-        laid_off = {"layoffs": [str(card) for card, _ in defence.layoffs]}
         return emit(
             {
                 "end": end,
                 "points": points,
                 "knocker": arrangement_json(knock),
-                "defender": arrangement_json(defence) | laid_off,
+                "defender": defence_json(defence),
             }
         )
     result = HandScore(end, Pair(*points))
@@ -135,6 +134,6 @@ def _melds_among(groups: tuple["Cards", ...], rules: "Rules") -> tuple["Cards", 
         try:
             melds.append(checked_meld(group, rules))
         except IllegalMove as error:
-            if len(group) >= 3 and value_of(group, rules.joker_value) > rules.knock_limit:
+            if len(group) >= 3 and value_of(group, rules) > rules.knock_limit:
                 raise Failure(f"{error} Put a / before the loose cards too.") from None
     return tuple(melds)

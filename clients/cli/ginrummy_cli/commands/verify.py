@@ -1,5 +1,6 @@
 """`ginrummy verify`: were the deals fair?"""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import typer
@@ -55,12 +56,13 @@ def _check(source: "LoadedMatch", number: int) -> Checked:
     from ginrummy_rules.play.game import by_hand
 
     events, match = source.record.games[number - 1], source.match
-    is_dealt_here = match and not match.at_table
-    check = (
-        check_deals(match, number, events)
-        if match and is_dealt_here
-        else check_recorded_deals(number, events)
-    )
+    if match and not match.at_table:
+        check = check_deals(match, number, events)
+    else:
+        # An imported match has an id of its own, and its games keep theirs.
+        check = check_recorded_deals(
+            replace(source.record, id=None) if match else source.record, number
+        )
     hands, fault, remembered = check.hands, check.fault, check.remembered and not check.doubt
     status: Status = "mismatch" if fault else "verified"
     if not (fault or hands):

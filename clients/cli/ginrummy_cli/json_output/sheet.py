@@ -14,11 +14,11 @@ def sheet_json(sheet: Sheet, match_id: str | None, names: Pair[str]) -> dict[str
         "totals": list(sheet.totals) if sheet.totals else None,
         "winner": sheet.winner,
         "bonuses": [{"kind": b.kind, "seat": b.seat, "points": b.points} for b in sheet.bonuses],
-        "games": [_game_json(game) for game in sheet.games],
+        "games": [game_json(game) for game in sheet.games],
     }
 
 
-def _game_json(game: GameSheet) -> dict[str, Any]:
+def game_json(game: GameSheet) -> dict[str, Any]:
     return {
         "hands": [{"end": hand.end, "points": list(hand.points)} for hand in game.hands],
         "totals": list(game.totals) if game.totals else None,

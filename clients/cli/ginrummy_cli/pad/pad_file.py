@@ -42,7 +42,7 @@ class PadFile:
         if has_cards or record.sheet.status in ("forfeited", "aborted"):
             raise Failure(f"{path} holds more than each hand's score, which a pad would lose.")
         for hand in (hand for game in record.sheet.games for hand in game.hands):
-            pad.add(EnterScore(hand.points, hand.end))
+            pad.add(EnterScore(hand.points, hand.end, doubled=hand.boxes_doubled))
         return PadFile(path, record, pad)
 
     @property

@@ -15,6 +15,7 @@ ann 23           Ann scored 23; add gin or undercut after it, if it was one
 ann knock 4 27   Ann knocked with 4 deadwood, and the other had 27 after laying off
 ann gin 27       Ann went gin, and the other had 27; likewise biggin
 ann gin 27 x2    the same, in a hand that a spade doubled
+ann 84 gin doubled   Ann scored 84 in such a hand, which doubles any extra boxes
 dead             nobody scored
 undo, sheet      take the last hand back; show the sheet
 quit             leave; the pad is saved after every hand
@@ -28,7 +29,9 @@ _ENDS: dict[str, End] = {
     "undercut": "undercut",
     "knock": "knock",
 }
-_POINTS = re.compile(rf"(?:scores |scored |\+)?{_NUMBER}(?: points?)?(?: ({'|'.join(_ENDS)}))?")
+_POINTS = re.compile(
+    rf"(?:scores |scored |\+)?{_NUMBER}(?: points?)?(?: ({'|'.join(_ENDS)}))?( doubled)?"
+)
 _KNOCK = re.compile(
     rf"(?:knock(?:s|ed)? (?:with )?)?{_NUMBER}(?: to | against |[ /-]){_NUMBER}{_DOUBLED}"
 )
@@ -42,7 +45,7 @@ def parse_hand(line: str, players: Pair[str], rules: Rules) -> EnterScore:
     seat, rest = _seat_and_rest(text, players)
     rest = " ".join(rest.replace(",", " ").split()).replace("big gin", "biggin")
     if found := _POINTS.fullmatch(rest):
-        return by_points(seat, int(found[1]), _ENDS.get(found[2]), rules)
+        return by_points(seat, int(found[1]), _ENDS.get(found[2]), rules, bool(found[3]))
     if found := _KNOCK.fullmatch(rest):
         return by_deadwood(seat, int(found[1]), int(found[2]), rules, False, bool(found[3]))
     if found := _GIN.fullmatch(rest):

@@ -15,7 +15,7 @@ from ginrummy_cli.plain.advice import PlainAdvice
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import JsonNarrator, LineNarrator, Narrator
 from ginrummy_cli.plain.table import PlainTable
-from ginrummy_cli.session import BRIEF_SECONDS, Session
+from ginrummy_cli.session import Session, briefly
 from ginrummy_cli.text.lines import Line
 from ginrummy_cli.text.matches import closed_sentence, offer_sentence, waiting_sentence
 from ginrummy_cli.text.tournaments import heading_lines, standings_lines, waiting_line
@@ -156,10 +156,9 @@ class PlainFlow:
         return None
 
     async def _withdraw_quickly(self, ticket: Ticket) -> None:
-        with contextlib.suppress(ClientError, TimeoutError):
-            async with asyncio.timeout(BRIEF_SECONDS):
-                if match_id := (await self._client.cancel(ticket.id)).match_id:
-                    self._say_how_to_resume(match_id, ticket.terms)
+        closed = await briefly(self._client.cancel(ticket.id))
+        if closed and closed.match_id:
+            self._say_how_to_resume(closed.match_id, ticket.terms)
 
     async def _open_match(self, match_id: str, watching: bool) -> Match | None:
         """The match once it is over, or None if the player leaves first."""
@@ -174,12 +173,14 @@ class PlainFlow:
                 sitting
             )
             narrator.opening()
+            if sitting.match.bot_caveat:
+                narrator.aside(Line(sitting.match.bot_caveat))
             advice = PlainAdvice(
                 self._client.coach, sitting.match, self._tutor, self._is_interactive
             )
             table = PlainTable(sitting, narrator, self._keyboard, advice)
             if sitting.match.is_over:
-                narrator.standing(sitting.match)
+                narrator.result()
                 return None
             try:
                 if watching or bot:
@@ -190,8 +191,11 @@ class PlainFlow:
                     async with self._online():
                         await table.play()
             finally:
+                await briefly(sitting.refresh())
                 if not (watching or sitting.match.is_over):
                     self._say_how_to_resume(sitting.match.id, sitting.match.terms, table.is_paused)
+        if sitting.match.is_over:
+            narrator.result()
         if table.unfair:
             raise Failure(f"The deals of match {match_id} do NOT check out; distrust this server.")
         if not sitting.match.is_over:

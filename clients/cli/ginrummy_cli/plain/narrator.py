@@ -1,7 +1,7 @@
 """Telling a match as it goes: in sentences, or for a script in JSON."""
 
 from ginrummy_cli.json_output.matches import match_json
-from ginrummy_cli.json_output.position import update_json
+from ginrummy_cli.json_output.position import position_json
 from ginrummy_cli.output import emit, say, warn
 from ginrummy_cli.plain.position import choice_lines, position_lines
 from ginrummy_cli.text.lines import Line
@@ -43,14 +43,27 @@ class Narrator:
         if check.fault or check.needs_upgrade:
             warn(deal_check_sentence(check))
 
-    def standing(self, match: Match) -> None:
-        if match.is_over:
-            emit(match_json(match))
+    def between_games(self, match: Match) -> None:
+        pass
+
+    def result(self) -> None:
+        emit(match_json(self.sitting.match))
 
 
 class JsonNarrator(Narrator):
+    """Everything is a key of a position, since a script may take any other line for the result."""
+
+    _ended: Update | None = None
+
     def update(self, update: Update) -> None:
-        emit(update_json(self.sitting.match.id, update))
+        self._ended = update if update.last else None  # It waits for its sheet and its deal check.
+        if not update.last:
+            emit(position_json(self.sitting.match, update))
+
+    def deal_check(self, check: DealCheck) -> None:
+        super().deal_check(check)
+        if self._ended:
+            emit(position_json(self.sitting.match, self._ended, check))
 
     def refusal(self, reason: str, message: str) -> None:
         super().refusal(reason, message)
@@ -111,10 +124,11 @@ class LineNarrator(Narrator):
         elif check.hands:
             say(Line(deal_check_sentence(check)))
 
-    def standing(self, match: Match) -> None:
-        rules, names, games = match.terms.rules, match.labels, match.sheet.games
-        if match.is_over:
-            say("", *sheet_lines(match.sheet, rules, names), *rating_lines(match))
-        else:
-            number = sum(game.ending is not None for game in games)
-            say("", *game_sheet_lines(games[number - 1], number, rules, names))
+    def between_games(self, match: Match) -> None:
+        games = match.sheet.games
+        number = sum(game.ending is not None for game in games)
+        say("", *game_sheet_lines(games[number - 1], number, match.terms.rules, match.labels))
+
+    def result(self) -> None:
+        match = self.sitting.match
+        say("", *sheet_lines(match.sheet, match.terms.rules, match.labels), *rating_lines(match))

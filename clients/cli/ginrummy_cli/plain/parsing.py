@@ -16,7 +16,7 @@ from ginrummy_rules import (
     parse_card,
 )
 from ginrummy_rules.notation.moves import parse_move
-from ginrummy_rules.play.legality import check_turn
+from ginrummy_rules.play.legality import check_limit, check_turn
 
 Request = Literal["look", "help", "quit", "pile", "score", "rules", "hint", "tutor", "resign"]
 
@@ -79,13 +79,11 @@ def parse_line(line: str, view: View) -> Move | Request:
 def _best_knock(view: View, gin: bool) -> Move:
     check_turn(view, BigGin())
     best = choices(view)[0]
-    limit = 0 if gin else view.table.hand.knock_limit
-    if isinstance(best.move, Knock | BigGin) and (best.deadwood or 0) <= limit:
-        return best.move
-    needed = f"the knock limit is {limit}" if limit else "gin needs none"
-    raise IllegalMove(
-        "OVER_KNOCK_LIMIT", f"Your best discard leaves {best.deadwood} deadwood, and {needed}."
-    )
+    lead, deadwood = "Your best discard leaves", best.deadwood or 0
+    if deadwood and (gin or not view.table.hand.knock_limit):
+        raise IllegalMove("OVER_KNOCK_LIMIT", f"{lead} {deadwood} deadwood, and gin needs none.")
+    check_limit(deadwood, view.table.hand.knock_limit, lead, view.rules)
+    return best.move
 
 
 def _gin_with(view: View, card: str) -> Move:

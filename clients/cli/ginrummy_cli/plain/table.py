@@ -87,8 +87,8 @@ class PlainTable:
         elif isinstance(news, DealCheck):
             self.unfair |= news.fault is not None
             self._narrator.deal_check(news)
-        elif isinstance(news, Match):
-            self._narrator.standing(news)
+        elif isinstance(news, Match) and not news.is_over:
+            self._narrator.between_games(news)
 
     def _react(self, news: News) -> None:
         if isinstance(news, Update):
@@ -98,7 +98,7 @@ class PlainTable:
             self._count_down(news.clocks)
             if is_as_told or news.clocks.paused:
                 self._prompt()
-            elif news.choices:
+            elif news.choices and not self._sitting.has_resigned:
                 self._narrator.position(news)
                 waited = asyncio.get_running_loop().time() - self._last_line_time
                 self._prompt(bell=waited > _BELL_AFTER_SECONDS)
@@ -112,6 +112,8 @@ class PlainTable:
     def _is_ready_for(self, line: str | None) -> bool:
         """Lines that a script sends ahead wait for their turn, where it is sure to come soon."""
         update, seat = self._update, self._sitting.seat
+        if self._sitting.has_resigned:
+            return False  # The result is on its way, and leaving now could lose the resignation.
         if self._keyboard.is_terminal and line in (None, "quit"):
             return True
         if update is None or update.last or self._awaiting_answer or not seat:
@@ -186,7 +188,6 @@ class PlainTable:
     async def _confirm_resigning(self, line: str) -> None:
         self._confirming = False
         if line.lower() in ("y", "yes"):
-            self._awaiting_answer = True
             await self._sitting.move(Resign())
         else:
             self._narrator.aside("You play on.")

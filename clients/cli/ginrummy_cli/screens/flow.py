@@ -1,8 +1,5 @@
 """From an intent to the screens, and the few lines that are left in the terminal afterwards."""
 
-import asyncio
-import contextlib
-
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.intents import (
     Intent,
@@ -15,9 +12,9 @@ from ginrummy_cli.intents import (
 from ginrummy_cli.output import say
 from ginrummy_cli.screens.app import GinApp
 from ginrummy_cli.screens.base.online_app import Start
-from ginrummy_cli.session import BRIEF_SECONDS, Session
+from ginrummy_cli.session import Session, briefly
 from ginrummy_cli.text.matches import closed_sentence, deal_check_sentence, outcome_phrase
-from ginrummy_client import ClientError, Sitting
+from ginrummy_client import Sitting
 from ginrummy_rules.seats import other
 
 
@@ -65,12 +62,11 @@ async def prepare_start(session: Session, intent: Intent) -> Start:
 
 async def finish(app: GinApp) -> None:
     session, unfinished = app.session, []
-    if app.waiting_on:
-        with contextlib.suppress(ClientError, TimeoutError):
-            async with asyncio.timeout(BRIEF_SECONDS):
-                if match_id := (await app.client.cancel(app.waiting_on.id)).match_id:
-                    unfinished.append(match_id)
+    closed = app.waiting_on and await briefly(app.client.cancel(app.waiting_on.id))
+    if closed and closed.match_id:
+        unfinished.append(closed.match_id)
     for match_id, live in app.live_matches.items():
+        await briefly(live.sitting.refresh())
         match, seat = live.match, live.seat or 1
         if match.is_over:
             again = command_line(session, "replay", match_id)

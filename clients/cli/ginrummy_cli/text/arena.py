@@ -10,6 +10,7 @@ from ginrummy_rules import Rules
 from ginrummy_rules.play.decide import MOST_HANDS
 from ginrummy_rules.presets import rules_title
 from ginrummy_rules.scoring.showdown import End
+from ginrummy_wire.bot_levels import bot_caveat
 
 _WON_BY: dict[End, str] = {
     "knock": "Hands won by knock",
@@ -24,6 +25,8 @@ def arena_lines(tally: Tally, bots: tuple[str, str], rules: Rules, seed: int) ->
     names, (low, high) = [shown_name(bot) for bot in bots], tally.interval
     lines = [Line(f"{names[0]} against {names[1]}: {counted(tally.games, 'game')}, seed {seed}.")]
     lines.append(Line(f"Rules: {rules_title(rules)}.", indent="  "))
+    if caveat := bot_caveat(bots, rules):
+        lines.append(Line(caveat))
     lines += [BLANK, *_table(tally, names, rules), BLANK]
     dead, pushed = tally.ends["dead", None], tally.ends["push", None]
     lines.append(Line(f"{counted(tally.hands, 'hand')}: {dead:,} dead, {pushed:,} pushed."))

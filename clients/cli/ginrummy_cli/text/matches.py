@@ -114,5 +114,10 @@ def outcome_phrase(match: Match, seat: Seat) -> str:
     status, totals, winner = match.sheet.status, match.sheet.totals, match.sheet.winner
     if not (winner and totals):
         return "voided" if match.voided else status
-    how = " by forfeit" if status == "forfeited" else ""
-    return f"{'won' if winner == seat else 'lost'} {totals.of(seat)}-{totals.of(other(seat))}{how}"
+    verb = "won" if winner == seat else "lost"
+    if status == "forfeited":
+        return f"{verb} by forfeit"
+    score = f"{totals.of(seat)}-{totals.of(other(seat))}"
+    if totals.of(winner) <= totals.of(other(winner)):
+        return f"{verb} the race to the target ({score})"
+    return f"{verb} {score}"

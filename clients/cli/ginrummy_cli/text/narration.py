@@ -71,6 +71,8 @@ def _deal(deal: Dealt, table: Table, players: SeatNames) -> list[Line]:
     sentences = [f"Hand {table.hand.number}.", f"{players.does(deal.dealer, 'deal')}."]
     if deal.upcard:
         sentences.append(f"The upcard is {deal.upcard}.")
+    if table.is_discarding and table.turn:
+        sentences.append(f"{players.does(table.turn, 'start')}, with an extra card.")
     limit = deal.knock_limit
     sentences.append(f"The knock limit is {limit}." if limit else "Only gin ends this hand.")
     if deal.multiplier > 1:

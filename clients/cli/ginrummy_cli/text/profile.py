@@ -42,7 +42,11 @@ def profile_lines(
         won, lost = profile.points_for / hands, profile.points_against / hands
         points = f"{won:.1f} for, {lost:.1f} against, over {counted(hands, 'hand')}"
         rows.append(("Points a hand", points))
-    rows += [(name, profile.bonuses.get(kind, 0)) for kind, name in BONUS_NAMES.items()]
+    rows += [
+        (name, profile.bonuses[kind])
+        for kind, name in BONUS_NAMES.items()
+        if kind in profile.bonuses
+    ]
     lines = [row(profile.player.label, "title"), *map(row, columns(rows, indent="  "))]
     if len(ratings) > 1:
         lines += [row("Rating, match by match", "title"), *map(row, _graph(ratings))]

@@ -18,8 +18,10 @@ from ginrummy_wire.enums import UNKNOWN
 BONUS_NAMES: dict[str, str] = {
     "game": "Game bonus",
     "box": "Box bonus",
+    "extra_box": "Extra boxes",
     "shutout": "Shutout bonus",
     "shutout_double": "Shutout doubling",
+    "last_column": "Last column again",
     "match": "Match bonus",
 }
 
@@ -65,7 +67,19 @@ def game_sheet_lines(game: GameSheet, number: int, rules: Rules, names: Pair[str
     lines = _grid(f"Game {number}", rows, rules.columns, players)
     if game.totals and rules.columns > 1:
         lines.append(Line(f"All columns: {players.each(game.totals)}."))
-    return [*lines, Line(_game_result(game, players))]
+    return [*lines, *_unmarked_lines(game, rules), Line(_game_result(game, players))]
+
+
+def _unmarked_lines(game: GameSheet, rules: Rules) -> list[Line]:
+    """Names the hands that could have earned extra boxes, had their ends been written down."""
+    bonuses = [rules.gin_bonus] * rules.gin_boxes + [rules.undercut_bonus] * rules.undercut_boxes
+    numbers = [
+        str(number)
+        for number, hand in enumerate(game.hands, 1)
+        if bonuses and hand.end is None and sum(hand.points) >= min(bonuses)
+    ]
+    hands = f"hand{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    return [Line(f"No extra boxes for {hands}, where the end is not given.")] * bool(numbers)
 
 
 def _hand_row(number: int, hand: HandScore, rules: Rules) -> _Row:

@@ -79,7 +79,7 @@ def _deadwood_lines(loose: Cards, rules: Rules) -> list[Line]:
     if not loose:
         return _row("Deadwood", "none")
     loose = tuple(sorted(loose, key=lambda card: card.rank))
-    values = [value(card, rules.joker_value) for card in loose]
+    values = [value(card, rules) for card in loose]
     working = f"{'+'.join(map(str, values))} = " if len(values) > 1 else ""
     return _row("Deadwood", f"{spell(loose)} ({working}{sum(values)})")
 

@@ -100,8 +100,8 @@ export function HandFacts({ view, layout }: { view: View; layout: Layout }) {
       <p class="facts left" style={style}>
         Hand <b>{number}</b>
         <small>
-          {view.rules?.matchTarget
-            ? `Game ${view.gameNumber}`
+          {view.rules?.matchTarget || view.rules?.matchGames
+            ? `Game ${view.gameNumber}${view.gameNumber <= (view.rules.matchGames ?? 0) ? ` of ${view.rules.matchGames}` : ""}`
             : `Game to ${view.rules?.gameTarget}`}
         </small>
       </p>

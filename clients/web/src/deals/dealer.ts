@@ -2,7 +2,7 @@ import type { Card } from "v1/cards";
 import { Action, type Event } from "v1/events";
 import { FirstDraw, type Rules } from "v1/rules";
 import { cardName, inPackOrder, rankOf, without } from "../cards/cards";
-import { SEATS } from "../seats";
+import { other, SEATS } from "../seats";
 import { digestOf, laidDown } from "./notes";
 import { type Seed, shuffled } from "./shuffle";
 
@@ -45,7 +45,7 @@ export class Dealer {
     if (kind.case === "handEnded") this.isInPlay = false;
     if (kind.case === "drewForDeal") this.drawForDeal(kind.value.draws, kind.value.dealer);
     if (kind.case === "dealt") {
-      this.deal();
+      this.deal(kind.value.dealer);
       const { hands, upcard, stock } = kind.value;
       for (const seat of SEATS) {
         const cards = hands.find((each) => each.seat === seat)?.cards ?? [];
@@ -81,13 +81,14 @@ export class Dealer {
     }
   }
 
-  private deal(): void {
+  private deal(dealer: number): void {
     this.ensure(!this.isInPlay, "its pack was put aside unplayed");
     this.isInPlay = true;
     const { jokers, handSize = 0, firstDraw } = this.rules;
     this.stock = shuffled(this.seed, "hand", ++this.hands, jokers);
     this.held = SEATS.map(() => this.stock.splice(0, handSize));
     this.pile = this.stock.splice(0, firstDraw === FirstDraw.OFFER ? 1 : 0);
+    if (firstDraw === FirstDraw.ELEVEN) this.heldBy(other(dealer)).push(...this.stock.splice(0, 1));
   }
 
   private play(seat: number, action: Action, card: Card): void {

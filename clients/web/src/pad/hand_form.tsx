@@ -57,6 +57,7 @@ export function HandForm(props: {
   const rules = names.match.terms?.rules;
   const [seat, end] = [useSignal(0), useSignal(End.UNSPECIFIED)];
   const [bigGin, doubled] = [useSignal(false), useSignal(false)];
+  const hasExtraBoxes = Boolean(rules?.ginBoxes || rules?.undercutBoxes);
   const submit = (field: (name: string) => string, signal: AbortSignal) => {
     const deadwood = {
       knocker: seat.value,
@@ -65,7 +66,12 @@ export function HandForm(props: {
       bigGin: bigGin.value,
       doubled: doubled.value,
     };
-    const points = { seat: seat.value, points: Number(field("points")), end: end.value };
+    const points = {
+      seat: seat.value,
+      points: Number(field("points")),
+      end: end.value,
+      doubled: doubled.value,
+    };
     return add(byDeadwood.value ? { deadwood } : { points }, signal);
   };
   const whose = (each: number, role: string) => `${seat.value ? names.of(each) : role}'s deadwood`;
@@ -96,19 +102,13 @@ export function HandForm(props: {
           {Boolean(rules?.bigGinBonus) && (
             <Switch label="Big gin" value={bigGin.value} onChange={(on) => (bigGin.value = on)} />
           )}
-          {rules?.spadesDouble && (
-            <Switch
-              label="A spade was turned up"
-              value={doubled.value}
-              onChange={(on) => (doubled.value = on)}
-            />
-          )}
         </div>
       ) : (
         <div key="points">
           <Count label="Points, with any bonus for gin or an undercut" name="points" />
           <Select
             label="How it ended"
+            about={hasExtraBoxes ? "Extra boxes depend on it." : undefined}
             value={end.value}
             choices={[
               [End.UNSPECIFIED, "Not noted"],
@@ -119,6 +119,18 @@ export function HandForm(props: {
             onChange={(value) => (end.value = value)}
           />
         </div>
+      )}
+      {rules?.spadesDouble && (byDeadwood.value || hasExtraBoxes) && (
+        <Switch
+          label="A spade was turned up"
+          about={
+            byDeadwood.value
+              ? undefined
+              : "It doubles any extra boxes. Enter the points already doubled."
+          }
+          value={doubled.value}
+          onChange={(on) => (doubled.value = on)}
+        />
       )}
       <div class="buttons">
         <Button kind="primary" type="submit">

@@ -13,6 +13,8 @@ export const BONUS_NAMES: Record<BonusKind, string> = {
   [BonusKind.SHUTOUT]: "Shutout bonus",
   [BonusKind.SHUTOUT_DOUBLE]: "Shutout doubling",
   [BonusKind.MATCH]: "Match bonus",
+  [BonusKind.EXTRA_BOX]: "Extra boxes",
+  [BonusKind.LAST_COLUMN]: "Last column again",
 };
 
 type Points = (column: number, seat: number) => number;
@@ -27,17 +29,23 @@ function totalOf(rows: Row[]): Points {
   return (column, seat) => sum(rows.map((row) => row.points(column, seat)));
 }
 
+// Extra boxes belong beside the boxes.
+const placeOf = (kind: BonusKind) => (kind === BonusKind.EXTRA_BOX ? BonusKind.BOX + 0.5 : kind);
+
 function bonusRows(bonuses: Bonus[]): Row[] {
-  return [...new Set(bonuses.map((bonus) => bonus.kind))].sort().map((kind) => ({
-    title: BONUS_NAMES[kind] ?? BONUS_NAMES[BonusKind.UNSPECIFIED],
-    kind: "bonus",
-    points: (column, seat) =>
-      sum(
-        bonuses
-          .filter((b) => b.kind === kind && b.column === column && b.seat === seat)
-          .map((b) => b.points),
-      ),
-  }));
+  const kinds = [...new Set(bonuses.map((bonus) => bonus.kind))];
+  return kinds
+    .sort((a, b) => placeOf(a) - placeOf(b))
+    .map((kind) => ({
+      title: BONUS_NAMES[kind] ?? BONUS_NAMES[BonusKind.UNSPECIFIED],
+      kind: "bonus",
+      points: (column, seat) =>
+        sum(
+          bonuses
+            .filter((b) => b.kind === kind && b.column === column && b.seat === seat)
+            .map((b) => b.points),
+        ),
+    }));
 }
 
 function gameRows(hands: HandScore[], bonuses: Bonus[]): Row[] {

@@ -16,7 +16,7 @@ export function presetNamed(name: string) {
 
 export function optionValue(rules: Rules | undefined, option: RuleOption): number {
   const field = RulesSchema.fields.find((each) => each.name === option.name);
-  return Number(rules?.[field?.localName as keyof Rules] ?? 0);
+  return Number(rules?.[field?.localName as keyof Rules] ?? option.defaultValue);
 }
 
 export function valueTitle(option: RuleOption, value: number): string {

@@ -1,17 +1,18 @@
 """The options under which a review is less sure, or impossible."""
 
 from ginrummy_rules import Rules
+from ginrummy_wire.bot_levels import IN_WORDS, unknown_to_hard
 
 
 def can_judge(rules: Rules) -> bool:
-    return not rules.mixed_suit_runs
+    return not unknown_to_hard(rules)
 
 
 def caveats_for(rules: Rules, unjudged_hands: int) -> tuple[str, ...]:
-    if not can_judge(rules):
+    if option := unknown_to_hard(rules):
         return (
-            "With mixed_suit_runs no move is judged and no luck is measured, because the review "
-            "knows runs of one suit only; the chances follow the score alone.",
+            f"With {option} no move is judged and no luck is measured, because the review does "
+            f"not know {IN_WORDS[option]}; the chances follow the score alone.",
         )
     bonuses = (rules.gin_bonus, rules.undercut_bonus)
     hands = "One hand has" if unjudged_hands == 1 else f"{unjudged_hands:,} hands have"
@@ -27,8 +28,10 @@ def caveats_for(rules: Rules, unjudged_hands: int) -> tuple[str, ...]:
         "which the review does not consider.": rules.big_gin_bonus > rules.gin_bonus + 15,
         "With three columns, moves and chances are weighed "
         "by the score in one column only.": rules.columns > 1,
-        "With a match_target, moves and chances are weighed by the game in play, "
-        "not by the match's totals.": rules.match_target,
+        f"With {'a match_target' if rules.match_target else 'match_games'}, moves and chances are "
+        "weighed by the game in play, not by the match's totals.": rules.adds_up_games,
+        "Moves are weighed by hand points, so the extra boxes for gin and undercuts "
+        "are left out.": rules.box_bonus and (rules.gin_boxes or rules.undercut_boxes),
         "With defence=manual, the defender's melds and lay-offs are not judged.": (
             rules.defence == "manual"
         ),

@@ -74,7 +74,7 @@ def ranked(policy: Policy, view: View) -> tuple[Alternative, ...]:
         move = as_move(int(options.move[at]), view.phase)
         least = options.deadwood[options.move == options.move[at]].min()
         valued.setdefault(move, (float(options.value[at, WORTH]), int(least)))
-    if view.drawn and rules.big_gin_bonus and BigGin() in legal_moves(view):
+    if view.table.is_discarding and rules.big_gin_bonus and BigGin() in legal_moves(view):
         gin, big = stakes.worths(
             [(bonus + 10) * stakes.multiplier for bonus in (rules.gin_bonus, rules.big_gin_bonus)]
         )

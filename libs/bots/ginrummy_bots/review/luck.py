@@ -4,6 +4,8 @@ Luck is what came, less the mean of all that could as well have come. It therefo
 whoever is playing, and however good or bad the net's values are.
 """
 
+from random import Random
+
 import numpy as np
 
 from ginrummy_bots.learned.arrays import BITS, NATURAL_BITS, Floats, Ints, best_of_each, spread
@@ -13,8 +15,8 @@ from ginrummy_bots.learned.policy import POINTS, WORTH, Policy, as_number, prefe
 from ginrummy_bots.review.chances import Estimate
 from ginrummy_bots.review.replaying import ReplayedEvent
 from ginrummy_rules import JOKER, BigGin, Draw, Pass, View
-from ginrummy_rules.cards import held_of
-from ginrummy_rules.events import Played
+from ginrummy_rules.cards import cards_of, held_of
+from ginrummy_rules.events import Dealt, Played
 from ginrummy_rules.findings import Luck
 from ginrummy_rules.play.game import Game
 from ginrummy_rules.seats import SEATS
@@ -23,7 +25,7 @@ from ginrummy_rules.view import Holding
 
 def luck_in(replay: list[ReplayedEvent]) -> tuple[Luck, list[Estimate]]:
     """Seat 1's luck, and each seat's estimate of the hand as it went on."""
-    dealt = replay[0].after
+    dealt, extra = _without_extra_card(replay[0].after)
     policy = Policy(load(), dealt.table.rules.joker_value)
     # The two hands could as well have gone to the other seats.
     (first, swapped_first), (swapped_second, second) = (
@@ -36,6 +38,8 @@ def luck_in(replay: list[ReplayedEvent]) -> tuple[Luck, list[Estimate]]:
     estimates = [Estimate(replay[0].at, 1, lead), Estimate(replay[0].at, 2, -lead)]
     draws = 0.0
     for at, event, after, choice in replay:
+        if extra and isinstance(event, Dealt):
+            event = extra
         if isinstance(event, Played) and event.action == "draw" and event.card:
             could_come = _stock(after) + (1 << event.card)
             observations = observations_of([after.view(event.seat)])
@@ -52,6 +56,20 @@ def luck_in(replay: list[ReplayedEvent]) -> tuple[Luck, list[Estimate]]:
             estimates.append(Estimate(at, choice.view.seat, float(worth)))
     unit = stakes_of(dealt.table, 1).unit
     return Luck(round(deal * unit, 2), round(draws * unit, 2)), estimates
+
+
+def _without_extra_card(dealt: Game) -> tuple[Game, Played | None]:
+    """A deal with an extra card, as an even deal and a draw."""
+    table, seat = dealt.table, dealt.table.turn
+    if not (seat and table.is_discarding):
+        return dealt, None
+    held = dealt.holdings.of(seat).held
+    card = Random(held).choice(cards_of(held))  # Not the last, since people write cards sorted.
+    even = dealt._replace(
+        table=table._replace(stock_count=table.stock_count + 1),
+        holdings=dealt.holdings.put(seat, Holding(held - (1 << card))),
+    )
+    return even, Played(seat, "draw", card)
 
 
 def _stock(game: Game) -> int:

@@ -94,7 +94,7 @@ def _reviewed(hand: ReplayedHand, found: dict[_Key, Any], record: Record) -> Han
             (table, seat, _), view = choice.view, choice.view
             assert seat
             turn = 1 + sum(play == Played(seat, "discard", play.card) for play in table.history)
-            upcard = None if view.drawn else table.pile[-1]
+            upcard = None if table.is_discarding else table.pile[-1]
             place = (game, number, replayed.at, turn, seat)
             decisions.append(Decision(*place, view.cards, upcard, choice.move, *verdict))
     last = replay[-1].event

@@ -56,7 +56,7 @@ def _roll_out(
         hands = _dealt(view, observations, worlds)
         rows, moves = np.arange(samples), np.full(samples, as_number(move))
         # The discard that follows a draw or take belongs to the turn being judged.
-        turn = np.full(samples, 0 if view.drawn else -1)
+        turn = np.full(samples, 0 if view.table.is_discarding else -1)
         while True:
             _play(hands, rows, moves)
             rows = hands.playing()

@@ -12,6 +12,7 @@ from ginrummy_rules.notation.cards import parse_card, parse_cards
 VERBS = ("pass", "take", "draw", "discard", "knock", "biggin", "show", "resign")
 
 _VERB = re.compile(r"\s*(pass|take|draw|discard|knock|big[\s_-]*gin|show|resign)", re.I | re.A)
+_BRACKETED = re.compile(r"[(\[{]([^/()\[\]{}]*+)[)\]}]")
 _WHOLE_WORD = re.compile(r"[^\s:]*")
 
 
@@ -59,7 +60,9 @@ def spell_move(move: Move) -> str:
 
 
 def parse_melds(text: str) -> Melds:
-    return tuple(meld for part in text.split("/") if (meld := parse_cards(part)))
+    """Groups that `/` parts, or that stand in brackets of their own."""
+    parted = _BRACKETED.sub(lambda it: f"/{it[1]}/" if len(parse_cards(it[1])) > 2 else it[0], text)
+    return tuple(meld for part in parted.split("/") if (meld := parse_cards(part)))
 
 
 def spell_melds(melds: Melds) -> str:

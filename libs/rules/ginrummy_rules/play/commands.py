@@ -41,6 +41,7 @@ class EnterScore:
     points: Pair[int]
     end: End | None = None
     dealer: Seat | None = None
+    doubled: bool = False  # The points are doubled already, but any extra boxes are not.
 
 
 Command = Play | Timeout | Halt | Deal | EnterScore

@@ -18,7 +18,7 @@ from ginrummy_rules.events import (
 from ginrummy_rules.moves import BigGin, Discard, Draw, Join, Knock, Move, Pass, Resign, Show, Take
 from ginrummy_rules.options import Rules
 from ginrummy_rules.play.commands import Command, Deal, EnterScore, Halt, Play, Timeout
-from ginrummy_rules.play.dealing import check_layout, dealt
+from ginrummy_rules.play.dealing import check_layout, dealt, dealt_from
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.play.legality import check_discard, check_turn, defence_for, knock_for
 from ginrummy_rules.play.shuffle import (
@@ -26,7 +26,6 @@ from ginrummy_rules.play.shuffle import (
     commitment_to,
     draw_for_deal,
     first_dealer,
-    layout_of,
 )
 from ginrummy_rules.scoring.ending import Cause, Ending
 from ginrummy_rules.scoring.showdown import End, outcome
@@ -55,7 +54,7 @@ def decide(game: Game, command: Command) -> list[Event]:
             return _leave(game, "host", command.seat)
         case Deal():
             _check_dealer(game, command.dealer)
-            check_layout(command.layout, game.table.rules)
+            check_layout(command.layout, command.dealer, game.table.rules)
             return [dealt(command.layout, command.dealer, game.table.rules)]
         case EnterScore():
             return _enter_score(game, command)
@@ -113,11 +112,7 @@ def _join(game: Game, seat: Seat, contribution: bytes) -> list[Event]:
         return [joined]
     draws, rules = draw_for_deal(game.seed), game.table.rules
     dealer = first_dealer(draws)
-    return [
-        joined,
-        DrewForDeal(draws, dealer),
-        dealt(layout_of(game.seed, 1, rules), dealer, rules),
-    ]
+    return [joined, DrewForDeal(draws, dealer), dealt_from(game.seed, 1, dealer, rules)]
 
 
 def _resign(game: Game, seat: Seat) -> list[Event]:
@@ -177,12 +172,15 @@ def _defend(game: Game, seat: Seat, move: Show) -> list[Event]:
         multiplier=table.hand.multiplier,
     )
     points = Pair(knocker_points, knocker_points).put(seat, defender_points)
-    return [Defended(seat, defence), *_end_hand(game, end, points, table.hand.dealer)]
+    ended = _end_hand(game, end, points, table.hand.dealer, table.hand.multiplier > 1)
+    return [Defended(seat, defence), *ended]
 
 
-def _end_hand(game: Game, end: End | None, points: Pair[int], dealer: Seat | None) -> list[Event]:
+def _end_hand(
+    game: Game, end: End | None, points: Pair[int], dealer: Seat | None, doubled: bool = False
+) -> list[Event]:
     rules = game.table.rules
-    line = game.table.score.line_for(end, points, rules)
+    line = game.table.score.line_for(end, points, rules, doubled)
     dealer = _next_dealer(dealer, line.winner, rules)
     ended = HandEnded(line, dealer)
     score = game.table.score.adding(line)
@@ -193,7 +191,7 @@ def _end_hand(game: Game, end: End | None, points: Pair[int], dealer: Seat | Non
     if not game.seed.secret:
         return [ended]
     assert dealer
-    return [ended, dealt(layout_of(game.seed, len(score.hands) + 1, rules), dealer, rules)]
+    return [ended, dealt_from(game.seed, len(score.hands) + 1, dealer, rules)]
 
 
 def _next_dealer(dealer: Seat | None, winner: Seat | None, rules: Rules) -> Seat | None:
@@ -220,6 +218,7 @@ def _enter_score(game: Game, entered: EnterScore) -> list[Event]:
     if entered.end and (entered.end in ("push", "dead")) == any(entered.points):
         scores = "scores nothing" if any(entered.points) else "scores for one player"
         raise IllegalMove("BAD_SCORE", f"A hand whose end is {entered.end} {scores}.")
-    return _end_hand(
-        game, entered.end, entered.points, entered.dealer or game.table.setting.next_dealer
-    )
+    if entered.doubled and not game.table.rules.spades_double:
+        raise IllegalMove("BAD_SCORE", "No hand scores double in these rules.")
+    dealer = entered.dealer or game.table.setting.next_dealer
+    return _end_hand(game, entered.end, entered.points, dealer, entered.doubled)

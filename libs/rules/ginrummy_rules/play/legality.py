@@ -48,7 +48,7 @@ def choices(view: View) -> list[Choice]:
         return [Choice(Join())]
     if seat is None or table.turn != seat:
         return []
-    if table.phase in ("discard", "last_knock"):
+    if table.is_discarding:
         return _ways_to_end_turn(view)
     if table.phase == "defence":
         melds, layoffs, _, deadwood = defence_for(view, Show())
@@ -97,6 +97,8 @@ def check_turn(view: View, move: Move) -> None:
         raise IllegalMove("NOT_YOUR_TURN", "It is not your turn.")
     kinds, instead = _PHASES[table.phase]
     if not isinstance(move, kinds):
+        if table.is_discarding and not table.history:
+            instead = "You were dealt an extra card, so start by discarding or knocking."
         raise IllegalMove("WRONG_PHASE", instead)
     taking_last = table.phase == "last_discard" and isinstance(move, Take)
     if taking_last and not _could_knock_with_last_discard(view):
@@ -128,14 +130,21 @@ def knock_for(view: View, move: Knock | BigGin) -> Arrangement:
         raise IllegalMove("BAD_MELD", f"{move.card} cannot be both discarded and melded.")
     else:
         knock = shown(held - (1 << move.card), move.melds, rules)
-    check_limit(knock.deadwood, limit, f"Knocking with {move.card} leaves")
+    check_limit(knock.deadwood, limit, f"Knocking with {move.card} leaves", rules)
     return knock
 
 
-def check_limit(deadwood: int, limit: int, lead: str) -> None:
+def check_limit(deadwood: int, limit: int, lead: str, rules: Rules) -> None:
     if deadwood > limit:
         needed = f"the knock limit is {limit}" if limit else "only gin ends this hand"
-        raise IllegalMove("OVER_KNOCK_LIMIT", f"{lead} {deadwood} deadwood, and {needed}.")
+        hint = knock_on_ten_hint(deadwood, limit, rules)
+        raise IllegalMove("OVER_KNOCK_LIMIT", f"{lead} {deadwood} deadwood, and {needed}.{hint}")
+
+
+def knock_on_ten_hint(deadwood: int, limit: int, rules: Rules) -> str:
+    """Most people learned to knock on ten, and the default rules do not allow it."""
+    is_near = (deadwood, limit, rules.knock_limit) == (10, 9, 9)
+    return " The standard rules allow 10; in a terminal, use --rules standard." * is_near
 
 
 def defence_for(view: View, move: Show) -> Defence:

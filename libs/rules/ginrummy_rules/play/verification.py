@@ -20,11 +20,11 @@ from ginrummy_rules.events import (
 )
 from ginrummy_rules.moves import Join, Resign, Show
 from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
-from ginrummy_rules.play.dealing import dealt
+from ginrummy_rules.play.dealing import dealt_from
 from ginrummy_rules.play.decide import create, decide
 from ginrummy_rules.play.game import Game, evolve, play_from_event
 from ginrummy_rules.play.legality import defence_for
-from ginrummy_rules.play.shuffle import Seed, commitment_to, layout_of
+from ginrummy_rules.play.shuffle import Seed, commitment_to
 from ginrummy_rules.seats import SEATS, Pair
 
 
@@ -83,7 +83,7 @@ def _compare_deals(created: Created, events: Sequence[Event], revealed: Revealed
     seed, rules = Seed(created.game_id, revealed.secret, revealed.contributions), created.rules
     deals = [event for event in events if isinstance(event, Dealt)]
     for number, found in enumerate(deals, 1):
-        due = dealt(layout_of(seed, number, rules), found.dealer, rules)
+        due = dealt_from(seed, number, found.dealer, rules)
         if difference := _deal_difference(due, found):
             return Verification(number - 1, f"Hand {number}: {difference}.")
     return Verification(len(deals))
@@ -150,7 +150,8 @@ def _difference(game: Game, expected: Event | None, found: Event) -> str | None:
             fair = checked.deadwood == defence.deadwood == best.deadwood
             return None if fair else f"seat {seat}'s deadwood should be {best.deadwood}"
         case HandEnded(score), HandEnded() if score != found.score:
-            return f"the rules score it {list(score.points)} ({score.end})"
+            boxes = ", with its extra boxes doubled" * score.boxes_doubled
+            return f"the rules score it {list(score.points)} ({score.end}){boxes}"
         case _:
             return "what happened is not what the rules give"
 

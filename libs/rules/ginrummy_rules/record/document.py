@@ -1,15 +1,19 @@
-"""From a file's bytes, however it was saved, to TOML's tables."""
+"""From a record's text to TOML's tables, and back from a key to its line."""
 
 import re
 import tomllib
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import reduce
+from operator import getitem
+from typing import Any, NamedTuple
 
-from ginrummy_rules.errors import quoted
-from ginrummy_rules.record.encodings import encoding_of
-from ginrummy_rules.record.fields import BadRecord, Fields, fault
+from ginrummy_rules.errors import RulesError
+from ginrummy_rules.record.fields import BadRecord, Fields, at, fault
+from ginrummy_rules.record.syntax import syntax_fault
 
-MOST_BYTES = 16 * 2**20
+# The keys and list places that lead to a value, spelled as in the file.
+KeyPath = tuple[str | int, ...]
 
 # What word processors put in place of quotes and spaces.
 _TYPESET = str.maketrans("“”„‘’\u00a0\u202f\u3000", '"""\'\'   ')
@@ -20,54 +24,66 @@ _HUGE_NUMBER = re.compile(r"0[xob][0-9a-fA-F_]{1000}")
 _TOO_MANY_DIGITS = "A number in the file has too many digits."
 # What surrounds a record copied from a chat or a web page.
 _FENCE = re.compile(r"^```\w*$", re.M)
-_POSITION = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.S)
+_BESIDE, _INSIDE = "key-on-line-", "heading-on-line-"
 
 
-def bytes_at(path: Path) -> bytes:
-    """A file's bytes, up to one past the limit."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise fault(f"The file cannot be read: {error.strerror}.") from None
+class Document(NamedTuple):
+    text: str
+    tables: Fields
+
+    @contextmanager
+    def at_key(self, path: KeyPath) -> Iterator[None]:
+        """Adds the key's line to any refusal from within."""
+        try:
+            yield
+        except RulesError:
+            with at(f"line {self._line_of(path)}"):
+                raise
+
+    def _line_of(self, path: KeyPath) -> int:
+        """tomllib keeps no lines, so the text is read again with a mark beside the key's uses."""
+        key = rf"""["']?{re.escape(str(path[-1]))}["']?[ \t]*+"""
+        starts, inline = re.compile(rf"[ \t]*+{key}="), re.compile(rf"(?<=[{{,])(?=[ \t]*+{key}=)")
+        heading = re.compile(rf"[ \t]*+\[\[?(?:.*\.)?[ \t]*+{key}\]")
+        marked, uses = [], []
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if str(path[-1]) in line:
+                uses.append(number)
+                mark = f"{_BESIDE}{number} = 0"
+                line = f"{mark}\n" * bool(starts.match(line)) + inline.sub(f"{mark},", line)
+                line += f"\n{_INSIDE}{number} = 0" * bool(heading.match(line))
+            marked.append(line)
+        with suppress(tomllib.TOMLDecodeError, LookupError):
+            table: Any = reduce(getitem, path[:-1], tomllib.loads("\n".join(marked)))
+            inner = table[path[-1]]
+            inner = inner[0] if isinstance(inner, list) and inner else inner
+            for keys, mark in ((table, _BESIDE), (inner, _INSIDE)):
+                for name in keys if isinstance(keys, dict) else ():
+                    if found := re.fullmatch(rf"{mark}(\d{{1,9}})", name):
+                        return int(found[1])
+        return uses[0] if uses else 1
 
 
-def parse_document(data: bytes) -> Fields:
-    if len(data) > MOST_BYTES:
-        raise fault(f"The file is too large: a record is at most {MOST_BYTES >> 20} MB.")
-    text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff").rstrip("\x1a")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if not text.strip():
-        raise fault("The file is empty.")
-    if "\0" in text:
-        raise fault("The file is not text, or is cut short; save the record as plain text.")
+def parse_document(text: str) -> Document:
     if _DEEP_KEY.search(text):
         raise fault("The file's keys are nested too deeply for a record.")
     if _HUGE_NUMBER.search(text):
         raise fault(_TOO_MANY_DIGITS)
     try:
-        return _tables(text)
+        return _document(text)
     except BadRecord:
-        if (straightened := _FENCE.sub("", text.translate(_TYPESET))) != text:
-            with suppress(BadRecord):
-                return _tables(straightened)
-        raise
+        straightened = _FENCE.sub("", text.translate(_TYPESET))
+        if straightened == text:
+            raise
+    return _document(straightened)
 
 
-def _tables(text: str) -> Fields:
+def _document(text: str) -> Document:
     try:
-        return tomllib.loads(text)
+        return Document(text, tomllib.loads(text))
     except RecursionError:
         raise BadRecord("BAD_RECORD", "The file is nested too deeply for a record.") from None
     except tomllib.TOMLDecodeError as error:
-        found = _POSITION.fullmatch(str(error))
-        what, line, column = found.groups() if found else (str(error), None, None)
+        raise syntax_fault(text, str(error)) from None
     except ValueError:
         raise BadRecord("BAD_RECORD", _TOO_MANY_DIGITS) from None
-    lines = text.rstrip().split("\n")
-    if line is None:
-        cause = "The file ends inside a value: it is cut short, or a quote or bracket is open."
-        raise BadRecord("BAD_RECORD", cause, (f"line {len(lines)}",))
-    written = lines[min(int(line), len(lines)) - 1].strip()
-    cause = f"{quoted(written)} is not valid TOML: {quoted(what, 100)[1:-1]}."
-    raise BadRecord("BAD_RECORD", cause, (f"line {line}", f"column {column}"))

@@ -1,7 +1,8 @@
 """The values of a parsed record, each checked for its type, and faults that name their place."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, time
 from typing import Any, TypeVar
 
 from ginrummy_rules.cards import Cards
@@ -15,6 +16,13 @@ Word = TypeVar("Word", bound=str)
 Fields = dict[str, Any]
 
 MOST_POINTS = 1_000_000
+HOW_TO_WRITE_A_DATE = (
+    "Write a date as year-month-day, as in started = 2026-03-04, or with a time as "
+    "2026-03-04T19:30:00."
+)
+
+# With the month in words, no order can be mistaken for another.
+_DATES_IN_WORDS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
 class BadRecord(RulesError):
@@ -112,6 +120,27 @@ def points(given: object) -> int:
     if type(given) is not int or not 0 <= given <= MOST_POINTS:
         raise wrong_type(f"a whole number from 0 to {MOST_POINTS:,}", given)
     return given
+
+
+def yes_or_no(given: object) -> bool:
+    if not isinstance(given, bool):
+        raise wrong_type("true or false", given)
+    return given
+
+
+def moment(given: object) -> datetime | None:
+    """A date or a time, with or without quotes. An empty text is none."""
+    if isinstance(given, date):
+        return given if isinstance(given, datetime) else datetime.combine(given, time())
+    if isinstance(given, str):
+        if not (words := given.replace(",", " ").strip()):
+            return None
+        with suppress(ValueError):
+            return datetime.fromisoformat(words)
+        for form in _DATES_IN_WORDS:
+            with suppress(ValueError):
+                return datetime.strptime(words[:80], form)
+    raise fault(f"{quoted(given)} is not a date that can be read. {HOW_TO_WRITE_A_DATE}")
 
 
 def cards(given: object) -> Cards:

@@ -12,8 +12,10 @@ from ginrummy_rules.events import Created, Dealt, Defended, Event, Knocked
 from ginrummy_rules.moves import Draw, Resign, Show, Take
 from ginrummy_rules.notation.cards import parse_card
 from ginrummy_rules.notation.moves import Written, parse_move
+from ginrummy_rules.options import spell_value
 from ginrummy_rules.pack import check_in_pack
 from ginrummy_rules.play.commands import Command, Deal, EnterScore, Play, Timeout
+from ginrummy_rules.play.dealing import multiplier
 from ginrummy_rules.play.decide import decide
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.play.legality import check_turn, defence_for
@@ -59,10 +61,13 @@ def read_hand(builder: GameBuilder, hand: Fields) -> None:
         dealer = dealer or before.table.setting.next_dealer or _dealer_facing(moves)
         play.deal(hand, dealer)
     elif not (moves or points or end):
-        raise fault("A hand needs a deal, or its points.")
+        raise fault("A hand needs a deal, or its points, as in points = [60, 0].")
     kept_only_score = moves is None or "deal" not in hand
     if kept_only_score and (points or end):
-        builder.add(decide(before, EnterScore(points or Pair(0, 0), end, dealer)))
+        entered = EnterScore(points or Pair(0, 0), end, dealer, _is_doubled(hand, before))
+        builder.add(decide(before, entered))
+    elif "doubled" in hand:
+        _is_doubled(hand, before)
     for number, written in enumerate(moves or [], 1):
         shown = f" ({quoted(written)})" if isinstance(written, str) else ""
         with at(f"move {number}{shown}"):
@@ -164,6 +169,16 @@ class _HandPlay:
                 f'{best.defence.deadwood}. To keep it, put defence = "manual" under [rules].'
             )
         events[place] = Defended(seat, defence)
+
+
+def _is_doubled(hand: Fields, game: Game) -> bool:
+    stated, upcard = field(hand, "doubled", fields.yes_or_no), field(hand, "upcard", _upcard)
+    if upcard is None:
+        return bool(stated)
+    doubled = multiplier(upcard, game.table.rules) > 1
+    if stated not in (None, doubled):
+        raise fault(f"With the upcard {upcard}, these rules give doubled = {spell_value(doubled)}.")
+    return doubled
 
 
 def _upcard(given: object) -> Card | None:

@@ -1,5 +1,6 @@
 """A score pad: a match at a real table, of which only each hand's score is kept."""
 
+from ginrummy_rules.cards import pack, value
 from ginrummy_rules.errors import IllegalMove
 from ginrummy_rules.events import Event, Joined
 from ginrummy_rules.options import Rules
@@ -47,6 +48,10 @@ class Pad:
         return pad
 
     @property
+    def is_between_games(self) -> bool:
+        return len(self._settled) == len(self._games)
+
+    @property
     def games(self) -> tuple[tuple[Event, ...], ...]:
         return tuple(tuple(builder.events) for builder in self._games)
 
@@ -59,7 +64,9 @@ class Pad:
         return settle_game(self.rules, result_of(builder.game.table))
 
 
-def by_points(seat: Seat | None, points: int, end: End | None, rules: Rules) -> EnterScore:
+def by_points(
+    seat: Seat | None, points: int, end: End | None, rules: Rules, doubled: bool = False
+) -> EnterScore:
     """A hand that a seat won or, with None, that nobody did."""
     if seat is None and not points:
         return EnterScore(Pair(0, 0), end or "dead")
@@ -69,7 +76,7 @@ def by_points(seat: Seat | None, points: int, end: End | None, rules: Rules) -> 
     most = (bonus + _most_deadwood(rules)) * (2 if rules.spades_double else 1)
     if not 1 <= points <= most:
         raise IllegalMove("BAD_SCORE", f"A hand scores 1 to {most} in these rules, not {points}.")
-    return EnterScore(Pair(0, 0).put(seat, points), end)
+    return EnterScore(Pair(0, 0).put(seat, points), end, doubled=doubled)
 
 
 def by_deadwood(
@@ -81,13 +88,11 @@ def by_deadwood(
     if big_gin and (deadwood or not rules.big_gin_bonus):
         why = "Big gin leaves no deadwood." if deadwood else "These rules have no big gin."
         raise IllegalMove("NO_BIG_GIN", why)
-    if doubled and not rules.spades_double:
-        raise IllegalMove("BAD_SCORE", "No hand scores double in these rules.")
     if defence > (most := _most_deadwood(rules)):
         raise IllegalMove("BAD_SCORE", f"A hand holds at most {most} deadwood, not {defence}.")
-    check_limit(deadwood, rules.knock_limit, "The knocker has")
+    check_limit(deadwood, rules.knock_limit, "The knocker has", rules)
     end, won, lost = outcome(deadwood, defence, rules, big_gin=big_gin, multiplier=1 + doubled)
-    return EnterScore(Pair(won, won).put(other(knocker), lost), end)
+    return EnterScore(Pair(won, won).put(other(knocker), lost), end, doubled=doubled)
 
 
 def _new_game(number: int, rules: Rules) -> GameBuilder:
@@ -97,4 +102,5 @@ def _new_game(number: int, rules: Rules) -> GameBuilder:
 
 
 def _most_deadwood(rules: Rules) -> int:
-    return 10 * rules.hand_size + rules.jokers * max(rules.joker_value - 10, 0)
+    values = sorted((value(card, rules) for card in pack(rules.jokers)), reverse=True)
+    return sum(values[: rules.hand_size])

@@ -1,50 +1,64 @@
 """Reading a record: the match, and each game's beginning and end."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime, time
-from os import PathLike
-from pathlib import Path
 
 from ginrummy_rules.errors import Malformed, quoted
 from ginrummy_rules.events import DrewForDeal, Event, Joined, Revealed
 from ginrummy_rules.moves import Resign
-from ginrummy_rules.options import Rules, as_name, option_named
+from ginrummy_rules.options import OPTIONS, Rules, as_name, option_named
 from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
 from ginrummy_rules.play.decide import create
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.shuffle import first_dealer
 from ginrummy_rules.presets import DEFAULT_PRESET, preset
 from ginrummy_rules.record import fields
-from ginrummy_rules.record.document import bytes_at, parse_document
+from ginrummy_rules.record.document import Document, parse_document
 from ginrummy_rules.record.fields import Fields, at, fault, field
 from ginrummy_rules.record.hands import GameBuilder, read_hand
 from ginrummy_rules.record.match import FORMAT, FORMAT_VERSION, Record
+from ginrummy_rules.record.spreadsheet.cells import is_spreadsheet
+from ginrummy_rules.record.stray_keys import check_keys
+from ginrummy_rules.record.text import Source, opened
 from ginrummy_rules.scoring.ending import Cause, Ending
-from ginrummy_rules.scoring.settlement import GameSheet, settle_game, settle_match
-from ginrummy_rules.seats import SEATS, Pair, Seat, other
+from ginrummy_rules.scoring.settlement import match_winner, settle_game
+from ginrummy_rules.seats import SEATS, Pair, Seat, added, other
 
 _CUT_SHORT: tuple[Cause, ...] = ("resigned", "timeout", "absent", "host")
 
 
-def read_record(source: str | PathLike[str] | bytes) -> Record:
+def read_record(source: Source) -> Record:
     """Reads a record, playing every move through the rules. Raises `BadRecord`.
 
     `source` is a file's path, its bytes, or its text, which a line break tells from a path.
     """
-    if isinstance(source, str) and "\n" in source:
-        source = source.encode(errors="replace")
-    with at("The record" if isinstance(source, bytes) else str(source)):
-        data = source if isinstance(source, bytes) else bytes_at(Path(source))
-        match = fields.table(parse_document(data))
-        if field(match, "format", _format) is None:
-            raise fault(f'This is not a record: it lacks the line format = "{FORMAT}".')
-        players = field(match, "players", fields.pair(fields.text)) or Pair("Seat 1", "Seat 2")
-        rules = field(match, "rules", _rules) or preset()
-        games = _games(field(match, "games", fields.tables("games")) or [], rules)
-        started, ended = _moment(match.get("started")), _moment(match.get("ended"))
-        match_id, bots = _label(match.get("id")), _bots(match.get("bots"))
-        return Record(players, rules, games, match_id, started, ended, bots)
+    with opened(source) as text:
+        return record_in(text)
+
+
+def record_in(text: str, change_rules: Callable[[Rules], Rules] = lambda rules: rules) -> Record:
+    if is_spreadsheet(text):
+        raise fault(
+            "This is not a record. If it is a spreadsheet's scores, `ginrummy replay` and "
+            "`ginrummy import` read it."
+        )
+    document = parse_document(text)
+    match = fields.table(document.tables)
+    has_format = field(match, "format", _format)
+    check_keys(document)
+    if not has_format:
+        raise fault(f'This is not a record: it lacks the line format = "{FORMAT}".')
+    keys = {as_name(key): key for key in document.tables}
+    players = field(match, "players", fields.pair(fields.text)) or Pair("Seat 1", "Seat 2")
+    rules = change_rules(_rules(document, keys["rules"]) if "rules" in keys else preset())
+    games = _games(field(match, "games", fields.tables("games")) or [], rules)
+    moments = []
+    for name in ("started", "ended"):
+        with document.at_key((keys.get(name, name),)):
+            moments.append(field(match, name, fields.moment))
+    match_id, bots = _label(match.get("id")), _bots(match.get("bots"))
+    return Record(players, rules, games, match_id, moments[0], moments[1], bots)
 
 
 def _format(given: object) -> str:
@@ -57,18 +71,20 @@ def _format(given: object) -> str:
     raise fault(f"{quoted(given)} is not a record's format, which is {FORMAT}.")
 
 
-def _rules(given: object) -> Rules:
-    base = field(fields.table(given), "preset", fields.text)
-    assert isinstance(given, dict)
-    changes: dict[str, object] = {}
-    for key, value in given.items():
-        if as_name(key) == "preset":
-            continue
-        name = _option_name(key)
-        if name in changes:
-            raise fault(f"The option {name} is given twice.")
-        changes[name] = value
-    return preset(DEFAULT_PRESET if base is None else base, **changes)
+def _rules(document: Document, heading: str) -> Rules:
+    with at(heading):
+        fields.table(document.tables[heading])
+    base, changes = DEFAULT_PRESET, {}
+    for key, given in document.tables[heading].items():
+        with document.at_key((heading, key)), at("rules"):
+            if as_name(key) == "preset":
+                preset(base := fields.text(given))
+            else:
+                option = OPTIONS[_option_name(key)]
+                option.check(option.read(given))
+                changes[option.name] = given
+    with at("rules"):
+        return preset(base, **changes)
 
 
 def _option_name(key: str) -> str:
@@ -87,18 +103,9 @@ def _bots(given: object) -> Pair[bool]:
     return Pair(*(each is True for each in both))
 
 
-def _moment(given: object) -> datetime | None:
-    """A time, if it is one. Anything else is somebody's note, and is ignored like unknown keys."""
-    if isinstance(given, date):
-        return given if isinstance(given, datetime) else datetime.combine(given, time())
-    return None
-
-
 def _games(games: list[object], rules: Rules) -> tuple[tuple[Event, ...], ...]:
     read: list[tuple[Event, ...]] = []
-    # The games so far as one line, so that settling after each does not add them all up again.
-    earlier = GameSheet((), None)
-    objection = None
+    carried, objection = Pair(0, 0), None
     for number, given in enumerate(games, 1):
         with at(f"game {number}"):
             if objection:
@@ -106,15 +113,20 @@ def _games(games: list[object], rules: Rules) -> tuple[tuple[Event, ...], ...]:
             builder = _game(fields.table(given), number, rules)
         read.append(tuple(builder.events))
         last = settle_game(rules, result_of(builder.game.table))
-        sheet = settle_match(rules, [earlier, last])
-        earlier = earlier._replace(totals=sheet.carried)
+        carried = added([carried, last.totals or Pair(0, 0)])
         if last.ending is None:
             objection = f"Game {number} has not ended, so no game can follow it."
-        elif sheet.status != "unfinished":
-            single = sheet.status == "finished" and not rules.match_target
-            hint = " For several games, set match_target under [rules]." if single else ""
-            objection = f"The match ended with game {number}.{hint}"
+        elif last.winner is None or match_winner(rules, last, number, carried):
+            objection = f"The match ended with game {number}."
+            if last.ending.cause == "target" and not rules.match_target:
+                objection += _how_to_add_up(len(games))
     return tuple(read)
+
+
+def _how_to_add_up(games: int) -> str:
+    if games not in OPTIONS["match_games"].allowed:
+        return " For so many games, set match_target under [rules]."
+    return f" To add up the {games} games, put match_games = {games} under [rules]."
 
 
 def _game(game: Fields, number: int, rules: Rules) -> GameBuilder:

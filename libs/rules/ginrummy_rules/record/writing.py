@@ -100,7 +100,11 @@ def _hand(events: Sequence[Event], rules: Rules, ending: Ending | None) -> Itera
     if turns := _turns(events, ending):
         yield from ("moves = [", *(f"  {', '.join(map(_value, turn))}," for turn in turns), "]")
     if ended:
-        yield from _keys(end=None if turns else ended.score.end, points=ended.score.points)
+        yield from _keys(
+            end=None if turns else ended.score.end,
+            points=ended.score.points,
+            doubled=None if dealt else ended.score.boxes_doubled or None,
+        )
 
 
 def _turns(events: Sequence[Event], ending: Ending | None) -> list[list[str]]:

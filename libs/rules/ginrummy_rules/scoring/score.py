@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ginrummy_rules.options import Rules
 from ginrummy_rules.scoring.showdown import End
-from ginrummy_rules.seats import SEATS, Pair, Seat
+from ginrummy_rules.seats import SEATS, Pair, Seat, added
 
 
 class HandScore(NamedTuple):
@@ -18,6 +18,35 @@ class HandScore(NamedTuple):
     @property
     def winner(self) -> Seat | None:
         return next((seat for seat in SEATS if self.points.of(seat)), None)
+
+    @property
+    def boxes_doubled(self) -> bool:
+        """Whether the hand earned extra boxes, and a spade doubled them."""
+        return isinstance(self, _BoxesDoubled)
+
+    def with_boxes_doubled(self, doubled: bool) -> "HandScore":
+        return (_BoxesDoubled if doubled else HandScore)(*self)
+
+    def extra_boxes(self, rules: Rules) -> int:
+        boxes = {
+            "gin": rules.gin_boxes,
+            "big_gin": rules.gin_boxes,
+            "undercut": rules.undercut_boxes,
+        }
+        return boxes.get(self.end or "", 0) * (1 + self.boxes_doubled)
+
+
+class _BoxesDoubled(HandScore):
+    """A class and not a fourth field, since programs unpack a `HandScore` into three."""
+
+    __slots__ = ()
+    __hash__ = HandScore.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _BoxesDoubled) and super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 class Column(NamedTuple):
@@ -48,7 +77,7 @@ class Score(NamedTuple):
     @property
     def points(self) -> Pair[int]:
         """Each seat's hand points, over all columns."""
-        return Pair(*(sum(column.points.of(seat) for column in self.columns) for seat in SEATS))
+        return added([column.points for column in self.columns])
 
     def adding(self, hand: HandScore) -> "Score":
         columns = list(self.columns)
@@ -57,7 +86,9 @@ class Score(NamedTuple):
                 columns[index] = columns[index].entering(winner, hand.points.of(winner))
         return Score((*self.hands, hand), tuple(columns))
 
-    def line_for(self, end: End | None, points: Pair[int], rules: Rules) -> HandScore:
+    def line_for(
+        self, end: End | None, points: Pair[int], rules: Rules, doubled: bool = False
+    ) -> HandScore:
         """The next hand's line: a win goes into each open column begun, and begins one more."""
         hand = HandScore(end, points)
         winner = hand.winner
@@ -66,7 +97,8 @@ class Score(NamedTuple):
         still_open = [i for i, column in enumerate(self.columns) if not column.closed_by(rules)]
         begun = [i for i in still_open if self.columns[i].boxes.of(winner)]
         fresh = [i for i in still_open if i not in begun]
-        return hand._replace(columns=tuple(sorted(begun + fresh[:1])))
+        hand = hand._replace(columns=tuple(sorted(begun + fresh[:1])))
+        return hand.with_boxes_doubled(doubled and hand.extra_boxes(rules) > 0)
 
     def reached_target(self, rules: Rules) -> Seat | None:
         """Once every column is closed, the seat that closed more of them."""

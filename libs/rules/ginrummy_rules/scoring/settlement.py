@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from ginrummy_rules.options import Rules
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import Column, HandScore, Score
-from ginrummy_rules.seats import SEATS, Pair, Seat, other
+from ginrummy_rules.seats import SEATS, Pair, Seat, added, other
 
 Status = Literal["unfinished", "finished", "forfeited", "aborted"]
-BonusKind = Literal["game", "box", "shutout", "shutout_double", "match"]
+BonusKind = Literal["game", "box", "extra_box", "shutout", "shutout_double", "last_column", "match"]
 
 
 class GameResult(NamedTuple):
@@ -46,8 +46,7 @@ class Sheet(NamedTuple):
     @property
     def carried(self) -> Pair[int]:
         """The totals of the settled games, added up."""
-        totals = [game.totals for game in self.games if game.totals]
-        return Pair(*(sum(each.of(seat) for each in totals) for seat in SEATS))
+        return added([game.totals for game in self.games if game.totals])
 
 
 def settle(rules: Rules, games: Sequence[GameResult]) -> Sheet:
@@ -66,6 +65,9 @@ def settle_game(rules: Rules, game: GameResult) -> GameSheet:
         for bonus in _column_bonuses(rules, game.hands, index, column, favoured)
         if bonus.points
     )
+    if rules.last_column_doubles and rules.columns == 3:
+        third = _adding(score.columns[2].points, [each for each in bonuses if each.column == 2])
+        bonuses += tuple(Bonus("last_column", s, third.of(s), 2) for s in SEATS if third.of(s))
     totals = _adding(score.points, bonuses)
     outscored = totals.of(other(favoured)) > totals.of(favoured)
     by_tally = rules.winner == "tally" and not ending.is_forfeit
@@ -80,16 +82,21 @@ def settle_match(rules: Rules, games: Sequence[GameSheet]) -> Sheet:
     last, carried = games[-1], sheet.carried
     if last.winner is None:
         return sheet._replace(status="aborted")
-    forfeited = last.ending is not None and last.ending.is_forfeit
-    if forfeited or not rules.match_target:
-        winner = last.winner
-    elif max(carried) >= rules.match_target and carried.first != carried.second:
-        winner = max(SEATS, key=carried.of)
-    else:
+    winner = match_winner(rules, last, len(games), carried)
+    if winner is None:
         return sheet
+    forfeited = last.ending is not None and last.ending.is_forfeit
     bonuses = (Bonus("match", winner, rules.match_bonus),) if rules.match_bonus else ()
     status: Status = "forfeited" if forfeited else "finished"
     return Sheet(status, sheet.games, bonuses, _adding(carried, bonuses), winner)
+
+
+def match_winner(rules: Rules, game: GameSheet, number: int, carried: Pair[int]) -> Seat | None:
+    """Who has won the match after this game, whose totals are among those carried."""
+    if not (rules.adds_up_games and game.ending and game.ending.cause == "target"):
+        return game.winner
+    is_due = number >= rules.match_games and max(carried) >= rules.match_target
+    return max(SEATS, key=carried.of) if is_due and carried.first != carried.second else None
 
 
 def _column_bonuses(
@@ -99,7 +106,11 @@ def _column_bonuses(
     yield Bonus("game", column.closed_by(rules) or favoured, rules.game_bonus, index)
     for seat in SEATS:
         yield Bonus("box", seat, rules.box_bonus * column.boxes.of(seat), index)
-    if unbeaten := _shutout(rules, [hand for hand in hands if index in hand.columns]):
+    entries = [hand for hand in hands if index in hand.columns]
+    for seat in SEATS:
+        boxes = sum(hand.extra_boxes(rules) for hand in entries if hand.winner == seat)
+        yield Bonus("extra_box", seat, rules.box_bonus * boxes, index)
+    if unbeaten := _shutout(rules, entries):
         yield Bonus("shutout", unbeaten, rules.shutout_bonus, index)
         if rules.shutout_doubles:
             yield Bonus("shutout_double", unbeaten, column.points.of(unbeaten), index)

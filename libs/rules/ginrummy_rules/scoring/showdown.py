@@ -58,7 +58,7 @@ def shown_defence(
         when = "in these rules" if rules.layoffs == "never" else "against gin"
         raise IllegalMove("BAD_LAYOFF", f"Cards cannot be laid off {when}.")
     layoffs = _placed(held_of(laid_off), knock, rules)
-    return Defence(checked, layoffs, loose, value_of(loose, rules.joker_value))
+    return Defence(checked, layoffs, loose, value_of(loose, rules))
 
 
 def _placed(offered: Held, knock: Arrangement, rules: Rules) -> tuple[LayOff, ...]:

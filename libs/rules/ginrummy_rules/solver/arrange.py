@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
-from ginrummy_rules.cards import JOKER, Card, Held, card_of, cards_of, held_of
+from ginrummy_rules.cards import JOKER, Card, Held, cards_of, held_of
 from ginrummy_rules.errors import Malformed
-from ginrummy_rules.melds import Arrangement, Meld, Melds, is_set, naturals, run_span
+from ginrummy_rules.melds import Arrangement, Meld, Melds, extenders
 from ginrummy_rules.options import Rules
 from ginrummy_rules.pack import check_in_pack
 from ginrummy_rules.solver.lookup import (
@@ -17,15 +17,27 @@ from ginrummy_rules.solver.lookup import (
 from ginrummy_rules.solver.search import Pieces, Search
 
 _HOUSE = Rules()
+_ONE_JOKER = 1 << JOKER
 MOST_ARRANGED = 20  # More than any hand; past this the search grows slow.
 
 
 def _is_plain(held: Held, rules: Rules) -> bool:
-    return not (held >> JOKER or rules.mixed_suit_runs)
+    return not (
+        held >= _ONE_JOKER
+        or rules.mixed_suit_runs
+        or rules.ace_value > 1
+        or rules.ace_runs != "low"
+    )
 
 
 def least_deadwood(held: Held, rules: Rules) -> int:
-    if held >> JOKER or rules.mixed_suit_runs:
+    # `_is_plain` written out, since calling it would add a tenth to the time.
+    if (
+        held >= _ONE_JOKER
+        or rules.mixed_suit_runs
+        or rules.ace_value > 1
+        or rules.ace_runs != "low"
+    ):
         return Search(held, rules).allow_melds().best(held)[0]
     return plain_deadwood(held)
 
@@ -103,16 +115,8 @@ class KnockMelds:
         return ~seen & (1 << JOKER) - 1 | unseen_jokers << JOKER
 
     def _extenders(self, meld: Meld) -> int:
-        first = naturals(meld)[0]
-        suits: Iterable[int] = range(4)
-        if is_set(meld):
-            ranks = [first.rank] if len(meld) == 3 else []
-        else:
-            span = run_span(meld)
-            ranks = [rank for rank in (span[0] - 1, span[-1] + 1) if 1 <= rank <= 13]
-            suits = suits if self._rules.mixed_suit_runs else [first.suit]
-        cards = held_of(card_of(rank, suit) for rank in ranks for suit in suits)
-        return (cards | 0b11 << JOKER) & self._unseen if ranks else 0
+        cards = held_of(extenders(meld, self._rules.mixed_suit_runs, self._rules.ace_runs))
+        return (cards | 0b11 << JOKER) & self._unseen if cards else 0
 
 
 def _as_melds(solved: tuple[int, Pieces]) -> tuple[int, Melds]:

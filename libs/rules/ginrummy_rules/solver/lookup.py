@@ -1,4 +1,4 @@
-"""Exact deadwood by table look-up, for holdings without jokers and with one-suit runs.
+"""Exact deadwood by table look-up, for holdings without jokers, with one-suit runs and plain aces.
 
 Runs never cross suits, so one table of 8,192 entries solves a suit. Only a rank held three or
 four times can form a set, and only those ranks need a choice.
@@ -7,7 +7,7 @@ four times can form a set, and only those ranks need a choice.
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ginrummy_rules.cards import NATURALS, SUIT_BITS, Card, Held, cards_of, value
+from ginrummy_rules.cards import NATURALS, SUIT_BITS, Card, Held, cards_of, face_value
 from ginrummy_rules.melds import Melds
 
 _Way = tuple[int, int, int, int, int]
@@ -32,7 +32,7 @@ def _suit_values() -> list[int]:
 
 
 _VALUES = _suit_values()
-_CARD_VALUES = [0, *(value(card, 0) for card in NATURALS)]
+_CARD_VALUES = [0, *map(face_value, NATURALS)]
 _IN_RUNS = [_in_runs(suit) for suit in range(SUIT_BITS + 1)]
 _RUN_DEADWOOD = [_VALUES[suit ^ melded] for suit, melded in enumerate(_IN_RUNS)]
 _ALL_ACES = 1 << 1 | 1 << 14 | 1 << 27 | 1 << 40

@@ -1,20 +1,20 @@
-"""The general solver: jokers, mixed-suit runs, lay-offs, and the choice among equal melds.
+"""The general solver: jokers, mixed suits, high aces, lay-offs, and the choice among equal melds.
 
 A holding is a vector of counters packed into an integer: one for each card (for each rank when
 suits do not matter), one for the jokers, and one for each place where cards can be laid off. A
 *piece* is a meld or a chain of lay-offs, and uses up some counters. The lowest card left is either
 loose or the first card of a piece, which gives a short recursion that is easy to remember.
-Sets and lay-offs are few, and are listed at the start. Runs with jokers are very many, so they are
-grown from the cards left at each step.
+Sets, lay-offs and runs that go on from the king to the ace are few, and are listed at the start.
+Runs with jokers are very many, so they are grown from the cards left at each step.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from ginrummy_rules.cards import JOKER, Card, Cards, Held, card_of, cards_of, value
-from ginrummy_rules.melds import Meld, is_set, naturals, run_span
+from ginrummy_rules.melds import Meld, is_set, naturals, ranks_beyond, run_span
 from ginrummy_rules.options import Rules
 
 _WIDTH = 4  # Counters stay under 8, which leaves the top bit to catch a borrow.
@@ -40,7 +40,7 @@ class Search:
     """The ways to use some cards. One search answers for any part of its holding."""
 
     def __init__(self, held: Held, rules: Rules) -> None:
-        self._mixed = rules.mixed_suit_runs
+        self._mixed, self._ace_runs = rules.mixed_suit_runs, rules.ace_runs
         self._jokers = held >> JOKER
         self._plain = sorted(naturals(cards_of(held)), key=lambda card: (card.rank, card))
         kinds = [*dict.fromkeys(map(self._kind, self._plain)), JOKER]
@@ -48,7 +48,7 @@ class Search:
         self._kinds = kinds
         self._ladders: list[list[int]] = []  # For each kind, the units of the ranks above it.
         self._longest_run = 0
-        self._values = [value(kind, rules.joker_value) for kind in kinds]
+        self._values = [value(kind, rules) for kind in kinds]
         self._pieces: list[list[Piece]] = [[] for _ in kinds]
         self._card_counters = (1 << _WIDTH * len(kinds)) - 1
         self._next_unit = self._card_counters + 1
@@ -69,6 +69,8 @@ class Search:
                 for chosen in dict.fromkeys(combinations(alike, count)):
                     for jokers in range(max(0, 3 - count), min(self._jokers, 4 - count) + 1):
                         self._allow(chosen + (JOKER,) * jokers)
+        if self._ace_runs != "low":
+            self._allow_runs_past_the_king()
         self._longest_run = longest_run
         self._ladders = [
             [self._unit.get(Card(kind + step), 0) for step in range(1, 14 - kind.rank)]
@@ -80,8 +82,8 @@ class Search:
         for onto, meld in enumerate(melds):
             first = naturals(meld)[0]
             if not is_set(meld):
-                span, suit = run_span(meld), self._kind(first).suit
-                for ranks in (range(span[0] - 1, 0, -1), range(span[-1] + 1, 14)):
+                suit = self._kind(first).suit
+                for ranks in ranks_beyond(run_span(meld), self._ace_runs):
                     self._allow_place(onto, list(self._chains(suit, ranks[:longest])))
             elif len(meld) == 3:
                 fourths = [self._kind(card) for card in self._plain if card.rank == first.rank]
@@ -147,7 +149,16 @@ class Search:
     def _counters(self, held: Held) -> int:
         return self._places + sum(self._unit[self._kind(card)] for card in cards_of(held))
 
-    def _chains(self, suit: int, ranks: range) -> Iterator[Cards]:
+    def _allow_runs_past_the_king(self) -> None:
+        _, past_the_ace = ranks_beyond(range(13, 15), self._ace_runs)
+        for ace in (card for card in self._plain if card.rank == 1):
+            lows = self._chains(ace.suit, range(13, 1, -1))
+            for low, high in product(lows, [(), *self._chains(ace.suit, past_the_ace)]):
+                # A whole suit is the ordinary run from ace to king.
+                if 2 <= len(low) + len(high) < 12:
+                    self._allow((*low[::-1], ace, *high))
+
+    def _chains(self, suit: int, ranks: Sequence[int]) -> Iterator[Cards]:
         """Every way to fill the first few of these ranks with cards held and jokers."""
         chains: list[Cards] = [()]
         for rank in ranks:

@@ -3,7 +3,6 @@
 from functools import cache
 
 from ginrummy.v1 import matchmaker_pb2 as api
-from ginrummy.v1 import rules_pb2
 from ginrummy_matchmaker.api.messages import player_message
 from ginrummy_matchmaker.matchmaker import Policy
 from ginrummy_matchmaker.players.account import HOUSE_BOTS
@@ -12,8 +11,7 @@ from ginrummy_rules.presets import DEFAULT_PRESET, PRESETS, preset
 from ginrummy_rules.rulebook import explain
 from ginrummy_service.calls import Call
 from ginrummy_wire.api_level import API_LEVEL
-from ginrummy_wire.enums import numbers_of
-from ginrummy_wire.rules import read_rules, write_rules
+from ginrummy_wire.rules import read_rules, write_option, write_rules
 
 
 def catalogue(policy: Policy, call: Call) -> api.GetCatalogueResponse:
@@ -26,7 +24,11 @@ def catalogue(policy: Policy, call: Call) -> api.GetCatalogueResponse:
         house_bots=[player_message(bot.player) for bot in HOUSE_BOTS.values()],
         api_level=API_LEVEL,
         engine_addresses=policy.advertised,
-        options=[_described(each) for each in OPTIONS.values() if each.level <= call.api_level],
+        options=[
+            _described(each, min(call.api_level, API_LEVEL))
+            for each in OPTIONS.values()
+            if call.knows(each.level)
+        ],
         public_address=policy.public_address,
         public_url=policy.public_url,
         invite_only=policy.invite_only,
@@ -41,13 +43,14 @@ def explanation(request: api.ExplainRulesRequest) -> api.ExplainRulesResponse:
 
 
 @cache
-def _described(option: Option) -> api.RuleOption:
+def _described(option: Option, level: int) -> api.RuleOption:
     message = api.RuleOption(name=option.name, title=option.title, about=option.about)
+    message.default_value = int(write_option(option.name, option.default))
     if isinstance(option.allowed, range):
         message.least, message.most = option.allowed[0], option.allowed[-1]
         return message
-    enum = rules_pb2.Rules.DESCRIPTOR.fields_by_name[option.name].enum_type
     for value in option.allowed:
-        number = numbers_of(enum)[str(value)] if enum else int(value)
-        message.values.add(number=number, title=option.title_of(value))
+        if option.level_of(value) <= level:
+            number = int(write_option(option.name, value))
+            message.values.add(number=number, title=option.title_of(value))
     return message

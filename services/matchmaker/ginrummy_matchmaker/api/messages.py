@@ -17,6 +17,8 @@ from ginrummy_matchmaker.terms import public_terms
 from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_rules import Sheet
 from ginrummy_rules.scoring.settlement import GameResult, GameSheet
+from ginrummy_wire.api_level import BONUS_LEVELS
+from ginrummy_wire.bot_levels import bot_caveat
 from ginrummy_wire.enums import is_known, number, numbers_of
 from ginrummy_wire.scores import write_sheet
 from ginrummy_wire.times import write_time
@@ -59,6 +61,7 @@ class Messages:
         sheet = Sheet("aborted", match.sheet.games) if match.is_voided else match.sheet
         if playing:
             sheet = sheet._replace(games=(*sheet.games, GameSheet(*playing)))
+        houses = [each.name for each in match.made.players if each.kind == "house_bot"]
         return club_pb2.Match(
             id=match.id,
             players=map(self.player, match.made.players),
@@ -71,10 +74,11 @@ class Messages:
             voided=match.is_voided,
             at_table=bool(match.record),
             tournament_id=match.made.tournament_id,
+            bot_caveat=bot_caveat(houses, match.rules) if houses else "",
         )
 
-    def leader(self, standing: Standing) -> club_pb2.Profile:
-        profile = profile_message(standing.totals.player, standing)
+    def leader(self, standing: Standing, level: int) -> club_pb2.Profile:
+        profile = profile_message(standing.totals.player, standing, level)
         profile.player.CopyFrom(self.player(standing.totals.player))
         profile.wins, profile.losses = (
             profile.rated_wins,
@@ -134,7 +138,8 @@ def member_message(account: Account, standing: Standing, is_online: bool) -> clu
     )
 
 
-def profile_message(player: stored.Player, standing: Standing) -> club_pb2.Profile:
+def profile_message(player: stored.Player, standing: Standing, level: int) -> club_pb2.Profile:
+    """For a caller at this API level."""
     totals, detail = standing.totals, standing.totals.detail
     return club_pb2.Profile(
         player=player_message(standing.rated(player)),
@@ -147,6 +152,8 @@ def profile_message(player: stored.Player, standing: Standing) -> club_pb2.Profi
         bonuses=[
             club_pb2.BonusTotal(kind=kind, points=min(totals.bonuses.get(word, 0), 2**32 - 1))
             for word, kind in numbers_of(score_pb2.BonusKind.DESCRIPTOR).items()
+            if word not in BONUS_LEVELS
+            or (BONUS_LEVELS[word] <= level and totals.bonuses.get(word))
         ],
         rated_wins=min(detail.rated_wins, totals.rated_matches),
         hands=detail.hands,

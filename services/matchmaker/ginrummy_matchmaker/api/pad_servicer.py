@@ -78,7 +78,7 @@ def _add(pad: Pad, hands: list[api.PadHand]) -> None:
             raise invalid("BAD_REQUEST", "A hand needs its points, or both deadwood counts.")
         try:
             pad.add(
-                by_points(points.seat or None, points.points, end, pad.rules)
+                by_points(points.seat or None, points.points, end, pad.rules, points.doubled)
                 if hand.HasField("points")
                 else by_deadwood(
                     counts.knocker,

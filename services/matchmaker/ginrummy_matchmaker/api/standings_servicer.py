@@ -1,5 +1,7 @@
 """The part of MatchmakerService that looks back: members, histories, profiles and leaders."""
 
+from functools import partial
+
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from ginrummy.v1 import club_pb2
@@ -69,7 +71,7 @@ class StandingsServicer(BaseServicer):
         )
         standing = await self._repository.load(Standing, account.id)
         return api.GetProfileResponse(
-            profile=profile_message(account.player, standing),
+            profile=profile_message(account.player, standing, call.api_level),
             head_to_head=await self._lister(call).messages(Rivalry, ids, Messages.head_to_head),
             next_page_token=token,
             ratings=() if request.page_token else await self._ratings(account, standing),
@@ -84,7 +86,8 @@ class StandingsServicer(BaseServicer):
             raise invalid("BAD_REQUEST", f"There is no kind of player numbered {request.kind}.")
         listed = leaders_index(word(club_pb2.PlayerKind, request.kind))
         ids, token = await page_of(self._matchmaker.store, listed, request, id_at=1)
-        leaders = await self._lister(call).messages(Standing, ids, Messages.leader)
+        leader = partial(Messages.leader, level=call.api_level)
+        leaders = await self._lister(call).messages(Standing, ids, leader)
         return api.ListLeadersResponse(leaders=leaders, next_page_token=token)
 
     async def _ratings(self, account: Account, standing: Standing) -> list[club_pb2.RatingPoint]:

@@ -116,7 +116,7 @@ def settling(sheet: Sheet, new_ratings: Sequence[stored.Rating]) -> stored.Entry
     game = sheet.games[-1]
     assert game.ending
     settled = stored.GameSettled(
-        hands=[stored.Hand(end=end or "", points=p, columns=c) for end, p, c in game.hands],
+        hands=map(_write_hand, game.hands),
         cause=game.ending.cause,
         seat=game.ending.seat or 0,
         game=_write_outcome(game),
@@ -149,10 +149,19 @@ def _read_outcome(
     return bonuses, Pair(*outcome.totals) if outcome.totals else None, outcome.winner or None
 
 
-def _read_game(event: stored.GameSettled) -> GameSheet:
-    hands = tuple(
-        HandScore(cast(Any, hand.end or None), Pair(*hand.points), tuple(hand.columns))
-        for hand in event.hands
+def _write_hand(hand: HandScore) -> stored.Hand:
+    end, points, columns = hand
+    return stored.Hand(
+        end=end or "", points=points, columns=columns, boxes_doubled=hand.boxes_doubled
     )
+
+
+def _read_hand(hand: stored.Hand) -> HandScore:
+    score = HandScore(cast(Any, hand.end or None), Pair(*hand.points), tuple(hand.columns))
+    return score.with_boxes_doubled(hand.boxes_doubled)
+
+
+def _read_game(event: stored.GameSettled) -> GameSheet:
+    hands = tuple(map(_read_hand, event.hands))
     ending = Ending(cast(Any, event.cause), event.seat or None)
     return GameSheet(hands, ending, *_read_outcome(event.game))

@@ -98,7 +98,7 @@ def check_report(tournament: Tournament, report: Report) -> None:
     if max(totals, default=0) > MOST_POINTS:
         raise invalid("BAD_RESULT", f"A total is at most {MOST_POINTS:,}.")
     rules = rules_of(tournament.made.terms)
-    if totals and totals[0] < totals[1] and (rules.winner == "tally" or rules.match_target):
+    if totals and totals[0] < totals[1] and (rules.winner == "tally" or rules.adds_up_games):
         raise invalid(
             "BAD_RESULT",
             f"The winner comes first, and under these rules {totals[0]} cannot beat {totals[1]}.",

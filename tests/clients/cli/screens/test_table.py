@@ -158,7 +158,7 @@ async def test_names_are_text_on_every_screen(table):
         await north.sees(re.escape("against [b]Kd[/]"))
         north.app.clear_notifications()
         await north.click("History")
-        await north.sees("won .* by forfeit")
+        await north.sees("won by forfeit")
         await north.does("enter", re.escape(f"{name} · dealer"))
         await north.does("b", re.escape(f"{name} forfeits by resigning"))
 

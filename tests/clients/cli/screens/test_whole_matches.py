@@ -25,7 +25,7 @@ def cheapest_discard(text):
 async def test_a_newcomer_plays_a_whole_match_by_keyboard_from_the_lobby(capsys):
     async with at_screens(Intent("lobby")) as me:
         await me.does("down down down down down down enter", "Preset +house")
-        await me.press(*["down"] * 19)
+        await me.press(*["down"] * 21)
         await me.does("enter 1 enter", r"Game target +1 +\(house: 100\)")
         await me.does("escape up up up up up up up enter", r"easy \(bot\)")
         while (moment := (await me.sees(MOMENTS))[0]) != "rematch":

@@ -59,11 +59,11 @@ def fault_in(source):
             "seat 1's deal",
         ),
         ("points = [19, 0]", "[[games]]", "game 2", "Game 1 has not ended"),
-        ("game_target", "game_targit", "rules", "Did you mean 'game_target'?"),
-        ("= 50", "= 5000", "rules", "game_target must be 1 to 1000"),
+        ("game_target", "game_targit", "line 5", "Did you mean 'game_target'?"),
+        ("= 50", "= 5000", "line 5, rules", "game_target must be 1 to 1000"),
         ("ginrummy/1", "ginrummy/2", "format", "'ginrummy/2' is newer"),
         ('format = "ginrummy/1"', "", "", "This is not a record"),
-        ("dealer = 2", "dealer 2", "line 10, column 8", "is not valid TOML"),
+        ("dealer = 2", "dealer 2", "line 10, column 8", "For example: dealer = 1."),
     ],
 )
 def test_a_fault_names_the_file_the_place_and_the_cause(tmp_path, old, new, place, cause):

@@ -46,13 +46,13 @@ def held_groups(cards: Cards, rules: Rules, order: Order) -> Groups:
 def melded_groups(melds: Melds, laid_off: Cards, loose: Cards, rules: Rules) -> Groups:
     groups = [Group(meld, "set" if is_set(meld) else "run") for meld in melds]
     groups.append(Group(laid_off, "laid off"))
-    groups.append(Group(_by_rank(loose), f"deadwood {value_of(loose, rules.joker_value)}"))
+    groups.append(Group(_by_rank(loose), f"deadwood {value_of(loose, rules)}"))
     return tuple(group for group in groups if group.cards)
 
 
 def hidden_groups(table: Table, seat: Seat, with_taken: bool = True) -> Groups:
     """A hand as the room sees it: face down, but for the cards taken from the pile."""
-    has_drawn = table.turn == seat and table.phase in ("discard", "last_knock")
+    has_drawn = table.turn == seat and table.is_discarding
     taken = table.taken_by(seat) if with_taken else ()
     unknown = (None,) * (table.rules.hand_size + has_drawn - len(taken))
     groups = Group(unknown), Group(_by_rank(taken), "taken")

@@ -32,9 +32,10 @@ def paint_score(
             canvas.put(start + 4 * place + 4 - len(points), row, points, style)
     if len(columns) > 1:
         canvas.right(0, "   I  II III", palette.muted)
-    if carried and rules.match_target:
+    if carried and rules.adds_up_games:
         totals = f"{carried.of(near)}-{carried.of(other(near))}"
-        canvas.put(0, 3, f"Match {totals}, to {rules.match_target}", palette.muted)
+        length = f"to {rules.match_target}" if rules.match_target else f"of {rules.match_games}"
+        canvas.put(0, 3, f"Match {totals}, {length}", palette.muted)
 
 
 def paint_limit(canvas: Canvas, palette: Palette, table: Table) -> None:

@@ -63,6 +63,8 @@ class TableScreen(BaseScreen):
 
     def on_mount(self) -> None:
         self.online.keep_company(self.live, self)
+        if caveat := self.live.match.bot_caveat:
+            self.online.tell(caveat)
 
     @property
     def turn(self) -> Turn | None:
@@ -88,7 +90,7 @@ class TableScreen(BaseScreen):
         if update and update.view.table.hand.number:
             info = update.view.table.setting
             read = info.showdown if self.showdown else None
-            parts += [f"Game {info.number}"] if info.rules.match_target else []
+            parts += [f"Game {info.number}"] if info.rules.adds_up_games else []
             parts.append(f"Hand {read.hand_number if read else info.hand.number}")
         return " · ".join([*parts, short_terms(match.terms)])
 

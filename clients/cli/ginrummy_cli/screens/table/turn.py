@@ -23,6 +23,7 @@ from ginrummy_rules import (
     arrange,
 )
 from ginrummy_rules.findings import Hint
+from ginrummy_rules.play.legality import knock_on_ten_hint
 
 
 class _Question(NamedTuple):
@@ -279,6 +280,7 @@ class Turn:
             leaves = self.leaves[self.card] if self.card else min(self.leaves.values())
             which = f"Discarding {self.card}" if self.card else "Your best discard"
             self.remark = f"{which} leaves {leaves} deadwood; a knock needs {limit} or less."
+            self.remark += knock_on_ten_hint(leaves, limit, self._view.rules)
         elif isinstance(move := self.showing.move, Knock):
             self.card = move.card
             if gin_passed_up(move, self._view):

@@ -1,0 +1,1 @@
+"""An evening's scores, saved from a spreadsheet as CSV or TSV."""
