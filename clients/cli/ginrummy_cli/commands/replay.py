@@ -62,6 +62,7 @@ def replay(
             continue
         if as_json:
             emit(_json(source))
+            _warn_of_unmarked_hands(source)
             continue
         if len(matches) > 1:
             say(*[""] * (place > 0), f"== {argument} ==")
@@ -81,6 +82,14 @@ def _json(source: "LoadedMatch") -> dict[str, Any]:
     record = source.record
     more = {"bots": list(record.bots), "file": source.file}
     return sheet_json(source.sheet, record.id, record.players) | more
+
+
+def _warn_of_unmarked_hands(source: "LoadedMatch") -> None:
+    from ginrummy_cli.text.sheet import unmarked_lines
+
+    for number, game in enumerate(source.sheet.games, 1):
+        for line in unmarked_lines(game, source.record.rules):
+            warn(f"{source.title}, game {number}: {line.text}")
 
 
 def _check_narrowing(source: "LoadedMatch", game: int | None, hand: int | None) -> None:

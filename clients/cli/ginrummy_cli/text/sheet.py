@@ -67,10 +67,10 @@ def game_sheet_lines(game: GameSheet, number: int, rules: Rules, names: Pair[str
     lines = _grid(f"Game {number}", rows, rules.columns, players)
     if game.totals and rules.columns > 1:
         lines.append(Line(f"All columns: {players.each(game.totals)}."))
-    return [*lines, *_unmarked_lines(game, rules), Line(_game_result(game, players))]
+    return [*lines, *unmarked_lines(game, rules), Line(_game_result(game, players))]
 
 
-def _unmarked_lines(game: GameSheet, rules: Rules) -> list[Line]:
+def unmarked_lines(game: GameSheet, rules: Rules) -> list[Line]:
     """Names the hands that could have earned extra boxes, had their ends been written down."""
     bonuses = [rules.gin_bonus] * rules.gin_boxes + [rules.undercut_bonus] * rules.undercut_boxes
     numbers = [

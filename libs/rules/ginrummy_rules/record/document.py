@@ -4,8 +4,6 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import reduce
-from operator import getitem
 from typing import Any, NamedTuple
 
 from ginrummy_rules.errors import RulesError
@@ -54,7 +52,9 @@ class Document(NamedTuple):
                 line += f"\n{_INSIDE}{number} = 0" * bool(heading.match(line))
             marked.append(line)
         with suppress(tomllib.TOMLDecodeError, LookupError):
-            table: Any = reduce(getitem, path[:-1], tomllib.loads("\n".join(marked)))
+            table: Any = tomllib.loads("\n".join(marked))
+            for step in path[:-1]:
+                table = table[step]
             inner = table[path[-1]]
             inner = inner[0] if isinstance(inner, list) and inner else inner
             for keys, mark in ((table, _BESIDE), (inner, _INSIDE)):

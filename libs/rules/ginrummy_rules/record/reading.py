@@ -91,7 +91,9 @@ def _option_name(key: str) -> str:
     try:
         return option_named(key).name
     except Malformed as error:
-        raise fault(f"{error} If it is a new option, this needs a newer ginrummy.") from None
+        raise fault(
+            f"{error} A note goes above [rules], and a new option needs a newer ginrummy."
+        ) from None
 
 
 def _label(given: object) -> str | None:

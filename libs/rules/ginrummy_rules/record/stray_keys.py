@@ -46,7 +46,7 @@ _SECTIONS: dict[Section, dict[str, tuple[type, ...]]] = {
         "moves": (list,),
         "points": (list, int, str),
         "end": (str,),
-        "doubled": (bool,),
+        "doubled": (bool, str),
     },
 }
 _WHERE = {
@@ -77,6 +77,10 @@ def _is_number(given: object) -> bool:
     return isinstance(given, int)
 
 
+def _is_table(given: object) -> bool:
+    return isinstance(given, dict)
+
+
 def _is_list(given: object) -> bool:
     return isinstance(given, list)
 
@@ -85,6 +89,8 @@ def _is_list(given: object) -> bool:
 _OTHER_WORDS: list[tuple[str, Callable[[Any], bool], str]] = [
     ("rule ruleset rule_set variant game", _is_preset, 'preset = "{}" under [rules]'),
     ("target goal play_to played_to points_to_win", _is_number, "game_target under [rules]"),
+    ("line_bonus line box", _is_number, "box_bonus under [rules]"),
+    ("house_rules options scoring settings", _is_table, "[rules]"),
     ("names", _is_list, 'players = ["Ada", "Ben"]'),
     ("score scores pts", _is_list, "points = [60, 0], in a hand"),
     ("result outcome ending ended how type", _is_end, 'end = "{}", in a hand'),
@@ -112,7 +118,7 @@ def _slips(table: Fields, section: Section, path: KeyPath) -> Iterator[tuple[Key
         name = as_name(key)
         if name not in _SECTIONS[section]:
             if cause := _slip(name, given, section, _as_written(key, given, path)):
-                yield (*path, key), cause
+                yield (*path, key), f"{cause} If it is only a note, put # before it."
             continue
         if spellings.setdefault(name, key) != key:
             first = quoted(spellings[name])
@@ -129,13 +135,13 @@ def _slips(table: Fields, section: Section, path: KeyPath) -> Iterator[tuple[Key
 def _slip(name: str, given: object, section: Section, written: str) -> str | None:
     """Why an unknown key cannot be a note."""
     home = next((each for each, keys in _SECTIONS.items() if name in keys), None)
+    fits, meant = _BY_WORD.get(name, (None, ""))
+    if fits and fits(given):
+        return f"{written} would be ignored. Did you mean {meant.format(as_name(str(given)))}?"
     if home and not _is_note(name, given, section):
         if _kind(given) is dict and name in _HEADINGS:
             return f"{written} is in the wrong place; its heading is {_HEADINGS[name]}."
         return f"{written} belongs {_WHERE[home]}."
-    fits, meant = _BY_WORD.get(name, (None, ""))
-    if fits and fits(given):
-        return f"{written} would be ignored. Did you mean {meant.format(as_name(str(given)))}?"
     if not home and (near := _misspelt(name, given, section)):
         return f"{written} is not known here. Did you mean {near}?"
     if section == "rules":
@@ -159,7 +165,7 @@ def _is_note(name: str, given: object, section: Section) -> bool:
         return isinstance(given, int)  # A count, or a number.
     if name in ("dealer", "secret", "format", "stock"):
         return isinstance(given, str) and not given.startswith("ginrummy/")
-    return name in _ANYWHERE and not _is_end(given)
+    return name in _ANYWHERE or (name == "end" and isinstance(given, str) and not _is_end(given))
 
 
 def _misspelt(name: str, given: object, section: Section) -> str | None:
@@ -187,6 +193,7 @@ def _kind(given: object) -> type:
 def _keys_within(given: object) -> Iterator[str]:
     if isinstance(given, dict):
         yield from map(as_name, given)
+        yield from ("points" for key in ("score", "scores") if _is_list(given.get(key)))
         given = list(given.values())
     for each in given if isinstance(given, list) else ():
         yield from _keys_within(each)

@@ -53,7 +53,7 @@ def table(club, monkeypatch):
                 opponent = Opponent(south, sitting)
                 await north.sees("to sit down")
                 await opponent.joins()
-                await north.sees("Your turn")
+                await north.sees("Your turn|You can knock")
                 yield north, opponent
 
     return table

@@ -1,5 +1,6 @@
+import io
 import re
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, redirect_stdout
 
 import pytest
 
@@ -262,3 +263,45 @@ async def test_from_memory_there_are_no_aids(table):
         await south.plays("take", "discard 3h")
         await north.sees("take 3♥")
         assert "taken" not in north.text
+
+
+async def test_a_spade_doubles_the_extra_boxes_on_the_servers_sheet(table):
+    rules = preset("oklahoma", gin_boxes=2, game_target=50)
+    async with table(rules, (NORTH.replace("2d", "3c"), SOUTH, "8s 7h")) as (north, south):
+        await north.press("p")
+        await south.plays("pass")
+        await north.sees("Your turn")
+        await north.does("space", "gin")
+        await north.does("g", "You score")
+        await south.hears_out()
+        await north.does("enter", "Extra boxes +100")
+        assert (
+            "Fair deal" in north.text and south.sitting.match.sheet.games[0].hands[0].boxes_doubled
+        )
+
+
+async def test_an_extra_card_and_a_run_round_the_corner_are_played_at_the_table(table):
+    rules = preset("corner", first_draw="eleven", match_games=2)
+    async with table(rules, (NORTH.replace("Kd", "Kc"), SOUTH, "Jd")) as (north, _):
+        assert re.search(r"K♣? *.*A♣? *.*2", north.text) and "Match 0-0, of 2" in north.text
+        await north.does("n", "Discard J♦ and knock with 2 deadwood")
+
+
+async def test_a_knock_on_ten_is_pointed_to_the_standard_rules(table):
+    async with table(deal=(NORTH.replace("2d", "Jd"), SOUTH, "3c")) as (north, _):
+        await north.does("u", "Choose a card")
+        await north.does("n", r"--rules\s+standard")
+
+
+async def test_quitting_before_a_resignation_is_shown_still_tells_the_forfeit(table):
+    async with table() as (north, south):
+        (live,) = north.app.live_matches.values()
+        before = live.match
+        await live.answer(Resign())
+        await south.hears_out()
+        await north.sees("You lost by forfeit")
+        live.sitting.match = before  # As it stands until the last news has come.
+        with redirect_stdout(io.StringIO()) as printed:
+            await finish(north.app)
+    told = printed.getvalue()
+    assert "lost by forfeit" in told and "saved" not in told

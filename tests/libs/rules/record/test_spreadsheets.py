@@ -117,6 +117,16 @@ def test_ends_and_hands_without_a_score_are_kept():
     assert (ends, record.sheet.totals) == (["gin", "dead", "undercut", "dead", "knock"], (355, 78))
 
 
+def test_a_total_with_no_label_does_not_make_hand_scores_look_like_running_totals():
+    assert read_spreadsheet("a,b\n25,\n,14\n31,\n,8\n50,\n106,22\n").sheet.totals == (281, 72)
+
+
+def test_an_end_may_be_ticked_or_follow_a_name():
+    text = "north,south,Gin?,Notes\n60,,✓,\n,34,no,south undercut\n45,,-,nearly gin\n"
+    ends = [hand.end for hand in read_spreadsheet(text).sheet.games[0].hands]
+    assert ends == ["gin", "undercut", None]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
@@ -133,7 +143,13 @@ def test_ends_and_hands_without_a_score_are_kept():
         ("1,60,\n", "", "line 2: The sheet starts at hand 2"),
         ("45,\n", "45,\nTotal,115,14\n", "line 5: The total is given as 115 and 14, but"),
         ("45,\n", "45,\nBoxes,40,20\n", "line 5: These rules give no bonus of 40 and 20"),
-        ("45,\n", "45,\nHand,north,east\n1,5,\n", "line 5: 'north' is not a score"),
+        ("45,\n", "45,\nHand,north,east\n1,5,\n", "line 5: The players change"),
+        ("45,\n", "45,\nnorth v east\n1,5,\n", "line 5: The players change"),
+        ("south\n1,60,\n2,,14", "south,Notes\n1,60,\n2,,,14", "line 3: The number '14'"),
+        ("south\n1,60,", "south,Winner\n1,60,,south", "line 2: The points are not in the column"),
+        ("2,,14", ",25,,gin bonus\n2,,14", "line 3: These rules give no bonus of 25"),
+        (EVENING, "north,south\n2O,\n,14\n", "line 2: '2O' is not a score"),
+        (EVENING, "a,b\n12,\n,24\n35,\n,18\n47,\n,51\n104,\n", "line 5: As running totals"),
         ("Hand,north,south\n", "", "No row names the two players"),
         ("south\n1,60,", "south,east\n1,60,,5", "'north', 'south', 'east' all hold scores"),
         ("south", "North", "Both players are called"),

@@ -12,7 +12,9 @@ from ginrummy_rules.seats import Pair
 _HAND = re.compile(r"((hand|round|deal)s? ?)?(n|no|nr|num|number)?")
 _GAME = re.compile(r"games?( (n|no|nr|num|number))?")
 _SUM = re.compile(r"\b(totals?|running|cumulative|sum)\b")
-_NOTE = re.compile(r"dealer|dealt by|winner|won by|knocker|date|time|table|notes?|comments?")
+_NOTE = re.compile(
+    r"dealer|dealt by|winner|won by|knocker|date|time|minutes|table|notes?|comments?"
+)
 
 
 class Header(NamedTuple):
@@ -22,7 +24,7 @@ class Header(NamedTuple):
     hand: int | None
     game: int | None
     sums: Pair[int] | None  # Running totals, kept beside each hand's points.
-    named: frozenset[int]
+    titles: dict[int, str]  # Of every column that has one, in lower case.
 
 
 def header_in(rows: list[Row]) -> Header:
@@ -31,8 +33,8 @@ def header_in(rows: list[Row]) -> Header:
     for place, (row, below) in enumerate(pairwise(rows)):
         headed = [column for column, cell in enumerate(row.cells) if entry_in(cell) is None]
         under = [below.cell(column) for column in headed]
-        if sum(entry_in(cell) is not None for cell in under) > 1 and any(
-            cell and entry_in(cell) for cell in below.cells
+        if sum(map(_could_be_a_score, under)) > 1 and any(
+            cell and _could_be_a_score(cell) for cell in below.cells
         ):
             with at(f"line {row.line}"):
                 return _header(row, rows[place + 1 :])
@@ -40,6 +42,11 @@ def header_in(rows: list[Row]) -> Header:
         "No row names the two players and has scores under it. A sheet starts with a row such "
         "as: Hand, Ada, Ben."
     )
+
+
+def _could_be_a_score(cell: str) -> bool:
+    """A mistyped one too, so that the slip is refused and not the header."""
+    return entry_in(cell) is not None or bool(re.fullmatch(r"-?\d\S{1,3}|x", cell))
 
 
 def is_game_title(row: Row) -> bool:
@@ -78,7 +85,7 @@ def _header(row: Row, body: list[Row]) -> Header:
         )
     first_of = [next(iter(each), None) for each in (hand, game)]
     paired = Pair(*sums) if sums else None
-    return Header(row, names, Pair(*left), first_of[0], first_of[1], paired, frozenset(titles))
+    return Header(row, names, Pair(*left), first_of[0], first_of[1], paired, titles)
 
 
 def _holds_words(column: int, body: list[Row]) -> bool:

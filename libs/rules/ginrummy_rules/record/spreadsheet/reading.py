@@ -1,6 +1,7 @@
 """Scoring a sheet's lines, which are either each hand's points or running totals."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ginrummy_rules.options import OPTIONS, Rules
@@ -53,6 +54,9 @@ class _Attempt(NamedTuple):
 
 def _either_way(lines: list[SheetLine], rules: Rules) -> Pad:
     by_hand, running = (_attempt(lines, _Scorer(rules, each)) for each in (False, True))
+    if running.refusal and _look_like_running_totals(lines, rules):
+        cause = f"{running.refusal.cause} If the figures are not running totals, add --hand-scores."
+        raise BadRecord(running.refusal.reason, cause, running.refusal.place)
     if by_hand.pad and (not running.pad or running.pad.hands == by_hand.pad.hands):
         return by_hand.pad
     if running.pad is None:
@@ -64,6 +68,15 @@ def _either_way(lines: list[SheetLine], rules: Rules) -> Pad:
     if by_hand.pad is None and is_plain:
         return running.pad
     raise fault(f"The figures could be running totals, or each hand's score. {_WHICH}")
+
+
+def _look_like_running_totals(lines: list[SheetLine], rules: Rules) -> bool:
+    """Whether the figures climb to the target, but for one slip. Hand scores seldom do."""
+    hands = [line.figures for line in lines if line.kind == "hand"]
+    columns = [[figure for figure in column if figure] for column in zip(*hands, strict=True)]
+    steps = [now >= before for column in columns for before, now in pairwise(column)]
+    is_climbing = steps.count(True) > 3 and steps.count(False) < 2
+    return is_climbing and max(hands[-1]) >= rules.game_target and hands[-1] != added(hands[:-1])
 
 
 def _attempt(lines: list[SheetLine], scorer: "_Scorer") -> _Attempt:
@@ -131,9 +144,11 @@ class _Scorer:
             )
         gained = self._gained(line.figures) if self._is_running else line.figures
         if all(gained):
-            hint = f" Is it a total, or are these running totals? {_WHICH}" * (not self._is_running)
-            raise fault(f"Both players score in this hand, and only one can.{hint}")
+            how = "Both running totals rise" if self._is_running else "Both players score"
+            raise fault(f"{how} in this row, but a row is one hand, which only one can win.")
         seat = next((each for each in SEATS if gained.of(each)), None)
+        if line.winner and line.winner != seat:
+            raise fault("The points are not in the column of the player who is named as winner.")
         self._pad.add(by_points(seat, sum(gained), line.end, rules))
         self._points = added([self._points, gained])
         self._is_game_over, self._is_break = self._pad.is_between_games, False
@@ -153,8 +168,8 @@ class _Scorer:
             raise fault(f"The total is given as {_said(line.figures)}, but {self._due()}.")
         if line.kind == "bonus" and line.figures not in self._bonuses():
             raise fault(
-                f"These rules give no bonus of {_said(line.figures)} here. Name the table's rules "
-                "with --rules and --set."
+                f"These rules give no bonus of {_said(line.figures)} here. A bonus for gin or an "
+                "undercut belongs in its hand's score. For others, use --rules and --set."
             )
 
     def _totals(self) -> list[Pair[int]]:
