@@ -21,13 +21,18 @@ from ginrummy_bots.process_pool import run_all
 from ginrummy_rules import Move, View, preset
 from ginrummy_rules.presets import PRESETS, rules_title
 from ginrummy_rules.scoring.score import Score
+from ginrummy_wire.bot_levels import unknown_to_hard
 
 SEED = 2027  # Used for nothing but these figures.
 PAIRINGS = [
     ("hard", "medium", "eaai", 4000),
     ("hard", "easy", "eaai", 4000),
     ("medium", "easy", "eaai", 4000),
-    *(("hard", "medium", name, 1000) for name in reversed(PRESETS) if name != "eaai"),
+    *(
+        ("hard", "medium", name, 1000)
+        for name, (_, rules) in reversed(PRESETS.items())
+        if name != "eaai" and not unknown_to_hard(rules)
+    ),
 ]
 
 

@@ -7,7 +7,8 @@ from ginrummy_rules.options import as_name
 from ginrummy_rules.record.fields import HOW_TO_WRITE_A_DATE, BadRecord
 
 _POSITION = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.S)
-_TEXT_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*""")
+# A quote that is never closed takes the rest of its line, so that no line is searched twice.
+_TEXT_OR_COMMENT = re.compile(r"""(?:"(?:[^"\\\n]|\\.)*+|'[^'\n]*+)(?P<closed>["'])?|#.*""")
 _LONGEST_LOOKED_AT = 2000
 
 _HEADINGS = "A heading stands alone on its line: [rules], [[games]] or [[games.hands]]."
@@ -96,11 +97,15 @@ def _in_a_list(line: str, is_fault_at_start: bool) -> str | None:
     return 'In a list, moves go in quotes, as in "1 pass", and hands in braces.'
 
 
+def _emptied(found: re.Match[str]) -> str:
+    return "" if found[0][0] == "#" else '""' if found["closed"] else found[0][0]
+
+
 def _advice(line: str, what: str) -> str:
     for start, advice in _BY_ERROR.items():
         if what.startswith(start):
             return advice
-    bare = _TEXT_OR_COMMENT.sub(lambda it: "" if it[0][0] == "#" else '""', line).strip()
+    bare = _TEXT_OR_COMMENT.sub(_emptied, line).strip()
     advice = "Check its quotes, commas and brackets."
     for pattern, sentence in _BY_LINE.items():
         if found := re.search(pattern, bare, re.I):

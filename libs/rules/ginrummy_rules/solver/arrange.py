@@ -31,7 +31,7 @@ def _is_plain(held: Held, rules: Rules) -> bool:
 
 
 def least_deadwood(held: Held, rules: Rules) -> int:
-    # `_is_plain` written out, since calling it would add a tenth to the time.
+    # `_is_plain` written out, to save a call where the whole answer takes a microsecond.
     if (
         held >= _ONE_JOKER
         or rules.mixed_suit_runs

@@ -109,6 +109,6 @@ def _split(text: str, separator: str) -> list[Row]:
             rows.append(Row(reader.line_num, [" ".join(c.split()) for c in cells], is_after_gap))
             last = reader.line_num
     except csv.Error:
-        cause = "A cell is too long; a quote may be opened and not closed."
+        cause = "The row is too long; a quote may be opened and not closed."
         raise BadRecord("BAD_RECORD", cause, (f"line {last + 1}",)) from None
     return rows
