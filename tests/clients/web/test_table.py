@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from ginrummy_client import Clock, Terms, Update
 from ginrummy_rules import Resign, parse_cards, preset
 from ginrummy_rules.events import Dealt
-from ginrummy_rules.play import decide
+from ginrummy_rules.play import dealing
 from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.seats import Pair
 from tests.support.browser import DESKTOP
@@ -72,14 +72,14 @@ def deal(monkeypatch):
 
     def fix(first, second, stock):
         cards = [tuple(parse_cards(each)) for each in (first, second, stock)]
-        real = decide.layout_of
+        real = dealing.layout_of
 
         def layout_of(seed, number, rules):
             hands, _, rest = real(seed, number, rules)
             spare = [each for each in (*hands[0], *hands[1], *rest) if each not in sum(cards, ())]
             return Layout(Pair(*cards[:2]), None, (*cards[2], *spare))
 
-        monkeypatch.setattr(decide, "layout_of", layout_of)
+        monkeypatch.setattr(dealing, "layout_of", layout_of)
 
     return fix
 
