@@ -152,6 +152,9 @@ def test_an_end_may_be_ticked_or_follow_a_name():
         (EVENING, "a,b\n12,\n,24\n35,\n,18\n47,\n,51\n104,\n", "line 5: As running totals"),
         ("Hand,north,south\n", "", "No row names the two players"),
         ("south\n1,60,", "south,east\n1,60,,5", "'north', 'south', 'east' all hold scores"),
+        (EVENING, "north,south\n60,\n,14\n20 + 25,\n", "line 4: '20 + 25' is not a score"),
+        (EVENING, "north,south\n60,\n,about 14 points\n", "line 3: 'about 14 points' is not"),
+        ("3,45", "note,45", "line 4: 'note' is not a hand's number"),
         ("south", "North", "Both players are called"),
     ],
 )

@@ -22,6 +22,7 @@ from ginrummy_rules.seats import SEATS, Pair, Seat
 _TOTAL = re.compile(r"\b(sub ?)?(totals?|sum|final|score|points|gesamt|summe|totale|totaal|suma)\b")
 _BONUS = re.compile(r"\b(bonus|bonuses|box|boxes|lines?|shutout|game|won)\b")
 _NAMED_BONUS = re.compile(r"(gin|undercut|game|box|line|shutout) bonus")
+_REMARKS = ("winner", "won by", "date", "note", "notes")
 _AGAINST = re.compile(r"\w (v|vs|versus|against) \w")
 _ONE_PAIR = "The players change here. Keep each pair's scores in a file of their own."
 
@@ -95,8 +96,6 @@ def _line(header: Header, row: Row) -> SheetLine | None:
         _check_nothing_astray(header, row, is_empty=True)
         return None
     words = words_of(label or next(iter(others), "") * (min(header.players) > 0))
-    if words in ("winner", "won by", "date", "note", "notes"):
-        return None
     entries = list(map(checked_entry, cells))
     figures = Pair(*(entry.points for entry in entries))
     if hand_number(label) is None and (label or not end_in(words)):
@@ -133,12 +132,16 @@ def _winner(header: Header, row: Row) -> Seat | None:
 
 
 def _is_note(header: Header, row: Row) -> bool:
-    """Whether a row is a sentence, or a line ruled with dashes."""
+    """Whether a row is a remark, or a line ruled with dashes."""
     filled = [cell for cell in row.cells if cell]
     if any(entry and entry.points for entry in map(entry_in, filled)):
         return False
+    if filled[0].startswith("# ") or words_of(filled[0]) in _REMARKS:
+        return True
+    # Words with a number, under a player's name, may well be a score.
+    has_digits = any(re.search(r"\d", row.cell(column)) for column in header.players)
     is_ruled = bool(row.cell(header.hand)) and not words_of(" ".join(filled))
-    return is_ruled or filled[0].startswith("# ") or len(filled[0].split()) > 2
+    return is_ruled or (len(filled[0].split()) > 2 and not has_digits)
 
 
 def _check_nothing_astray(header: Header, row: Row, is_empty: bool) -> None:
