@@ -39,3 +39,12 @@ async def test_a_record_is_the_one_that_export_writes(club):
     assert len((await played(match_id, me)).game_ids) > 1
     record = (await club.raw()("GetRecord", request)).record
     assert record == write_record((await me.replay(match_id)).record)
+
+
+async def test_terms_that_are_sent_back_keep_a_later_option_that_is_at_its_default(club):
+    me, rules = await club.player("me"), preset("corner", ace_value=1)
+    match_id = (await me.challenge("easy", Terms(rules))).match_id
+    shown = (await club.raw()("GetMatch", request_for("GetMatch", match_id=match_id))).match.terms
+    request = request_for("CreateTicket", challenge="easy", terms=shown)
+    again = (await club.raw()("CreateTicket", request, me.token)).ticket.match_id
+    assert (shown.preset, (await me.match(again)).terms.rules) == ("corner", rules)
