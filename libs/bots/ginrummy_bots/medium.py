@@ -1,12 +1,12 @@
 """A heuristic that a person could follow: keep live outs, throw safe cards, knock with patience."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from ginrummy_bots.forced import forced_move, open_discards
 from ginrummy_bots.partners import forms_meld
-from ginrummy_bots.reading import Reading
-from ginrummy_rules import JOKER, Card, Discard, Draw, Knock, Move, Pass, Rules, Take, View
-from ginrummy_rules.cards import Held, cards_of, held_of, pack, value
+from ginrummy_bots.reading import Reading, card_values
+from ginrummy_rules import JOKER, Card, Discard, Draw, Knock, Move, Pass, Take, View
+from ginrummy_rules.cards import Held, cards_of, held_of
 from ginrummy_rules.melds import Melds
 from ginrummy_rules.solver.arrange import after_each_discard
 
@@ -79,14 +79,8 @@ def _melded(melds: Melds) -> Held:
 @lru_cache(4096)
 def _values(held: Held, joker_value: int, ace_value: int) -> list[int]:
     """Highest first."""
-    counts = _counts(joker_value, ace_value)
+    counts = card_values(joker_value, ace_value)
     return sorted([counts[card] for card in cards_of(held)], reverse=True)
-
-
-@cache
-def _counts(joker_value: int, ace_value: int) -> dict[Card, int]:
-    rules = Rules(joker_value=joker_value, ace_value=ace_value)
-    return {card: value(card, rules) for card in pack(1)}
 
 
 def _knocks(view: View, deadwood: int) -> bool:

@@ -2,10 +2,11 @@
 
 from functools import cache, lru_cache
 from itertools import combinations
+from operator import itemgetter
 
 from ginrummy_bots.partners import ALL_NATURALS, neighbours, partners
 from ginrummy_rules import JOKER, Card, Rules, View
-from ginrummy_rules.cards import NATURALS, Cards, Held, card_of, cards_of, held_of, value
+from ginrummy_rules.cards import NATURALS, Cards, Held, card_of, cards_of, held_of, pack, value
 from ginrummy_rules.melds import Meld, Melds, extenders, is_set, naturals
 from ginrummy_rules.seats import other
 
@@ -26,8 +27,8 @@ class Reading:
         for card in table.pile:  # Every card in the pile was either thrown or passed by them.
             if card != JOKER:
                 self._shunned |= neighbours(card, False, 1)
-        by_value = _by_value(view.rules.ace_value)
-        self.lowest_unseen = [points for points, card in by_value if self._unseen >> card & 1]
+        values = card_values(view.rules.joker_value, view.rules.ace_value)
+        self.lowest_unseen = [points for card, points in values.items() if self._unseen >> card & 1]
 
     def danger(self, card: Card) -> float:
         """The chance that the opponent holds two cards that meld with this one."""
@@ -54,8 +55,10 @@ class Reading:
 
 
 @cache
-def _by_value(ace_value: int) -> list[tuple[int, Card]]:
-    return sorted((value(card, Rules(ace_value=ace_value)), card) for card in NATURALS)
+def card_values(joker_value: int, ace_value: int) -> dict[Card, int]:
+    """What each card counts, lowest first. Whole rules would be slow to look up by."""
+    rules = Rules(joker_value=joker_value, ace_value=ace_value)
+    return dict(sorted(((card, value(card, rules)) for card in pack(1)), key=itemgetter(1)))
 
 
 def _lendable(meld: Meld) -> Meld:

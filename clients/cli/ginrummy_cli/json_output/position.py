@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ginrummy_cli.json_output.cards import arrangement_json, defence_json, melds_json
-from ginrummy_cli.json_output.sheet import game_json
+from ginrummy_cli.json_output.sheet import game_json, hand_json
 from ginrummy_client import DealCheck, Match, Update
 from ginrummy_rules import Choice, arrange
 from ginrummy_rules.events import Played
@@ -48,7 +48,7 @@ def update_json(match_id: str, update: Update) -> dict[str, Any]:
         "multiplier": hand.multiplier,
         "draw_for_deal": melds_json(info.draw_for_deal),
         "showdown": info.showdown and _showdown_json(info.showdown),
-        "hands": [{"end": each.end, "points": each.points} for each in table.score.hands],
+        "hands": list(map(hand_json, table.score.hands)),
         "columns": [column.points for column in table.score.columns],
         "ending": info.ending and info.ending._asdict(),
         "reserves": clocks.reserves,

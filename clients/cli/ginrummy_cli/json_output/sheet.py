@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.settlement import GameSheet, Sheet
 from ginrummy_rules.seats import Pair
 
@@ -18,9 +19,13 @@ def sheet_json(sheet: Sheet, match_id: str | None, names: Pair[str]) -> dict[str
     }
 
 
+def hand_json(hand: HandScore) -> dict[str, Any]:
+    return {"end": hand.end, "points": list(hand.points)}
+
+
 def game_json(game: GameSheet) -> dict[str, Any]:
     return {
-        "hands": [{"end": hand.end, "points": list(hand.points)} for hand in game.hands],
+        "hands": list(map(hand_json, game.hands)),
         "totals": list(game.totals) if game.totals else None,
         "winner": game.winner,
         "bonuses": [bonus._asdict() for bonus in game.bonuses],

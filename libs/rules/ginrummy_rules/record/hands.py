@@ -63,11 +63,9 @@ def read_hand(builder: GameBuilder, hand: Fields) -> None:
     elif not (moves or points or end):
         raise fault("A hand needs a deal, or its points, as in points = [60, 0].")
     kept_only_score = moves is None or "deal" not in hand
+    doubled = _is_doubled(hand, before)
     if kept_only_score and (points or end):
-        entered = EnterScore(points or Pair(0, 0), end, dealer, _is_doubled(hand, before))
-        builder.add(decide(before, entered))
-    elif "doubled" in hand:
-        _is_doubled(hand, before)
+        builder.add(decide(before, EnterScore(points or Pair(0, 0), end, dealer, doubled)))
     for number, written in enumerate(moves or [], 1):
         shown = f" ({quoted(written)})" if isinstance(written, str) else ""
         with at(f"move {number}{shown}"):

@@ -49,7 +49,7 @@ class Pad:
 
     @property
     def is_between_games(self) -> bool:
-        return len(self._settled) == len(self._games)
+        return 0 < len(self._settled) == len(self._games)
 
     @property
     def games(self) -> tuple[tuple[Event, ...], ...]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ginrummy_rules.errors import Malformed, quoted
 from ginrummy_rules.events import DrewForDeal, Event, Joined, Revealed
 from ginrummy_rules.moves import Resign
-from ginrummy_rules.options import OPTIONS, Rules, as_name, option_named
+from ginrummy_rules.options import OPTIONS, Option, Rules, as_name, option_named
 from ginrummy_rules.play.commands import Command, Halt, Play, Timeout
 from ginrummy_rules.play.decide import create
 from ginrummy_rules.play.game import result_of
@@ -80,16 +80,16 @@ def _rules(document: Document, heading: str) -> Rules:
             if as_name(key) == "preset":
                 preset(base := fields.text(given))
             else:
-                option = OPTIONS[_option_name(key)]
+                option = _option(key)
                 option.check(option.read(given))
                 changes[option.name] = given
     with at("rules"):
         return preset(base, **changes)
 
 
-def _option_name(key: str) -> str:
+def _option(key: str) -> Option:
     try:
-        return option_named(key).name
+        return option_named(key)
     except Malformed as error:
         raise fault(
             f"{error} A note goes above [rules], and a new option needs a newer ginrummy."

@@ -49,6 +49,7 @@ _SECTIONS: dict[Section, dict[str, tuple[type, ...]]] = {
         "doubled": (bool, str),
     },
 }
+_HOMES = {key: section for section, keys in reversed(_SECTIONS.items()) for key in keys}
 _WHERE = {
     "match": "at the top of the file, above any heading",
     "rules": "under [rules]",
@@ -134,7 +135,7 @@ def _slips(table: Fields, section: Section, path: KeyPath) -> Iterator[tuple[Key
 
 def _slip(name: str, given: object, section: Section, written: str) -> str | None:
     """Why an unknown key cannot be a note."""
-    home = next((each for each, keys in _SECTIONS.items() if name in keys), None)
+    home = _HOMES.get(name)
     fits, meant = _BY_WORD.get(name, (None, ""))
     if fits and fits(given):
         return f"{written} would be ignored. Did you mean {meant.format(as_name(str(given)))}?"
@@ -147,7 +148,7 @@ def _slip(name: str, given: object, section: Section, written: str) -> str | Non
     if section == "rules":
         return None  # Reading the rules refuses every unknown option.
     if held := next(filter(_SCORING.__contains__, _keys_within(given)), None):
-        home = next(each for each, keys in _SECTIONS.items() if held in keys)
+        home = _HOMES[held]
         return f"{written} is not known here, but holds {held}, which belongs {_WHERE[home]}."
     return None
 

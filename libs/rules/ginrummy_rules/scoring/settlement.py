@@ -66,9 +66,11 @@ def settle_game(rules: Rules, game: GameResult) -> GameSheet:
         if bonus.points
     )
     if rules.last_column_doubles and rules.columns == 3:
-        third = _adding(score.columns[2].points, [each for each in bonuses if each.column == 2])
+        third = with_bonuses(
+            score.columns[2].points, [each for each in bonuses if each.column == 2]
+        )
         bonuses += tuple(Bonus("last_column", s, third.of(s), 2) for s in SEATS if third.of(s))
-    totals = _adding(score.points, bonuses)
+    totals = with_bonuses(score.points, bonuses)
     outscored = totals.of(other(favoured)) > totals.of(favoured)
     by_tally = rules.winner == "tally" and not ending.is_forfeit
     winner = other(favoured) if by_tally and outscored else favoured
@@ -88,7 +90,7 @@ def settle_match(rules: Rules, games: Sequence[GameSheet]) -> Sheet:
     forfeited = last.ending is not None and last.ending.is_forfeit
     bonuses = (Bonus("match", winner, rules.match_bonus),) if rules.match_bonus else ()
     status: Status = "forfeited" if forfeited else "finished"
-    return Sheet(status, sheet.games, bonuses, _adding(carried, bonuses), winner)
+    return Sheet(status, sheet.games, bonuses, with_bonuses(carried, bonuses), winner)
 
 
 def match_winner(rules: Rules, game: GameSheet, number: int, carried: Pair[int]) -> Seat | None:
@@ -127,7 +129,7 @@ def _shutout(rules: Rules, entries: Sequence[HandScore]) -> Seat | None:
     return None
 
 
-def _adding(points: Pair[int], bonuses: Sequence[Bonus]) -> Pair[int]:
+def with_bonuses(points: Pair[int], bonuses: Sequence[Bonus]) -> Pair[int]:
     for bonus in bonuses:
         points = points.put(bonus.seat, points.of(bonus.seat) + bonus.points)
     return points

@@ -17,6 +17,7 @@ MOST_COLUMNS = 50
 
 _SEPARATORS = ",;\t"
 _RECORD_LINE = re.compile(r'^[ \t]*+(\[\[|\[rules\]|"?(format|players)"?[ \t]*+=)', re.M | re.I)
+_ROW = re.compile(rf"^[^=\n{_SEPARATORS}]*+[{_SEPARATORS}]", re.M)
 _NUMBER = re.compile(r"[+'=]?\"?(\d{1,3}(?:[,.' ]\d{3})++|\d{1,9})(?:[.,]00?)?\"?")
 _DASHES = re.compile(r"[-\u2010-\u2015\u2212]+")
 _ENDS: dict[str, End] = {
@@ -47,8 +48,7 @@ class Entry(NamedTuple):
 
 def is_spreadsheet(text: str) -> bool:
     """Whether a text is more like rows of scores than like a record."""
-    has_rows = re.search(rf"^[^=\n{_SEPARATORS}]*+[{_SEPARATORS}]", text, re.M)
-    return bool(has_rows) and not _RECORD_LINE.search(text)
+    return not _RECORD_LINE.search(text) and bool(_ROW.search(text))
 
 
 def rows_of(text: str) -> list[Row]:

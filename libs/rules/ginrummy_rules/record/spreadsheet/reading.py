@@ -13,7 +13,7 @@ from ginrummy_rules.record.spreadsheet.header import header_in
 from ginrummy_rules.record.spreadsheet.lines import SheetLine, lines_under
 from ginrummy_rules.record.text import Source, opened
 from ginrummy_rules.scoring.score import Score
-from ginrummy_rules.scoring.settlement import GameSheet
+from ginrummy_rules.scoring.settlement import GameSheet, with_bonuses
 from ginrummy_rules.seats import SEATS, Pair, added
 
 _MOST_GAMES = int(OPTIONS["match_games"].allowed[-1])
@@ -92,7 +92,7 @@ class _Scorer:
         # Unless the rules say how long a match is, it is as many games as the sheet has.
         self._pad = Pad(rules if rules.adds_up_games else replace(rules, match_games=_MOST_GAMES))
         self._points = Pair(0, 0)  # In the latest game.
-        self._is_game_over = self._is_break = False
+        self._is_break = False
         self.line = 0
 
     def scored(self, lines: list[SheetLine]) -> Pad:
@@ -114,7 +114,7 @@ class _Scorer:
 
     def _add(self, line: SheetLine) -> None:
         # A total may have no label, but then it cannot be a hand.
-        is_no_hand = (self._is_game_over and not line.starts_game) or (
+        is_no_hand = (self._pad.is_between_games and not line.starts_game) or (
             all(line.figures) and not self._is_running
         )
         if line.kind != "hand":
@@ -126,7 +126,7 @@ class _Scorer:
 
     def _add_hand(self, line: SheetLine) -> None:
         rules, games = self._rules, len(self._pad.games)
-        if self._is_game_over:
+        if self._pad.is_between_games:
             if not any(line.figures) and not (line.starts_game or line.end):
                 return
             is_marked = line.starts_game or line.follows_gap or self._is_break
@@ -151,7 +151,7 @@ class _Scorer:
             raise fault("The points are not in the column of the player who is named as winner.")
         self._pad.add(by_points(seat, sum(gained), line.end, rules))
         self._points = added([self._points, gained])
-        self._is_game_over, self._is_break = self._pad.is_between_games, False
+        self._is_break = False
         if any(stated not in (0, due) for stated, due in zip(line.sums, self._points, strict=True)):
             raise fault(f"The running totals are {_said(line.sums)}, but {self._due()}.")
 
@@ -178,7 +178,9 @@ class _Scorer:
         points = [Score.of(self._rules, game.hands).points for game in games]
         settled = [game.totals or each for game, each in zip(games, points, strict=True)]
         whole = added(settled)
-        paid = [whole.put(seat, whole.of(seat) + bonus) for seat in SEATS if self._is_game_over]
+        paid = [
+            whole.put(seat, whole.of(seat) + bonus) for seat in SEATS if self._pad.is_between_games
+        ]
         return [self._points, *points[-1:], *settled[-1:], added(points), whole, *paid]
 
     def _bonuses(self) -> list[Pair[int]]:
@@ -197,7 +199,7 @@ class _Scorer:
 
 
 def _paid(game: GameSheet, kinds: tuple[str, ...]) -> Pair[int]:
-    return added([Pair(0, 0).put(b.seat, b.points) for b in game.bonuses if b.kind in kinds])
+    return with_bonuses(Pair(0, 0), [each for each in game.bonuses if each.kind in kinds])
 
 
 def _said(figures: Pair[int]) -> str:
