@@ -10,7 +10,7 @@ RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
 RELEASE := .tools/release/bin/ginrummy
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
-.PHONY: help play web page up down test test-outside test-browser outside-tools browser-tools faults lint bench bench-club bench-tournament reference release-api format dev redis
+.PHONY: help play web page up down test test-outside test-browser outside-tools browser-tools faults lint bench bench-club bench-archive bench-parts bench-tournament reference release-api format dev redis s3
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-14s %s\n", $$1, $$2}'
@@ -28,7 +28,7 @@ up: .venv/.installed ## Start Redis and each part of a server, in the background
 down: ## Stop what `make up` started; the games stay in .run
 	@scripts/local-stack.sh down
 
-test: dev redis ## Run the tests, on real Redis and real gRPC
+test: dev redis s3 ## Run the tests, on real Redis, real gRPC and a real S3 server
 	$(PYTEST) $(ARGS)
 
 test-outside: dev redis outside-tools ## Test what needs the last release, Node, grpcurl or a clean install
@@ -43,7 +43,7 @@ outside-tools: $(RELEASE)
 browser-tools:
 	@scripts/get-browser.sh
 
-faults: dev redis ## Play a tournament and 1,450 matches through faults, and check every guarantee
+faults: dev redis s3 ## Play a tournament and 1,450 matches through faults, and check every guarantee
 	$(BIN)/python -m tests.faults.run $(ARGS)
 
 lint: dev $(WEB)/generated ## Check style, types, imports, the API and the built page
@@ -72,6 +72,14 @@ bench-club: dev ## Measure pairing, and pages in a small and a large club
 	@scripts/get-redis.sh
 	$(BIN)/python -m benchmarks.matchmaker $(ARGS)
 
+bench-archive: dev s3 ## Archive 10,000 finished matches, and measure what each costs; about 20 minutes
+	@scripts/get-redis.sh
+	$(BIN)/python -m benchmarks.archive $(ARGS)
+
+bench-parts: dev ## Measure what a match costs the matchmaker, the house bots and the coach
+	@scripts/get-redis.sh
+	$(BIN)/python -m benchmarks.parts
+
 bench-tournament: dev ## Measure pairing and seating 1,000 players, beside other games
 	@scripts/get-redis.sh
 	$(BIN)/python -m benchmarks.tournament
@@ -96,6 +104,9 @@ dev: .venv/.developing
 
 redis:
 	@scripts/get-redis.sh --or-docker
+
+s3:
+	@scripts/get-seaweedfs.sh
 
 .venv/.installed: $(SOURCES) | $(UV)
 	$(UV) sync --quiet --frozen --inexact --no-dev --compile-bytecode --python $(PYTHON)

@@ -9,7 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PUBLIC = "protos"
-STORED = ["services/coach", "services/engine", "services/matchmaker"]
+STORED = ["services/coach", "services/common", "services/engine", "services/matchmaker"]
 
 
 class BuildStubs(BuildHookInterface):

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ginrummy_app.streams import StreamReader, every_stream
+from ginrummy_matchmaker.matches.match import Match, history_index
 from ginrummy_matchmaker.upgrade import UPGRADED
+from ginrummy_service.archive.binding import binding_of
 from ginrummy_service.heartbeat import GAP_MS, heartbeat_key
 from ginrummy_service.store import open_store
 from ginrummy_service.store.contract import (
@@ -17,6 +19,7 @@ from ginrummy_service.store.contract import (
     Append,
     Conflict,
     Entry,
+    Listing,
     Store,
     StoreError,
     Tip,
@@ -31,7 +34,7 @@ class Copied(NamedTuple):
     damaged: list[str]  # A sentence for each stream that could not be read.
 
 
-async def back_up(source: Store, path: Path) -> Copied:
+async def back_up(source: Store, path: Path, without_archived: bool = False) -> Copied:
     """The file appears only once it is whole."""
     if os.path.lexists(path):  # noqa: ASYNC240
         raise StoreError(f"{path} exists already; choose a new name for the backup.")
@@ -39,7 +42,7 @@ async def back_up(source: Store, path: Path) -> Copied:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
             draft = Path(folder, "draft")
             async with await open_store(str(draft)) as target:
-                copied = await _copy(source, target)
+                copied = await _copy(source, target, without_archived)
             make_portable(draft)
             draft.rename(path)  # noqa: ASYNC240
     except OSError as error:
@@ -56,7 +59,9 @@ async def restore(source: Store, target: Store) -> Copied:
         if await _is_served(target):
             raise StoreError(f"A server is using {target.name}; stop it, restore, and start it.")
     await target.write(Write(removes=[UPGRADED]))  # The backup may be an older version's.
-    return await _copy(source, target)
+    if stale := await binding_of(target):
+        await target.write(Write(removes=[stale.listing]))
+    return await _copy(source, target, without_archived=True)
 
 
 async def _is_served(store: Store) -> bool:
@@ -68,20 +73,41 @@ async def _is_served(store: Store) -> bool:
     return any([await store.alive_since(name) for name in keys])
 
 
-async def _copy(source: Store, target: Store) -> Copied:
-    streams, entries, damaged = 0, 0, []
+async def _copy(source: Store, target: Store, without_archived: bool) -> Copied:
+    """`without_archived` copies stubs as they are, so that the copy has the same archive."""
+    streams, entries, damaged, unread_matches = 0, 0, [], set()
+    copy = partial(_copy_stream, target, without_archived)
     try:
-        async for stream, _ in every_stream(source, partial(_copy_stream, target)):
+        async for stream, _ in every_stream(source, copy):
             streams, entries = streams + 1, entries + stream.tip.version
             damaged += [str(stream.damage)] if stream.damage else []
+            if stream.lacks_start and stream.kind == Match.KIND:
+                unread_matches.add(stream.id)
     except Conflict:
         raise StoreError(f"Something else is writing to {target.name}.") from None
+    if without_archived and (binding := await binding_of(source)):
+        await _copy_histories(source, target, unread_matches)
+        await target.write(Write(puts=[binding.listing]))
     return Copied(streams, entries, damaged)
 
 
-async def _copy_stream(target: Store, stream: StreamReader) -> None:
+async def _copy_histories(source: Store, target: Store, match_ids: set[str]) -> None:
+    """A match's other listings are built by the first matchmaker on the copy, as in an upgrade."""
+    async for index in source.names("index"):
+        if index.startswith(history_index()):
+            async for members in source.every_member(index):
+                wanted = [Listing(index, each) for each in members if each.split()[1] in match_ids]
+                if wanted:
+                    await target.write(Write(puts=wanted))
+
+
+async def _copy_stream(target: Store, without_archived: bool, stream: StreamReader) -> None:
     """Writes each piece once the next is read, so that the last can carry the listings."""
-    tip, appends = START, list[Append]()
+    if without_archived and (stub := await stream.skip_archived()):
+        stub.mark = 0
+        if not await target.replace(stream.name, START, stub):
+            raise Conflict
+    tip, appends = stream.tip, list[Append]()
     async for piece in stream.pieces():
         if appends:
             await target.write(Write(appends))
@@ -93,5 +119,5 @@ async def _copy_stream(target: Store, stream: StreamReader) -> None:
         # Without this, a damaged account's name would be free, and a damaged game played again.
         spoiled = Entry(Tip(tip.version + 1, bytes(DIGEST_BYTES)), b"")
         appends.append(Append(stream.name, tip, spoiled))
-    if appends:
+    if appends or stream.listings:
         await target.write(Write(appends, stream.listings))

@@ -1,6 +1,7 @@
 """Putting the parts together in one process, and taking them down in order."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
@@ -41,6 +42,7 @@ from ginrummy_matchmaker.ids import random_match_id
 from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
 from ginrummy_matchmaker.players.lookalikes import usual_forms
 from ginrummy_matchmaker.players.names import player_id
+from ginrummy_service.archive.opening import SERVER_SECONDS, archive_of
 from ginrummy_service.heartbeat import BEAT_SECONDS, Heartbeat, repeat
 from ginrummy_service.limits import UNLIMITED
 from ginrummy_service.server import Server, check_handshake
@@ -55,6 +57,7 @@ from ginrummy_wire.transport import Address, read_authority
 ANY_PORT = Address("127.0.0.1", 0)
 SWEEP_SECONDS, PRIVATE_SWEEP_SECONDS = 0.5, 2.0  # A laptop should be left to idle.
 _MATCH_SWEEP_SECONDS = 1  # This one calls the engine, which is most of what an idle server does.
+_ARCHIVE_CHECK_SECONDS = 5
 _UPGRADE_WAIT_SECONDS = 2  # A larger store is served while it is being upgraded.
 
 
@@ -97,6 +100,7 @@ class Host:
         """Starts the services, and gives the address at which this process calls itself."""
         settings = self._settings
         self.store = await stack.enter_async_context(await open_store(settings.store))
+        await self._add_archive(stack)
         if settings.identity:
             await check_handshake(settings.identity)
         servers = [Server(settings.listen, self.usage, settings.identity, settings.share_port)]
@@ -149,6 +153,17 @@ class Host:
         servers = Servers(matchmakers, engines, read_authority(settings.ca))
         gateway = serving(settings.site(web), servers, self.signer, settings.limits, FILES)
         self.urls = await stack.enter_async_context(gateway)
+
+    async def _add_archive(self, stack: AsyncExitStack) -> None:
+        settings = self._settings
+        opening = archive_of(self.store, settings.archive, settings.private, SERVER_SECONDS)
+        if (archive := await stack.enter_async_context(opening)) and not settings.private:
+            from ginrummy_app.archiving.archiver import Archiver  # Late, as obstore is.
+
+            self._periodic[archive.check] = _ARCHIVE_CHECK_SECONDS
+            if "matchmaker" in settings.parts:
+                archiver = Archiver(archive, settings.archive_after_seconds)
+                self._periodic[archiver.run_if_due] = SWEEP_SECONDS
 
     def _add_engine(self) -> None:
         games = self.games = Games(self.store, random_secret, self._settings.private)
@@ -229,7 +244,8 @@ async def hosting(settings: Settings) -> AsyncIterator[Host]:
         yield host
 
 
-def private_settings(store: str, bots: bool = False) -> Settings:
+def private_settings(store: str, bots: bool = False, archive: str | None = None) -> Settings:
     """For one person's own use: any free port, no limits, and games that wait for ever."""
     parts = [part for part in USUAL_PARTS if bots or part != "bots"]
-    return Settings(store, parts, ANY_PORT, limits=UNLIMITED, private=True)
+    archive = archive or os.environ.get("GINRUMMY_ARCHIVE", "")  # `play` has no such flag.
+    return Settings(store, parts, ANY_PORT, limits=UNLIMITED, private=True, archive=archive)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 class _JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         # A library's message or exception could quote a request, so only ours are written out.
-        ours = record.name == "ginrummy"
+        ours = record.name.partition(".")[0] == "ginrummy"
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),

@@ -22,7 +22,7 @@ app.add_typer(admin, name="admin")
 
 def _read_secret_files() -> None:
     """Containers and service managers hand out secrets as files."""
-    for variable in ("GINRUMMY_SECRET", "GINRUMMY_STORE", "GINRUMMY_TOKEN"):
+    for variable in ("GINRUMMY_SECRET", "GINRUMMY_STORE", "GINRUMMY_ARCHIVE", "GINRUMMY_TOKEN"):
         if (path := os.environ.get(f"{variable}_FILE")) and variable not in os.environ:
             try:
                 os.environ[variable] = Path(path).read_text().strip()

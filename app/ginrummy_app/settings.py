@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from ginrummy_app.archiving.ages import USUAL_SECONDS
 from ginrummy_gateway.site import Network, Site, hostname_of
 from ginrummy_service.limits import Limits
 from ginrummy_service.reachable import reachable
@@ -44,6 +45,8 @@ class Settings:
     private: bool = False
     runs_periodic_tasks: bool = True  # Heartbeats, timeouts, pairing and settling.
     share_port: bool = False
+    archive: str = field(default="", repr=False)  # Its URL may hold keys.
+    archive_after_seconds: float = USUAL_SECONDS
 
     def __post_init__(self) -> None:
         if len(self.secret) < SHORTEST_SECRET:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import suppress
 from typing import TypeVar
 
 from ginrummy_coach import streams as coach
@@ -9,7 +10,17 @@ from ginrummy_engine import remarks
 from ginrummy_engine.positions import Position, position_after
 from ginrummy_matchmaker.matchmaker import STREAM_KINDS
 from ginrummy_matchmaker.repository import TAG, Stream
-from ginrummy_service.store.contract import START, Damaged, Entry, Listing, Store
+from ginrummy_service.store.contract import (
+    START,
+    Damaged,
+    Entry,
+    Listing,
+    Store,
+    kept_entry,
+    parts_of_name,
+    tip_of,
+)
+from ginrummy_service.stored_pb2 import Stub
 
 T = TypeVar("T")
 
@@ -22,25 +33,38 @@ class StreamReader:
     def __init__(self, store: Store, name: str, mark: int) -> None:
         self._store, self.name = store, name
         self._mark = mark if name.startswith(TAG) else None
-        self.kind, _, self.id = name.partition("}")[2].partition(":")
+        self.kind, self.id = parts_of_name(name)
         self.tip = START
         self.state: Position | Stream | None = None
         self.damage: Damaged | None = None
         self.is_cut_short = False  # What follows `tip` could not be read at all.
+        self.lacks_start = False  # Its archived entries were skipped, so it has no state.
 
     @property
     def listings(self) -> Collection[Listing]:
         """Where the indexes should list it."""
         return self.state.listings() if self.state and not self.damage else ()
 
+    async def skip_archived(self) -> Stub | None:
+        """Gives its stub, if it has one, and has `pieces` start after that."""
+        with suppress(Damaged):  # `pieces` will meet it too.
+            stub = await self._store.stub_of(self.name)
+            if stub and (self._mark is None or stub.mark <= self._mark):
+                kept = kept_entry(self.name, stub)
+                self.tip, self.lacks_start = tip_of(stub), not kept
+                self.damage = self._apply([kept], id) if kept else None
+                return stub
+        return None
+
     async def pieces(
         self, passing: Callable[[Position], object] = id
     ) -> AsyncIterator[list[Entry]]:
         """Its entries, even any that mean nothing here. `passing` sees each position of a game."""
         try:
-            async for piece in self._store.pieces(self.name, self._mark):
+            async for piece in self._store.pieces(self.name, self._mark, self.tip):
                 self.tip = piece[-1].tip
-                self.damage = self.damage or self._apply(piece, passing)
+                if not (self.damage or self.lacks_start):
+                    self.damage = self._apply(piece, passing)
                 yield piece
         except Damaged as damage:
             self.damage, self.is_cut_short = damage, True

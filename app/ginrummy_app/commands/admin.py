@@ -1,17 +1,25 @@
 """`ginrummy admin`: looking after a store, whether or not it is being served."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ginrummy_app.commands import organising
-from ginrummy_app.commands.stores import in_store, location_of
+from ginrummy_app.commands.stores import (
+    ArchiveAfter,
+    ArchiveUrl,
+    in_store,
+    location_of,
+    with_archive,
+)
 from ginrummy_cli import flags
-from ginrummy_cli.errors import Failure
+from ginrummy_cli.errors import Failure, WrongUsage
 from ginrummy_cli.output import report, warn
 
 if TYPE_CHECKING:
+    from ginrummy_app.archiving.archiver import Moved
     from ginrummy_app.backup import Copied
     from ginrummy_service.store.contract import Store
 
@@ -24,14 +32,24 @@ for command in organising.COMMANDS:
 @admin.command()
 def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new file.")],
+    without_archived: Annotated[
+        bool,
+        typer.Option(
+            "--without-archived", help="Leave out what is archived; keep the archive too."
+        ),
+    ] = False,
     store: flags.Store = None,
+    archive: ArchiveUrl = None,
     as_json: flags.Json = False,
 ) -> None:
     """Copy the store into one file. The copy is consistent, even while the store is served."""
     from ginrummy_app.backup import back_up
 
     async def copy(source: "Store") -> "tuple[Copied, str]":
-        copied = await back_up(source, file)
+        async with (
+            nullcontext() if without_archived and not archive else with_archive(source, archive)
+        ):
+            copied = await back_up(source, file, without_archived)
         if source.damage and not copied.damaged:
             warn(f"{source.name} is damaged, but no entry was lost; put {file} in its place.")
         return copied, f"from {source.name} to {file}"
@@ -60,17 +78,19 @@ def restore(
 def check(
     repair: Annotated[bool, typer.Option("--repair", help="Rebuild wrong indexes.")] = False,
     store: flags.Store = None,
+    archive: ArchiveUrl = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Check the whole store. Verifies digests, decides every game again, and compares indexes."""
+    """Check the store and its archive. Verifies digests and indexes, and decides each game."""
     from ginrummy_app import audit
     from ginrummy_cli.text.phrases import counted
 
     async def examine(opened: "Store") -> "tuple[audit.Audit, str]":
-        found = await audit.audit(opened)
-        if repair:
-            await audit.repair(opened, found)
-        return found, opened.name
+        async with with_archive(opened, archive) as used:
+            found = await audit.audit(opened)
+            if repair:
+                await audit.repair(opened, found)
+        return found, opened.name + (f" and its archive {used.objects.name}" if used else "")
 
     found, where = in_store(store, examine, read_only=not repair)
     wrong = len(found.missing) + len(found.stray)
@@ -88,6 +108,40 @@ def check(
         raise Failure(f"The store has {counted(len(found.faults), 'fault')}. {found.faults[0]}")
     if wrong and not repair:
         raise Failure(f"The indexes are wrong in {counted(wrong, 'place')}; add --repair.")
+
+
+@admin.command()
+def archive(
+    store: flags.Store = None,
+    archive: ArchiveUrl = None,
+    archive_after: ArchiveAfter = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Move what is old enough to the archive now, even while the store is served."""
+    from rich.filesize import decimal
+
+    from ginrummy_app.archiving.ages import age_seconds
+    from ginrummy_app.archiving.archiver import Archiver
+    from ginrummy_cli.progress import progress_bar
+    from ginrummy_cli.text.phrases import counted
+
+    async def move(opened: "Store") -> "tuple[Moved, str]":
+        async with with_archive(opened, archive, only_reads=False) as used:
+            assert used
+            with progress_bar("Archiving", hidden=as_json) as progress:
+                return await Archiver(used, age).run(progress), used.objects.name
+
+    if not archive:
+        raise WrongUsage("Name a folder or a bucket with --archive, or with GINRUMMY_ARCHIVE.")
+    age = age_seconds(archive_after)
+    moved, where = in_store(store, move, read_only=False)
+    words = f"Moved {counted(moved.streams, 'stream')} to {where}, in {decimal(moved.bytes)}."
+    nothing = f"Nothing more has been over for {archive_after or 'a week'}, so nothing was moved."
+    report(as_json, words if moved.streams else nothing, **moved._asdict())
+    for sentence in moved.damaged:
+        warn(sentence)
+    if moved.damaged:
+        raise Failure("What is damaged stays in the store.")
 
 
 @admin.command()

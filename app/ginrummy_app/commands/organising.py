@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ginrummy_app.commands.place import Place, with_place
-from ginrummy_app.commands.stores import location_of, missing_file, with_host
+from ginrummy_app.commands.stores import ArchiveUrl, location_of, missing_file, with_host
 from ginrummy_cli import flags
 from ginrummy_cli.output import emit, report, say, warn
 
@@ -23,10 +23,13 @@ def organiser(
     name: Who,
     remove: Annotated[bool, typer.Option("--remove", help="Make them no longer one.")] = False,
     store: flags.Store = None,
+    archive: ArchiveUrl = None,
     as_json: flags.Json = False,
 ) -> None:
     """Make a member an organiser. They can then run the club from the page."""
-    player = Place(store).run(lambda client: client.organiser.set_organiser(name, not remove))
+    player = Place(store, archive).run(
+        lambda client: client.organiser.set_organiser(name, not remove)
+    )
     words = f"{player.label} is {'no longer' if remove else 'now'} an organiser."
     report(as_json, words, name=player.name, organiser=not remove)
 
@@ -111,10 +114,11 @@ def sign_in_link(
 def reset_token(
     name: Who,
     store: flags.Store = None,
+    archive: ArchiveUrl = None,
     as_json: flags.Json = False,
 ) -> None:
     """Print a new token for a player. Their other tokens and their password stop working."""
-    token = with_host(store, lambda host: host.matchmaker.members.reset_token(name))
+    token = with_host(store, archive, lambda host: host.matchmaker.members.reset_token(name))
     report(as_json, token, name=name, token=token)
 
 

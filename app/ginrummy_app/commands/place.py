@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 import typer
 
-from ginrummy_app.commands.stores import with_host
+from ginrummy_app.commands.stores import ArchiveUrl, with_host
 from ginrummy_app.private_server import private_server
 from ginrummy_cli import flags
 from ginrummy_cli.errors import WrongUsage
@@ -32,6 +32,7 @@ Me = Annotated[
 
 class Place(NamedTuple):
     store: flags.Store = None
+    archive: ArchiveUrl = None
     server: Server = None
     me: Me = None
     ca: flags.Authority = None
@@ -51,7 +52,9 @@ class Place(NamedTuple):
 
         if self.me and not self.server:
             raise WrongUsage("--name says who you are at --server; on a store you are the host.")
-        return run(as_organiser()) if self.server else with_host(self.store, as_host, must_exist)
+        if self.server:
+            return run(as_organiser())
+        return with_host(self.store, self.archive, as_host, must_exist)
 
     def page(self, public_url: str | None) -> str:
         """The page's address; empty if it is not known."""

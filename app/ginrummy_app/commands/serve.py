@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ginrummy_app.commands.stores import ArchiveAfter, ArchiveUrl
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
 from ginrummy_cli.output import emit, say
@@ -29,6 +30,8 @@ def serve(
         typer.Argument(metavar="[engine|matchmaker|bots|gateway]", help="Default: all together."),
     ] = None,
     store: flags.Store = None,
+    archive: ArchiveUrl = None,
+    archive_after: ArchiveAfter = None,
     listen: Annotated[
         str | None, _option("listen", "HOST:PORT", f"Default: {flags.USUAL_ADDRESS}.")
     ] = None,
@@ -76,6 +79,7 @@ def serve(
 ) -> None:
     """Host a server. Separate parts share the secret in GINRUMMY_SECRET."""
     from ginrummy_app import process
+    from ginrummy_app.archiving.ages import age_seconds
     from ginrummy_app.private_server import embedded_store
     from ginrummy_app.settings import PARTS, USUAL_PARTS, Misconfigured, Settings, read_identity
     from ginrummy_app.web_settings import read_proxies, read_public_url
@@ -95,6 +99,8 @@ def serve(
         raise WrongUsage("--web is for `serve` or `serve gateway`.")
     if workers > 1 and part != "engine":
         raise WrongUsage("--workers is for `serve engine`.")
+    if archive_after and not archive:
+        raise WrongUsage("--archive-after needs --archive, which names a folder or a bucket.")
     secret = os.environ.get("GINRUMMY_SECRET", "")
     metrics_address = _addresses(metrics)[0] if metrics else None
 
@@ -129,6 +135,8 @@ def serve(
             limits=_limits(limit or []),
             invite_only=invite_only,
             members_only=members_only,
+            archive=archive or "",
+            archive_after_seconds=age_seconds(archive_after),
         )
     except Misconfigured as error:
         raise WrongUsage(error) from None

@@ -1,17 +1,40 @@
-"""Opening the store for an `admin` command."""
+"""Opening the store, and its archive, for an `admin` command."""
 
 import os
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
 
 from ginrummy_cli.errors import Failure
 
 if TYPE_CHECKING:
     from ginrummy_app.host import Host
+    from ginrummy_service.archive.reader import Archive
     from ginrummy_service.store.contract import Store
 
 T = TypeVar("T")
+
+ArchiveUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--archive",
+        metavar="s3://...|FOLDER",
+        envvar="GINRUMMY_ARCHIVE",
+        help="Where older games are kept, outside the store.",
+    ),
+]
+ArchiveAfter = Annotated[
+    str | None,
+    typer.Option(
+        "--archive-after",
+        metavar="AGE",
+        envvar="GINRUMMY_ARCHIVE_AFTER",
+        help="The age at which they move there, such as 12h. Default: 7d.",
+    ),
+]
 
 
 def location_of(store: str | None, must_exist: bool) -> str:
@@ -42,8 +65,19 @@ def in_store(
     return _run(run)
 
 
+def with_archive(
+    store: "Store", url: str | None, only_reads: bool = True
+) -> "AbstractAsyncContextManager[Archive | None]":
+    from ginrummy_service.archive.opening import COMMAND_SECONDS, archive_of
+
+    return archive_of(store, url or "", only_reads, COMMAND_SECONDS)
+
+
 def with_host(
-    store: str | None, work: "Callable[[Host], Awaitable[T]]", must_exist: bool = True
+    store: str | None,
+    archive: str | None,
+    work: "Callable[[Host], Awaitable[T]]",
+    must_exist: bool = True,
 ) -> T:
     """Works as one more replica of both services, so it needs neither them nor their secret."""
     from dataclasses import replace
@@ -51,10 +85,8 @@ def with_host(
     from ginrummy_app.host import hosting, private_settings
 
     async def run() -> T:
-        settings = replace(
-            private_settings(location_of(store, must_exist)), runs_periodic_tasks=False
-        )
-        async with hosting(settings) as host:
+        settings = private_settings(location_of(store, must_exist), archive=archive)
+        async with hosting(replace(settings, runs_periodic_tasks=False)) as host:
             await host.matchmaker.upgrade.run_if_due()
             return await work(host)
 

@@ -15,6 +15,7 @@ from ginrummy_wire.methods import path_of
 from ginrummy_wire.transport import Address, Options, open_channel
 
 CALL_SECONDS = 10
+ARCHIVE_UNAVAILABLE = "ARCHIVE_UNAVAILABLE"
 
 # What a dead, paused or draining server looks like from outside.
 _LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import ExitStack, asynccontextmanager
+from contextvars import ContextVar
 from typing import NamedTuple, TypeVar
 
 A = TypeVar("A")
@@ -14,6 +15,7 @@ TURN_SECONDS = 0.001  # Work that can stop at any point stops after this long.
 _TURNS_AT_ONCE = 4  # They overlap only in waiting for the store.
 _FETCH_SECONDS = 0.0005  # About what asking the store costs this process.
 _LOOK_SECONDS, _MOST_LOOKS = 0.003, 30
+_PLACES = ContextVar[tuple[ExitStack, ...]]("places", default=())  # Those that a task holds.
 
 
 async def give_way() -> None:
@@ -66,6 +68,27 @@ class Semaphores:
             del self._users[key], self._semaphores[key]
 
 
+@asynccontextmanager
+async def queued(*queues: tuple[Semaphores, object]) -> AsyncIterator[ExitStack]:
+    """Takes a place in each queue in turn, and keeps them until the end, or until `step_aside`."""
+    outer = _PLACES.get()
+    with ExitStack() as held:
+        for queue, key in queues:
+            await queue.acquire(key)
+            held.callback(queue.release, key)
+        _PLACES.set((*outer, held))
+        try:
+            yield held
+        finally:
+            _PLACES.set(outer)
+
+
+def step_aside() -> None:
+    """Gives up this task's places, before a wait that must hold up nobody else."""
+    for held in _PLACES.get():
+        held.close()
+
+
 class Lane:
     """Turns that together take at most a share of the loop's time, and one caller's at most half.
 
@@ -92,10 +115,7 @@ class Lane:
             (self._keys, caller.key),
             (self._places, None),
         )
-        with ExitStack() as held:
-            for queue, key in queues:
-                await queue.acquire(key)
-                held.callback(queue.release, key)
+        async with queued(*queues) as held:
             fetched = await fetch()
             started = time.monotonic()
             result = work(fetched)

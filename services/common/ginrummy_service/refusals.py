@@ -8,7 +8,14 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 
 from ginrummy_rules import IllegalMove, Malformed
-from ginrummy_service.store.contract import Corrupt, Damaged, Unavailable
+from ginrummy_service.store.contract import (
+    ArchiveUnavailable,
+    Corrupt,
+    Damaged,
+    Unavailable,
+    parts_of_name,
+)
+from ginrummy_wire.replicas import ARCHIVE_UNAVAILABLE
 
 log = logging.getLogger("ginrummy")
 
@@ -80,6 +87,11 @@ def refusal_for(error: Exception) -> Refusal:
             return invalid(error.reason, error.message)
         case IllegalMove():
             return not_now(error.reason, error.message)
+        case ArchiveUnavailable():
+            return try_again(
+                ARCHIVE_UNAVAILABLE,
+                "This is in the server's archive of older games, which it cannot reach just now.",
+            )
         case Unavailable():
             return try_again("STORE_UNAVAILABLE", "The server cannot use its store; try again.")
         case Corrupt():
@@ -88,7 +100,7 @@ def refusal_for(error: Exception) -> Refusal:
             return Refusal(StatusCode.DATA_LOSS, "DAMAGED", message)
         case Damaged():
             log.error("%s", error)
-            kind, _, name = error.stream.partition("}")[2].partition(":")
+            kind, name = parts_of_name(error.stream)
             message = f"The stored {kind} {name} cannot be read: entry {error.version} {error.why}."
             return Refusal(StatusCode.DATA_LOSS, "DAMAGED", message)
     log_unexpected(error)

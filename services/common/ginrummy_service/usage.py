@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 from cachetools import LRUCache
 
-from ginrummy_service.lanes import Caller, Lane, Semaphores
+from ginrummy_service.lanes import Caller, Lane, Semaphores, queued
 from ginrummy_service.limits import Limits, RateLimiter
 from ginrummy_service.refusals import Refusal, over_limit
 from ginrummy_service.signing import Signer
@@ -58,9 +58,8 @@ class Usage:
             raise _too_many(f"{self._limits.calls_at_once} calls at once")
         self.charge(caller)
         with self._counting(("calls", caller.key)):
-            async with (
-                self._running.holding(caller),
-                self._running_by_key.holding((caller.key, method)),
+            async with queued(
+                (self._running, caller), (self._running_by_key, (caller.key, method))
             ):
                 yield
 
@@ -73,7 +72,7 @@ class Usage:
             raise _too_many(f"{limit} reads of history at once")
         self.charge(caller)
         with self._counting(("reads", caller), ("reads", caller.key)):
-            async with self._reading.holding(caller):
+            async with queued((self._reading, caller)):
                 yield
 
     @contextmanager

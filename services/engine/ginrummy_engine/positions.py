@@ -131,12 +131,16 @@ class Position(NamedTuple):
         return [self.accepted.actor] if info.ending == Ending("resigned", None) else []
 
 
-def position_after(stream: str, position: Position | None, entry: Entry) -> Position:
-    """The game after one more entry, or with None after its first."""
+def read_command(stream: str, entry: Entry) -> AcceptedCommand:
     try:
-        accepted = decode(entry.body)
+        return decode(entry.body)
     except Unreadable as why:
         raise TooNew(stream, entry.tip.version, str(why)) from None
+
+
+def position_after(stream: str, position: Position | None, entry: Entry) -> Position:
+    """The game after one more entry, or with None after its first."""
+    accepted = read_command(stream, entry)
     if position is None:
         return Position.first(stream, entry.tip, accepted)
     return position.after(entry.tip, accepted)

@@ -44,6 +44,14 @@ def inbox_channel(player_id: str) -> str:
     return f"inbox:{player_id}"
 
 
+def read_entry(body: bytes) -> stored.Entry:
+    """Empty if it means nothing to this version."""
+    try:
+        return stored.Entry.FromString(body)
+    except DecodeError:
+        return stored.Entry()
+
+
 @dataclass(frozen=True)
 class Stream(ABC):
     """The fold of one stream. Before its first entry it does not exist, and has only an id."""
@@ -83,10 +91,7 @@ class Stream(ABC):
         return ()
 
     def reading(self, tip: Tip, body: bytes) -> Self:
-        try:
-            entry = stored.Entry.FromString(body)
-        except DecodeError:
-            entry = stored.Entry()
+        entry = read_entry(body)
         if entry.format > FORMAT:
             raise TooNew(self.name, tip.version, "was written by a newer version")
         if (state := self.after(entry)) is None:

@@ -22,7 +22,7 @@ async def work(club, monkeypatch):
     """Counts the entries that the server applies, with the game `long` in its store."""
     store, counts = (await club.host(limits=Limits(reads=3))).store, Counter()
     await store_long_game(store, "long", ENTRIES)
-    position_after, rows = loader.position_after, store._rows
+    position_after, rows = loader.position_after, store.rows
 
     def applying(*arguments):
         counts["applied"] += 1
@@ -33,7 +33,7 @@ async def work(club, monkeypatch):
         return rows(stream, first, count)
 
     monkeypatch.setattr(loader, "position_after", applying)
-    monkeypatch.setattr(store, "_rows", reading)
+    monkeypatch.setattr(store, "rows", reading)
     return counts
 
 

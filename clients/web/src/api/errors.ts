@@ -15,6 +15,7 @@ export function sentenceOf(error: unknown): string {
 export function isPassing(error: unknown): boolean {
   if (!(error instanceof ConnectError)) return false;
   const reason = reasonOf(error);
-  if (reason === "REWOUND") return false;
+  // Without its archive the server is still there, and play goes on.
+  if (reason === "REWOUND" || reason === "ARCHIVE_UNAVAILABLE") return false;
   return !reason || reason === "TOO_MANY_CALLS" || error.code === Code.Unavailable;
 }

@@ -2,16 +2,23 @@
 
 Every name starts with a `{tag}`, and all the names in one write share theirs. That is what lets
 a write be atomic on Redis Cluster.
+
+A stream's entries may have moved to the archive, and left a stub in their place. It is then read
+and written as before, and only reading those entries needs the archive.
 """
 
 import asyncio
+import contextlib
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Collection, Sequence
 from hashlib import blake2b
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Protocol, Self
+
+from google.protobuf.message import DecodeError
 
 from ginrummy_service.store.notifier import Listener, Notifier, Wake
+from ginrummy_service.stored_pb2 import Stub
 
 DIGEST_BYTES = 8
 _PAGE = 500
@@ -25,6 +32,12 @@ def notes_index(name: str, tag: str = "{notes}") -> str:
     return f"{tag}notes:{name}"
 
 
+def parts_of_name(stream: str) -> tuple[str, str]:
+    """A stream's kind and its id."""
+    kind, _, stream_id = stream.partition("}")[2].partition(":")
+    return kind, stream_id
+
+
 def holds_notes(index: str) -> bool:
     return index.partition("}")[2].startswith("notes:")
 
@@ -35,6 +48,10 @@ class StoreError(Exception):
 
 class Unavailable(StoreError):
     """The store did not answer, or cannot write now. A write may or may not have landed."""
+
+
+class ArchiveUnavailable(Unavailable):
+    """The store's archive cannot be used now. All that is not archived still can."""
 
 
 class Corrupt(StoreError):
@@ -114,12 +131,20 @@ class Write(NamedTuple):
     needs: Collection[Room] = ()
 
 
-# An entry as stored, not yet checked: its version, its digest and body together, and its mark.
-Row = tuple[int, bytes, int]
+# An entry as stored, not yet checked: its version, its digest and body together, its mark, and
+# whether the body is a stub, which stands for this entry and all before it.
+Row = tuple[int, bytes, int, bool]
+Names = Literal["stream", "unarchived", "index"]  # The second: streams with more than a stub.
+
+
+class Archived(Protocol):
+    async def rows(self, stream: str, stub: Stub, first: int, count: int) -> list[Row]:
+        """Some of the entries that a stub stands for."""
 
 
 class Store(ABC):
     name: str  # Where it is, fit for a log.
+    archived: Archived | None = None
 
     def __init__(self) -> None:
         self.notifier = Notifier()
@@ -169,13 +194,16 @@ class Store(ABC):
 
         With a `mark`, counted writes made since it are left out.
         """
-        rows = await self._rows(stream, max(after.version, 1), limit + bool(after.version))
+        first, count = max(after.version, 1), limit + bool(after.version)
+        rows = await self.rows(stream, first, count)
+        if (stub := stub_in(stream, rows)) and stub.version > after.version:
+            rows = [*await self._archived_rows(stream, stub, first, count), *rows[1:]][:count]
         if after.version:
             if not rows or _claimed_tip(rows[0]) != after:
                 raise Conflict
             del rows[0]
         entries, tip = [], after
-        for version, value, row_mark in rows:
+        for version, value, row_mark, _ in rows:
             if mark is not None and row_mark > mark:
                 break
             body = value[DIGEST_BYTES:]
@@ -185,9 +213,10 @@ class Store(ABC):
             entries.append(Entry(tip, body))
         return entries
 
-    async def pieces(self, stream: str, mark: int | None = None) -> AsyncIterator[list[Entry]]:
-        """A whole stream, a bounded piece at a time."""
-        after = START
+    async def pieces(
+        self, stream: str, mark: int | None = None, after: Tip = START
+    ) -> AsyncIterator[list[Entry]]:
+        """A whole stream, or the rest of it, a bounded piece at a time."""
         while piece := await self.read(stream, after, mark):
             yield piece
             if len(piece) < _PAGE:
@@ -199,12 +228,25 @@ class Store(ABC):
         rows = await self._last_rows(stream, 2)
         if not rows:
             return None
-        version, value, _ = rows[0]
+        if stub := stub_in(stream, rows):
+            if kept := kept_entry(stream, stub):
+                return kept
+            rows = (await self._archived_rows(stream, stub, max(stub.version - 1, 1), 2))[::-1]
         before = _claimed_tip(rows[1]) if len(rows) > 1 else START
-        tip = before.after(stream, value[DIGEST_BYTES:])
-        if (version, value[:DIGEST_BYTES]) != tip:
-            raise Damaged(stream, version)
-        return Entry(tip, value[DIGEST_BYTES:])
+        return _checked(stream, before, Entry(_claimed_tip(rows[0]), rows[0][1][DIGEST_BYTES:]))
+
+    async def stub_of(self, stream: str) -> Stub | None:
+        return stub_in(stream, await self.rows(stream, 1, 1))
+
+    async def replace(self, stream: str, expected: Tip, stub: Stub) -> bool:
+        """Puts a stub in place of a stream, unless its tip has moved or it is only a stub."""
+        value = stub.digest + stub.SerializeToString()
+        return await self._replace(stream, expected, stub.version, value)
+
+    async def _archived_rows(self, stream: str, stub: Stub, first: int, count: int) -> list[Row]:
+        if self.archived is None:
+            raise ArchiveUnavailable(f"The store {self.name} has an archive; give --archive.")
+        return await self.archived.rows(stream, stub, first, count)
 
     async def every_member(
         self, index: str, after: str = "", before: str = ""
@@ -237,6 +279,10 @@ class Store(ABC):
         """`members` for several indexes, in one exchange with the store."""
 
     @abstractmethod
+    async def rows(self, stream: str, first: int, count: int) -> list[Row]:
+        """What the store itself holds of a stream, from a version on."""
+
+    @abstractmethod
     async def count(self, index: str) -> int: ...
 
     @abstractmethod
@@ -259,7 +305,7 @@ class Store(ABC):
         """One instant among a tag's counted writes, for reading many streams as of then."""
 
     @abstractmethod
-    def names(self, kind: Literal["stream", "index"]) -> AsyncIterator[str]:
+    def names(self, kind: Names) -> AsyncIterator[str]:
         """Every stream or index, in no order. Indexes of notes are left out."""
 
     async def probe(self, tags: Collection[str] = ()) -> None:  # noqa: B027
@@ -281,13 +327,39 @@ class Store(ABC):
         """Done once every write started so far has landed or failed."""
 
     @abstractmethod
-    async def _rows(self, stream: str, first: int, count: int) -> list[Row]: ...
+    async def _replace(self, stream: str, expected: Tip, version: int, value: bytes) -> bool: ...
 
     @abstractmethod
     async def _last_rows(self, stream: str, count: int) -> list[Row]:
         """Newest first."""
 
 
+def tip_of(stub: Stub | None) -> Tip:
+    return Tip(stub.version, stub.digest) if stub else START
+
+
+def kept_entry(stream: str, stub: Stub) -> Entry | None:
+    """The last archived entry, if the stub has it."""
+    if not stub.HasField("last"):
+        return None
+    before = Tip(stub.version - 1, stub.digest_before)
+    return _checked(stream, before, Entry(tip_of(stub), stub.last))
+
+
+def _checked(stream: str, before: Tip, entry: Entry) -> Entry:
+    if before.after(stream, entry.body) != entry.tip:
+        raise Damaged(stream, entry.tip.version)
+    return entry
+
+
 def _claimed_tip(row: Row) -> Tip:
-    version, value, _ = row
-    return Tip(version, value[:DIGEST_BYTES])
+    return Tip(row[0], row[1][:DIGEST_BYTES])
+
+
+def stub_in(stream: str, rows: Sequence[Row]) -> Stub | None:
+    if not (rows and rows[0][3]):
+        return None
+    with contextlib.suppress(DecodeError):
+        if tip_of(stub := Stub.FromString(rows[0][1][DIGEST_BYTES:])) == _claimed_tip(rows[0]):
+            return stub
+    raise Damaged(stream, rows[0][0], "is archived, and the record of where is damaged")

@@ -4,17 +4,28 @@ import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator, Collection, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoPermissionError, RedisError, ResponseError
 
-from ginrummy_service.store.contract import Row, Store, StoreError, Write, holds_notes
+from ginrummy_service.store.contract import (
+    Damaged,
+    Names,
+    Row,
+    Store,
+    StoreError,
+    Tip,
+    Write,
+    holds_notes,
+)
 from ginrummy_service.store.redis_connection import (
     KEEP_ALIVE,
+    REPLACE,
     TIMEOUT_SECONDS,
     WRITE,
     RedisConnection,
+    WrongType,
 )
 from ginrummy_service.store.redis_pubsub import PubSub
 from ginrummy_service.store.redis_topology import FAULTS, Cluster
@@ -77,13 +88,31 @@ class RedisStore(Store):
     def _writes_done(self) -> "asyncio.Future[Any]":
         return self._redis.all_answered()
 
-    async def _rows(self, stream: str, first: int, count: int) -> list[Row]:
+    async def _replace(self, stream: str, expected: Tip, version: int, value: bytes) -> bool:
+        tip, stub = b"%d-0%b" % expected, b"%d-0%b" % (version, value)
         key = self._streams + stream
-        return _as_rows(await self._redis.send("XRANGE", key, first, "+", "COUNT", count))
+        return bool(await self._redis.send("EVALSHA", REPLACE.sha, 1, key, tip, stub))
+
+    async def rows(self, stream: str, first: int, count: int) -> list[Row]:
+        rows = await self._range("XRANGE", stream, first, "+", count)
+        return rows if rows and rows[0][0] >= first else []
 
     async def _last_rows(self, stream: str, count: int) -> list[Row]:
-        key = self._streams + stream
-        return _as_rows(await self._redis.send("XREVRANGE", key, "+", "-", "COUNT", count))
+        return await self._range("XREVRANGE", stream, "+", "-", count)
+
+    async def _range(
+        self, command: str, stream: str, start: int | str, end: str, count: int
+    ) -> list[Row]:
+        """Gives the stub alone, whatever the range, if that is all that the stream has."""
+        key, send = self._streams + stream, self._redis.send
+        with contextlib.suppress(WrongType):
+            return _as_rows(await send(command, key, start, end, "COUNT", count))
+        with contextlib.suppress(WrongType):  # An append has just made it a stream again.
+            version, _, value = (await send("GET", key) or b"").partition(b"-0")
+            if not version.isdigit():
+                raise Damaged(stream, 1, "has been replaced by something else")
+            return [(int(version), value, 0, True)]
+        return _as_rows(await send(command, key, start, end, "COUNT", count))
 
     async def members_of_each(
         self,
@@ -144,13 +173,14 @@ class RedisStore(Store):
     async def mark(self, tag: str) -> int:
         return int(await self._redis.send("GET", self._counters + tag) or 0)
 
-    async def names(self, kind: Literal["stream", "index"]) -> AsyncIterator[str]:
-        prefix = self._streams if kind == "stream" else self._indexes
+    async def names(self, kind: Names) -> AsyncIterator[str]:
+        prefix = self._indexes if kind == "index" else self._streams
+        only = ("TYPE", "stream") if kind == "unarchived" else ()
         seen: set[bytes] = set()  # SCAN may give a key twice.
         async for node in self._primaries():
             cursor = None
             while cursor != b"0":
-                scan = ("SCAN", cursor or 0, "MATCH", f"{prefix}*", "COUNT", 1000)
+                scan = ("SCAN", cursor or 0, "MATCH", f"{prefix}*", "COUNT", 1000, *only)
                 cursor, keys = await self._ask(node, *scan)
                 for key in set(keys) - seen:
                     seen.add(key)
@@ -205,6 +235,11 @@ class RedisStore(Store):
 
 def _as_rows(reply: list[Any]) -> list[Row]:
     return [
-        (int(id_.partition(b"-")[0]), fields[1], int(fields[3]) if len(fields) > 2 else 0)
+        (
+            int(id_.partition(b"-")[0]),
+            fields[1],
+            int(fields[3]) if len(fields) > 2 else 0,
+            fields[0] == b"stub",
+        )
         for id_, fields in reply
     ]

@@ -7,7 +7,7 @@ from hashlib import sha1
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from redis.exceptions import NoScriptError
+from redis.exceptions import NoScriptError, ResponseError
 
 from ginrummy_service.store.contract import StoreError, Unavailable
 from ginrummy_service.store.redis_topology import (
@@ -39,8 +39,12 @@ class Script(NamedTuple):
         return Script(text, sha1(text, usedforsecurity=False).hexdigest())
 
 
-WRITE, KEEP_ALIVE = Script.named("write"), Script.named("keep_alive")
-_SCRIPTS: dict[object, bytes] = {script.sha: script.text for script in (WRITE, KEEP_ALIVE)}
+WRITE, REPLACE, KEEP_ALIVE = map(Script.named, ("write", "replace", "keep_alive"))
+_SCRIPTS: dict[object, bytes] = {each.sha: each.text for each in (WRITE, REPLACE, KEEP_ALIVE)}
+
+
+class WrongType(Unavailable):
+    """The key holds another kind of value than the command is for."""
 
 
 class RedisConnection:
@@ -138,7 +142,9 @@ class RedisConnection:
         cause = re.split(r", with args|\W*EVAL", cause)[0].rstrip(". ")
         if _STRICT_TLS.search(cause):
             cause = f"{cause}. {_STRICT_TLS_ADVICE}"
-        return Unavailable(f"Cannot use Redis at {self._url.name}: {cause}.")
+        is_wrong_type = isinstance(error, ResponseError) and cause.startswith("WRONGTYPE")
+        kind = WrongType if is_wrong_type else Unavailable
+        return kind(f"Cannot use Redis at {self._url.name}: {cause}.")
 
     async def close(self) -> None:
         while busy := [*self._redirected, *filter(None, [self._sender])]:

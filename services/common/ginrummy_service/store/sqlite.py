@@ -7,15 +7,17 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from ginrummy_service.store.contract import (
     DIGEST_BYTES,
     START,
     Corrupt,
     Damaged,
+    Names,
     Row,
     Store,
+    Tip,
     Unavailable,
     Write,
     holds_notes,
@@ -27,7 +29,8 @@ T = TypeVar("T")
 
 _POLL_SECONDS, _POLL_ALONE_SECONDS = 0.05, 0.5
 _POLLS_UNTIL_ALONE = 60  # Another server on the file would have written a heartbeat by then.
-_ROWS = "SELECT version, CAST(value AS BLOB), mark FROM entries WHERE stream = ?"
+_IS_STUB = "version IS (SELECT version FROM stubs WHERE stubs.stream = entries.stream)"
+_ROWS = f"SELECT version, CAST(value AS BLOB), mark, {_IS_STUB} FROM entries WHERE stream = ?"
 _LAST_MARK = "SELECT coalesce(max(mark), 0) FROM entries"
 
 
@@ -100,6 +103,24 @@ class SqliteStore(Store):
                 self._file.execute(f"INSERT OR IGNORE INTO {table} VALUES (?, ?)", each)
             return True
 
+    async def _replace(self, stream: str, expected: Tip, version: int, value: bytes) -> bool:
+        def replace() -> bool:
+            execute, place = self._file.execute, (stream, version)
+            with self._file.transaction():
+                stub_at = self._file.one("SELECT version FROM stubs WHERE stream = ?", stream)
+                if self._tip(stream) != expected or stub_at == version:
+                    return False
+                execute("DELETE FROM entries WHERE stream = ? AND version < ?", place)
+                # The last row stays, or its mark could be given out again.
+                insert = "INSERT INTO entries (stream, version, value) VALUES (?, ?, ?)"
+                update = "ON CONFLICT (stream, version) DO UPDATE SET value = excluded.value"
+                execute(f"{insert} {update}", (*place, value))
+                execute("REPLACE INTO stubs VALUES (?, ?)", place)
+                self._file.note_stubs()
+                return True
+
+        return await self._run(replace)
+
     def _count(self, index: str) -> int:
         return int(self._file.one(f"SELECT count(*) FROM {_table(index)} WHERE name = ?", index))
 
@@ -107,7 +128,7 @@ class SqliteStore(Store):
         rows = self._file.all(f"{_ROWS} ORDER BY version DESC LIMIT 1", stream)
         return (rows[0][0], rows[0][1][:DIGEST_BYTES]) if rows else START
 
-    async def _rows(self, stream: str, first: int, count: int) -> list[Row]:
+    async def rows(self, stream: str, first: int, count: int) -> list[Row]:
         query = f"{_ROWS} AND version >= ? ORDER BY version LIMIT ?"
         return await self._rows_of(stream, first, query, first, count)
 
@@ -181,9 +202,10 @@ class SqliteStore(Store):
             return 2**63  # The last entry may be unreadable.
         return int(await self._run(self._file.one, _LAST_MARK))
 
-    async def names(self, kind: Literal["stream", "index"]) -> AsyncIterator[str]:
-        column, table = ("stream", "entries") if kind == "stream" else ("name", "listings")
-        query = f"SELECT DISTINCT {column} FROM {table} WHERE {column} > ? ORDER BY 1 LIMIT 500"
+    async def names(self, kind: Names) -> AsyncIterator[str]:
+        column, table = ("name", "listings") if kind == "index" else ("stream", "entries")
+        where = f"{column} > ?" + f" AND NOT {_IS_STUB}" * (kind == "unarchived")
+        query = f"SELECT DISTINCT {column} FROM {table} WHERE {where} ORDER BY 1 LIMIT 500"
         after = ""
         while rows := await self._run(self._file.all, query, after):
             for (after,) in rows:

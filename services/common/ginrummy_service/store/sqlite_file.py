@@ -13,7 +13,7 @@ from ginrummy_service.store.contract import StoreError
 LOCK_WAIT_SECONDS = 5
 
 _APPLICATION_ID = int.from_bytes(b"ginr")
-_SCHEMA_VERSION = 1
+_SCHEMA_VERSION, _VERSION_WITH_STUBS = 1, 2
 _LISTINGS = "(name TEXT, member TEXT, PRIMARY KEY (name, member)) WITHOUT ROWID"
 _SCHEMA = [
     "CREATE TABLE entries (mark INTEGER PRIMARY KEY, stream TEXT NOT NULL,"
@@ -23,6 +23,11 @@ _SCHEMA = [
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {_SCHEMA_VERSION}",
 ]
+# Files from version 1.0.0 lack these, and that version opens a file that has them.
+_ADDED_TABLES = {
+    "notes": _LISTINGS,
+    "stubs": "(stream TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID",
+}
 
 
 class SqliteFile:
@@ -41,9 +46,10 @@ class SqliteFile:
             if read_only:
                 self._check_kind()
                 self._look_for_damage()
-                with _suppress_corruption():
-                    if not self.all("PRAGMA table_info(notes)"):  # A file from version 1.0.0.
-                        self.execute(f"CREATE TEMP TABLE notes {_LISTINGS}")
+                for table, columns in _ADDED_TABLES.items():
+                    with _suppress_corruption():
+                        if not self.all(f"PRAGMA table_info({table})"):
+                            self.execute(f"CREATE TEMP TABLE {table} {columns}")
             else:
                 self._prepare()
         except BaseException:
@@ -67,6 +73,10 @@ class SqliteFile:
             if self._db.in_transaction:
                 self.execute("ROLLBACK")
 
+    def note_stubs(self) -> None:
+        """Has version 1.0.0 refuse the file, since it would take a stub for damage."""
+        self.execute(f"PRAGMA user_version = {_VERSION_WITH_STUBS}")
+
     def _prepare(self) -> None:
         if not self.one("SELECT count(*) FROM sqlite_master"):
             with self.transaction():
@@ -86,13 +96,13 @@ class SqliteFile:
                 time.sleep(0.05)
         self.execute("PRAGMA synchronous = FULL")
         self.execute("PRAGMA fullfsync = ON")  # Without it macOS does not flush the drive.
-        # Files from version 1.0.0 lack it, and that version opens a file that has it.
-        self.execute(f"CREATE TABLE IF NOT EXISTS notes {_LISTINGS}")
+        for table, columns in _ADDED_TABLES.items():
+            self.execute(f"CREATE TABLE IF NOT EXISTS {table} {columns}")
 
     def _check_kind(self) -> None:
         if self.one("PRAGMA application_id") != _APPLICATION_ID:
             raise StoreError(f"{self._path} is not a ginrummy store.")
-        if self.one("PRAGMA user_version") > _SCHEMA_VERSION:
+        if self.one("PRAGMA user_version") > _VERSION_WITH_STUBS:
             raise StoreError(f"{self._path} was written by a newer ginrummy; upgrade to open it.")
 
     def _look_for_damage(self) -> None:

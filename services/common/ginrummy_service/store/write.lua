@@ -10,12 +10,17 @@ local listed = appends + removes + puts
 local named = listed + tonumber(ARGV[4])
 local skip = 4 + 2 * appends -- From an index's place in KEYS to its argument's.
 
-local tips = {}
+local tips, stubs = {}, {}
 for i = 1, appends do
   local tip = tips[KEYS[i]]
   if not tip then
-    local last = redis.call('XREVRANGE', KEYS[i], '+', '-', 'COUNT', '1')[1]
-    tip = last and last[1] .. string.sub(last[2][2], 1, 8) or '0-0'
+    local last = redis.pcall('XREVRANGE', KEYS[i], '+', '-', 'COUNT', '1')
+    if last.err then -- It is archived: see replace.lua.
+      local id, value = string.match(redis.call('GET', KEYS[i]), '^(%d+%-0)(.*)')
+      stubs[KEYS[i]], tip = { id, value }, id .. string.sub(value, 1, 8)
+    else
+      tip = last[1] and last[1][1] .. string.sub(last[1][2][2], 1, 8) or '0-0'
+    end
   end
   local version = ARGV[3 * i + 2]
   if tip ~= (version - 1) .. '-0' .. ARGV[3 * i + 3] then
@@ -35,6 +40,10 @@ for i = listed + 1, named do
 end
 
 local mark = KEYS[named + 1] and redis.call('INCR', KEYS[named + 1])
+for key, stub in pairs(stubs) do -- It is a stream again, which starts with its stub.
+  redis.call('DEL', key)
+  redis.call('XADD', key, stub[1], 'stub', stub[2])
+end
 for i = 1, appends do
   local id, value = ARGV[3 * i + 2] .. '-0', ARGV[3 * i + 4]
   if mark then

@@ -9,7 +9,7 @@ from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy_matchmaker.api.base_servicer import BaseServicer
 from ginrummy_matchmaker.api.messages import Messages, profile_message
 from ginrummy_matchmaker.api.paging import page_of
-from ginrummy_matchmaker.matches.match import Match, meetings_index
+from ginrummy_matchmaker.matches.match import Match, history_index, meetings_index
 from ginrummy_matchmaker.players.account import MEMBERS, Account, sorting_key
 from ginrummy_matchmaker.players.online import ONLINE
 from ginrummy_matchmaker.players.ratings import FIRST_RATING
@@ -51,7 +51,7 @@ class StandingsServicer(BaseServicer):
         self, request: api.ListMatchesRequest, call: Call
     ) -> api.ListMatchesResponse:
         player_id = (await self._subject(request.name, call)).id
-        history = index("history", player_id)
+        history = history_index(player_id)
         if request.opponent:
             opponent = await self._matchmaker.accounts.named(request.opponent)
             history = meetings_index(player_id, opponent.id)

@@ -17,7 +17,7 @@ from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import Refusal, try_again
 from ginrummy_wire.enums import UNKNOWN
 from ginrummy_wire.methods import ENGINE
-from ginrummy_wire.replicas import Replicas, is_transient, reason_of
+from ginrummy_wire.replicas import ARCHIVE_UNAVAILABLE, Replicas, is_transient, reason_of
 from ginrummy_wire.scores import read_ending, read_hand_score
 
 log = logging.getLogger("ginrummy")
@@ -101,7 +101,7 @@ class EngineClient:
                         "MISCONFIGURED",
                         "This server's matchmaker and engine do not share a secret; tell its host.",
                     ) from None
-                if reason and not is_transient(error):
+                if reason == ARCHIVE_UNAVAILABLE or (reason and not is_transient(error)):
                     raise Refusal(error.code(), reason, error.details() or "") from None
                 if reason == "STORE_UNAVAILABLE":
                     transient = try_again(reason, error.details() or "")

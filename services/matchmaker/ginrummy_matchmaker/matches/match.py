@@ -82,9 +82,7 @@ class Match(Stream):
     def listings(self) -> set[Listing]:
         players, dated = self.made.players, f"{self.time_ms:014} {self.id}"
         listings = {
-            Listing(index("history", each.id), dated)
-            for each in players
-            if each.kind != "house_bot"
+            Listing(history_index(each.id), dated) for each in players if each.kind != "house_bot"
         }
         if self.exists:
             listings.add(Listing(meetings_index(players[0].id, players[1].id), dated))
@@ -104,6 +102,10 @@ class Match(Stream):
 
     def players(self) -> Iterable[stored.Player]:
         return self.made.players
+
+
+def history_index(player_id: str = "") -> str:
+    return index("history", player_id)
 
 
 def meetings_index(*player_ids: str) -> str:

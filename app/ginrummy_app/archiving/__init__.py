@@ -1,0 +1,1 @@
+"""Choosing what moves to the archive, and when."""

@@ -1,0 +1,1 @@
+"""The archive: streams that no longer change, kept in a folder or a bucket."""

@@ -1,0 +1,78 @@
+"""A real S3 server: SeaweedFS, with one bucket and one pair of keys."""
+
+import json
+import shutil
+from itertools import count
+from pathlib import Path
+
+from obstore.exceptions import BaseError
+from obstore.store import S3Store
+
+from tests.support.processes import ROOT, Process, free_port, wait_until
+
+KEY_ID, SECRET_KEY = "AKIAOFTHETESTS", "s3cr3t/of+the=tests"
+KEYS = {"AWS_ACCESS_KEY_ID": KEY_ID, "AWS_SECRET_ACCESS_KEY": SECRET_KEY}
+_BUCKET = "club"
+_folders = count()
+
+
+class S3Server:
+    def __init__(self, folder):
+        program = shutil.which("weed") or shutil.which("weed", path=ROOT / ".tools/conda/bin")
+        assert program, "There is no SeaweedFS; `make test` gets it."
+        folder, self.port = Path(folder), free_port()
+        folder.mkdir(parents=True, exist_ok=True)
+        keys = [{"accessKey": KEY_ID, "secretKey": SECRET_KEY}]
+        identity = {"name": "club", "credentials": keys, "actions": ["Admin", "Read", "Write"]}
+        (folder / "keys.json").write_text(json.dumps({"identities": [identity]}))
+        options = {"s3.port": self.port, "s3.port.iceberg": 0, "s3.config": folder / "keys.json"}
+        for part in ("master", "volume", "filer"):
+            options[f"{part}.port"] = free_port()
+        for part in ("master", "volume", "filer", "s3"):
+            options[f"{part}.port.grpc"] = free_port()
+        options |= {"ip": "127.0.0.1", "dir": folder, "master.peers": "none", "volume.max": 100}
+        options |= {"master.telemetry": "false", "master.volumeSizeLimitMB": 200}
+        self._elections = folder / f"m{options['master.port']}"
+        words = [f"-{name}={value}" for name, value in options.items()]
+        self._runner = Process([program, "server", "-s3", *words], folder, "weed", cwd=folder)
+        self.signal, self.kill = self._runner.signal, self._runner.kill
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @property
+    def pid(self):
+        return self._runner.popen.pid
+
+    def start(self):
+        # With its record of the last election, it would wait 15 seconds for the next.
+        shutil.rmtree(self._elections, ignore_errors=True)
+        self._runner.start()
+        wait_until(self._takes_writes, "SeaweedFS")
+        return self
+
+    def new_url(self, port=None):
+        """An empty archive. A relay's port may stand in for the server's own."""
+        return f"s3://{_BUCKET}/{next(_folders)}?endpoint=http://127.0.0.1:{port or self.port}"
+
+    def objects(self, url=""):
+        """The objects of an archive, to look at or to harm."""
+        return S3Store(
+            _BUCKET,
+            prefix=url.partition("?")[0].rpartition("/")[2] or None,
+            endpoint=f"http://127.0.0.1:{self.port}",
+            access_key_id=KEY_ID,
+            secret_access_key=SECRET_KEY,
+            client_options={"allow_http": True},
+            retry_config={"max_retries": 0},
+        )
+
+    def _takes_writes(self):
+        try:  # The first write makes the bucket.
+            self.objects().put("ready", b"yes")
+            return self.objects().get("ready").bytes() == b"yes"
+        except (BaseError, OSError):
+            return False
