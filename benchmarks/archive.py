@@ -1,7 +1,6 @@
 """What a finished match costs, in Redis and in the archive. `make bench-archive` runs it."""
 
 import argparse
-import asyncio
 import os
 import shutil
 import tempfile

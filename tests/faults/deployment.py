@@ -1,14 +1,21 @@
-"""Two each of the engine, the matchmaker and the house bots, with a relay on every hop."""
+"""Two each of the engine, the matchmaker and the house bots, with a relay on every hop.
+
+They archive to an S3 server, at so short an age that it goes on among the faults.
+"""
 
 import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from ginrummy_service.store import open_store
+from tests.support.archives import archived_names
+from tests.support.club import eventually
 from tests.support.processes import GINRUMMY, SECRET, Process, environment, free_port, wait_until
 from tests.support.redis_failover import RedisPair, RedisUnderSentinel
 from tests.support.redis_servers import DURABLE, RedisCluster, RedisServer
 from tests.support.relay import Relay
+from tests.support.s3_server import S3Server
 
 # How Redis is run. Under the last two the services find its nodes themselves, with no relay.
 SETUPS = {
@@ -21,7 +28,7 @@ SETUPS = {
 
 @dataclass
 class Part:
-    process: Process | RedisServer
+    process: Process | RedisServer | S3Server
     front: Relay | None = None  # Between it and its callers.
     back: Relay | None = None  # Between it and Redis.
     harmed: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -31,7 +38,7 @@ class Part:
         process = self.process
         for _ in range(100):
             await asyncio.to_thread(process.start)
-            if isinstance(process, RedisServer) or await asyncio.to_thread(self._comes_up):
+            if not isinstance(process, Process) or await asyncio.to_thread(self._comes_up):
                 return
             assert "Cannot use Redis" in process.stderr.splitlines()[-1], process.stderr
             process.wait()
@@ -48,10 +55,14 @@ class Deployment(AsyncExitStack):
         super().__init__()
         self._folder, self._setup = folder, setup
         self.redis = SETUPS[setup](folder / "redis", *DURABLE)
-        self.parts = {"redis": [Part(self.redis)], "engine": [], "matchmaker": [], "bots": []}
+        self._s3 = S3Server(folder / "s3")
+        self.archive = self._s3.new_url(with_keys=True)
+        self.parts = {"redis": [Part(self.redis)], "archive": [Part(self._s3)]}
+        self.parts |= {"engine": [], "matchmaker": [], "bots": []}
 
     async def start(self):
         self.enter_context(self.redis)
+        self.enter_context(self._s3)
         for _ in range(2):
             await self._add_service("engine")
         for step in (1, -1):
@@ -72,6 +83,16 @@ class Deployment(AsyncExitStack):
             if part.back:
                 part.back.to = self.redis.primary.port
 
+    async def count_archived(self):
+        """Once the servers have archived every game by themselves."""
+        async with await open_store(self.redis.url) as store:
+
+            async def is_done():
+                return not [name async for name in store.names("unarchived") if "}game:" in name]
+
+            await eventually(is_done, 600)
+            return len(await archived_names(store))
+
     def output(self):
         return "".join(part.process.stdout + part.process.stderr for part in self._served())
 
@@ -86,6 +107,7 @@ class Deployment(AsyncExitStack):
             back = await self.enter_async_context(Relay(urlsplit(url).port))
             url = f"redis://{back.address}"
         where = ("--listen", f"127.0.0.1:{port}", "--store", url)
+        where += ("--archive", self.archive, "--archive-after", "1s")
         self.parts[role].append(Part(self._process(role, *where, *words), front, back))
 
     def _process(self, role, *words):

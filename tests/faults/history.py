@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ginrummy.v1 import view_pb2
 from ginrummy_app.audit import audit
+from ginrummy_app.commands.stores import with_archive
 from ginrummy_app.streams import every_stream
 from ginrummy_matchmaker import stored_pb2
 from ginrummy_matchmaker.matches.match import Match
@@ -59,9 +60,9 @@ class Logs:
     output: str = ""  # All that the servers printed.
 
 
-async def read_logs(location, output=""):
+async def read_logs(location, archive="", output=""):
     logs = Logs(output=output)
-    async with await open_store(location) as store:
+    async with await open_store(location) as store, with_archive(store, archive):
         found = await audit(store)
         logs.audit = [*found.faults, *map(str, found.missing | found.stray)]
         async for stream, (entries, positions) in every_stream(store, _whole):

@@ -11,8 +11,9 @@ from tests.faults.flood import play_through_flood
 from tests.support.club import eventually
 
 _SERVICES = ("engine", "matchmaker")
+_ROLES = (*_SERVICES, "bots", "redis", "archive")
 _ON_ONE_REDIS = [
-    *((kind, role) for kind in ("kill", "pause") for role in (*_SERVICES, "bots", "redis")),
+    *((kind, role) for kind in ("kill", "pause") for role in _ROLES),
     *(
         (kind, role)
         for kind in ("cut_callers", "cut_redis", "drop_reply", "drop_redis_reply")
@@ -25,7 +26,12 @@ KINDS = {
     "single": _ON_ONE_REDIS,
     "one_address": [("failover", "redis"), ("kill", "engine")],
     "sentinel": [("sentinel_failover", "redis"), ("kill", "engine")],
-    "cluster": [("move_club_slot", "redis"), ("move_game_slot", "redis"), ("kill", "engine")],
+    "cluster": [
+        ("move_club_slot", "redis"),
+        ("move_game_slot", "redis"),
+        ("kill", "engine"),
+        ("kill", "archive"),
+    ],
 }
 
 

@@ -19,6 +19,7 @@ from ginrummy_wire.moves import write_move
 from ginrummy_wire.transport import Address
 from tests.faults.history import ClientLog, History, Sent
 from tests.support.processes import SECRET
+from tests.support.s3_server import KEY_ID, SECRET_KEY
 
 PATIENCE_SECONDS = 600
 _MEETINGS = ("queue", "invite", "challenge", "house")
@@ -31,7 +32,7 @@ class Players:
     def __init__(self, matchmakers, engines, seed):
         self._matchmakers, self._engines, self._seed = matchmakers, engines, seed
         self._tokens = {}
-        self.history = History(secrets=[SECRET])
+        self.history = History(secrets=[SECRET, KEY_ID, SECRET_KEY])
         self.moves = 0
 
     def listening(self):

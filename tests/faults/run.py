@@ -50,7 +50,8 @@ class Run:
                         tasks.create_task(self._keep_playing(players))
             seconds = time.monotonic() - started
             await players.note_records()
-            logs = await read_logs(deployment.redis.url, deployment.output())
+            archived = await deployment.count_archived()
+            logs = await read_logs(deployment.redis.url, deployment.archive, deployment.output())
         client_logs = players.history.client_logs
         overtaken = [n for flood in players.history.floods for n in flood.overtaken_by.values()]
         return {
@@ -59,6 +60,7 @@ class Run:
             "matches": len(logs.matches),
             "games": len(logs.games),
             "entries": sum(map(len, logs.games.values())),
+            "streams_archived": archived,
             "updates_seen": sum(len(each.updates) for each in client_logs),
             "moves_sent": players.moves,
             "moves_sent_twice": sum(bool(s.answers) for each in client_logs for s in each.sent),

@@ -10,14 +10,14 @@ from random import Random
 from ginrummy_app.audit import audit
 from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Clock, play_tournament
-from ginrummy_service.store import open_store
 from tests.faults.deployment import Deployment
 from tests.faults.injection import Fault, strike
 from tests.faults.players import PATIENCE_SECONDS
+from tests.support.archives import archived_store
 from tests.support.club import SHORT
 from tests.support.tournaments import Event, names_in, wrong_standings
 
-_ROLES = ("matchmaker", "redis", "matchmaker", "engine", "bots")
+_ROLES = ("matchmaker", "redis", "matchmaker", "engine", "bots", "archive")
 
 
 async def swiss_through_kills(folder, seed, players=64, rounds=None):
@@ -66,16 +66,17 @@ async def swiss_through_kills(folder, seed, players=64, rounds=None):
             plays = {
                 n: tasks.create_task(play_tournament(c, event.id, easy)) for n, c in bots.items()
             }
-        tournament = await event.get()
+        tournament, archived = await event.get(), await deployment.count_archived()
         breaches = await _breaches(event, tournament, {n: t.result() for n, t in plays.items()})
-        async with await open_store(deployment.redis.url) as store:
-            found = await audit(store)
+        async with archived_store(deployment.redis.url, deployment.archive) as archive:
+            found = await audit(archive.store)
         breaches += [*found.faults, *map(str, found.missing | found.stray)]
         breaches += ["A service logged an error."] * ("Unexpected" in deployment.output())
     return {
         "players": players,
         "rounds": tournament.round,
         "matches": found.matches,
+        "streams_archived": archived,
         "kills": kills,
         "breaches": breaches,
     }

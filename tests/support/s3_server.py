@@ -54,9 +54,10 @@ class S3Server:
         wait_until(self._takes_writes, "SeaweedFS")
         return self
 
-    def new_url(self, port=None):
+    def new_url(self, port=None, with_keys=False):
         """An empty archive. A relay's port may stand in for the server's own."""
-        return f"s3://{_BUCKET}/{next(_folders)}?endpoint=http://127.0.0.1:{port or self.port}"
+        where = f"{KEY_ID}:{SECRET_KEY}@" * with_keys + f"{_BUCKET}/{next(_folders)}"
+        return f"s3://{where}?endpoint=http://127.0.0.1:{port or self.port}"
 
     def objects(self, url=""):
         """The objects of an archive, to look at or to harm."""

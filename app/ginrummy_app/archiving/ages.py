@@ -5,21 +5,29 @@ import re
 from ginrummy_cli.errors import WrongUsage
 from ginrummy_rules.errors import quoted
 
-_SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
-USUAL_SECONDS = _SECONDS["weeks"]
-_SHORT_FORMS = {"secs": "s", "mins": "m", "hr": "h", "hrs": "h"}
+USUAL_SECONDS = 7 * 86_400
+_UNITS = {
+    "s|secs?|seconds?": 1,
+    "(?-i:m)|mins?|minutes?": 60,  # To some, a capital M is a month.
+    "h|hrs?|hours?": 3600,
+    "d|days?": 86_400,
+    "w|weeks?": 7 * 86_400,
+}
+_AMOUNT = r"(\d{{1,9}}(?:\.\d{{1,9}})?) *(?:{})(?![a-z])"
 
 
 def age_seconds(text: str | None) -> float:
-    """From a number and a unit, such as `7d` or `36 hours`."""
+    """From numbers with units, such as `7d`, `36 hours` or `1h30m`."""
     if not text:
         return USUAL_SECONDS
-    found = re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?) *([a-z]*)", text.strip().lower(), re.ASCII)
-    if found and (found[2] or not float(found[1])):
-        for unit, seconds in _SECONDS.items():
-            if unit.startswith(_SHORT_FORMS.get(found[2], found[2])):
-                return float(found[1]) * seconds
-    raise WrongUsage(
-        "--archive-after takes a number with a unit, from seconds to weeks, such as 90s, 12h or "
-        f"7d; not {quoted(text)}."
-    )
+    seconds, rest = 0.0, text
+    for words, unit in _UNITS.items():
+        if found := re.search(_AMOUNT.format(words), rest, re.ASCII | re.IGNORECASE):
+            seconds += float(found[1]) * unit
+            rest = f"{rest[: found.start()]} {rest[found.end() :]}"
+    if (rest.strip() and text.strip() != "0") or not text.strip():
+        raise WrongUsage(
+            "--archive-after takes a number with a unit, from seconds to weeks, such as 90s, 12h "
+            f"or 7d; not {quoted(text)}."
+        )
+    return seconds

@@ -18,9 +18,9 @@ _FORM = "s3://[KEY:SECRET@]BUCKET[/FOLDER][?endpoint=URL&region=NAME]"
 # What a mistyped URL looks like. As a folder's name, its secret would reach the disk and the log.
 _MEANT_AS_URL = re.compile(r"(?i)://|^s3(:|//)|:.*@")
 _BUCKET = re.compile(
-    r"(?i)s3://(?:([^:@]+):([^@]+)@)?([\w.-]+)((?:/+[^/?@#]+)*)/*(?:\?(.*))?", re.A
+    r"(?i)s3://(?:([^:@/?]+):([^@]+)@)?([\w.-]+)((?:/+[^/?@#]+)*)/*(?:\?(.*))?", re.A
 )
-_ENDPOINT = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/[\w./-]*)?", re.A)
+_ENDPOINT = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(?::(\d{1,5}))?(/[\w./-]*)?", re.A)
 _WORD = re.compile(r"[!-~]*")
 
 
@@ -111,7 +111,8 @@ def _bucket(key_id: str, secret: str, bucket: str, folder: str, query: str) -> B
         "session_token": variable("AWS_SESSION_TOKEN", ""),
     }
     config = {name: value.strip() for name, value in given.items() if value.strip()}
-    if "endpoint" in config and not _ENDPOINT.fullmatch(config["endpoint"]):
+    endpoint = _ENDPOINT.fullmatch(config.get("endpoint", ""))
+    if "endpoint" in config and not (endpoint and int(endpoint[2] or 0) < 2**16):
         raise StoreError("The archive's endpoint is malformed; write http[s]://HOST[:PORT].")
     if not re.fullmatch(r"[\w-]*", config.get("region", ""), re.A):
         raise StoreError("The archive's region is malformed; write one such as eu-west-2.")

@@ -35,7 +35,7 @@ async def archive_of(
     with closing(Objects(read_location(url), read_seconds)) as objects:
         store.archived = archive = Archive(store, objects)
         try:
-            await archive.check()
+            await archive.identify()
         except WrongArchive:
             raise
         except ArchiveUnavailable:

@@ -38,19 +38,26 @@ class Archive:
         )
         self._previous = LRUCache[bytes, bytes](10_000)  # Of parts that do not start a stream.
 
-    async def check(self) -> Binding | None:
+    async def identify(self) -> Binding | None:
         """Raises ArchiveUnavailable unless it answers, and is this store's or could be."""
         binding, objects = await binding_of(self.store), self.objects
         if binding is None:
             await objects.prepare()
         elif not await objects.read(binding.object_name, 0, 1):
-            objects.note(
-                trouble := f"{objects.name} is not the archive of {self.store.name}, since it has "
-                f"no object {binding.object_name}. That archive was first at {binding.first_at}."
+            raise WrongArchive(
+                f"{objects.name} is not the archive of {self.store.name}, since it has no object "
+                f"{binding.object_name}. That archive was first at {binding.first_at}."
             )
-            raise WrongArchive(trouble)
         objects.note("")
         return binding
+
+    async def check(self) -> Binding | None:
+        """As `identify`, for one that is in use, and so a wrong one is also logged."""
+        try:
+            return await self.identify()
+        except WrongArchive as error:
+            self.objects.note(str(error))
+            raise
 
     async def bind(self) -> None:
         """As `check`, and makes it the store's archive if there is none yet."""

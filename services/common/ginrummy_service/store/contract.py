@@ -8,7 +8,7 @@ and written as before, and only reading those entries needs the archive.
 """
 
 import asyncio
-import contextlib
+import copy
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Collection, Sequence
@@ -240,7 +240,9 @@ class Store(ABC):
 
     async def replace(self, stream: str, expected: Tip, stub: Stub) -> bool:
         """Puts a stub in place of a stream, unless its tip has moved or it is only a stub."""
-        value = stub.digest + stub.SerializeToString()
+        rest = copy.copy(stub)
+        rest.version, rest.digest = START  # The row has these, and there are very many stubs.
+        value = stub.digest + rest.SerializeToString()
         return await self._replace(stream, expected, stub.version, value)
 
     async def _archived_rows(self, stream: str, stub: Stub, first: int, count: int) -> list[Row]:
@@ -359,7 +361,9 @@ def _claimed_tip(row: Row) -> Tip:
 def stub_in(stream: str, rows: Sequence[Row]) -> Stub | None:
     if not (rows and rows[0][3]):
         return None
-    with contextlib.suppress(DecodeError):
-        if tip_of(stub := Stub.FromString(rows[0][1][DIGEST_BYTES:])) == _claimed_tip(rows[0]):
-            return stub
-    raise Damaged(stream, rows[0][0], "is archived, and the record of where is damaged")
+    try:
+        stub = Stub.FromString(rows[0][1][DIGEST_BYTES:])
+    except DecodeError:
+        raise Damaged(stream, rows[0][0], "is archived, and the note of where is damaged") from None
+    stub.version, stub.digest = _claimed_tip(rows[0])
+    return stub
