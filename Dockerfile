@@ -7,7 +7,7 @@ RUN UV_PROJECT_ENVIRONMENT=/opt/ginrummy uv sync --frozen --no-dev --no-editable
 FROM python:3.13.1-slim-bookworm
 COPY --from=build /opt/ginrummy /opt/ginrummy
 # A new volume takes the owner of the folder that it is mounted on.
-RUN useradd --system --uid 10001 ginrummy && install -d -o ginrummy /backups /data /secrets
+RUN useradd --system --uid 10001 ginrummy && install -d -o ginrummy /archive /backups /data /secrets
 USER ginrummy
 ENV PATH=/opt/ginrummy/bin:$PATH GINRUMMY_HOME=/data
 WORKDIR /data

@@ -7,11 +7,16 @@ x-ginrummy: &ginrummy
   user: ginrummy
   init: true
   restart: unless-stopped
-  volumes: ["secrets:/secrets:ro"]
+  volumes: ["secrets:/secrets:ro", "archive:/archive"]
 
 x-secrets: &secrets
   GINRUMMY_SECRET_FILE: /secrets/shared
   GINRUMMY_STORE_FILE: /secrets/store
+
+# Giving an age turns the archive on. For a bucket, put its URL and its keys here.
+x-archive: &archive
+  GINRUMMY_ARCHIVE: ${GINRUMMY_ARCHIVE_AFTER:+/archive}
+  GINRUMMY_ARCHIVE_AFTER: ${GINRUMMY_ARCHIVE_AFTER:-}
 
 x-club: &club
   GINRUMMY_INVITE_ONLY: ${GINRUMMY_INVITE_ONLY:-false}
@@ -56,7 +61,7 @@ services:
     <<: *ginrummy
     command: [ginrummy, serve, engine, --listen, "0.0.0.0:7471", --plaintext]
     environment:
-      <<: [*secrets, *club]
+      <<: [*secrets, *archive, *club]
     ports: ["${GINRUMMY_BIND:-127.0.0.1}:7471:7471"]
     healthcheck:
       <<: *checks
@@ -68,7 +73,7 @@ services:
     <<: *ginrummy
     command: [ginrummy, serve, matchmaker, --listen, "0.0.0.0:7470", --plaintext]
     environment:
-      <<: [*secrets, *club]
+      <<: [*secrets, *archive, *club]
       GINRUMMY_ENGINE: engine:7471
       GINRUMMY_ADVERTISE: ${GINRUMMY_HOST:-127.0.0.1}:7471
       GINRUMMY_PUBLIC_URL: &public-url http://${GINRUMMY_HOST:-127.0.0.1}:7480
@@ -114,13 +119,15 @@ services:
     profiles: [admin]
     entrypoint: [ginrummy, admin]
     command: [--help]
-    environment: *secrets
-    volumes: ["secrets:/secrets:ro", "backups:/backups"]
+    environment:
+      <<: [*secrets, *archive]
+    volumes: ["secrets:/secrets:ro", "archive:/archive", "backups:/backups"]
     working_dir: /backups
     depends_on:
       redis: {condition: service_healthy}
 
 volumes:
+  archive:
   backups:
   games:
   secrets:

@@ -6,6 +6,7 @@ import pytest
 from tests.support.club import Club
 from tests.support.processes import RELEASE, SEED_VARIABLE, User
 from tests.support.redis_servers import RedisCluster, RedisServer, with_prefix
+from tests.support.s3_server import S3Server
 from tests.support.seeded import seed_deals
 
 
@@ -42,6 +43,13 @@ def redis_server(tmp_path_factory):
 def redis_cluster(tmp_path_factory):
     with RedisCluster(tmp_path_factory.mktemp("cluster")) as cluster:
         yield cluster
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    """Shared. A test that harms it starts its own."""
+    with S3Server(tmp_path_factory.mktemp("s3")) as server:
+        yield server
 
 
 @pytest.fixture

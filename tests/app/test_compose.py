@@ -46,10 +46,10 @@ def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
 
     def local(text):
         """Only what a container would supply changes: folders, host names and ports."""
-        text = re.sub(r"\$\{\w+:-([^}]*)\}", r"\1", text).replace("$$", "$")
+        text = re.sub(r"\$\{\w+:[-+]([^}]*)\}", r"\1", text).replace("$$", "$")
         text = re.sub(r"\b(redis|engine|matchmaker|0\.0\.0\.0):(?=\d)", "127.0.0.1:", text)
         text = re.sub(r"\b(6379|747[012]|7480)\b", lambda port: str(ports[port[1]]), text)
-        return re.sub(r"/(secrets|data|backups)\b", rf"{tmp_path}/\1", text)
+        return re.sub(r"/(secrets|data|archive|backups)\b", rf"{tmp_path}/\1", text)
 
     path = os.pathsep.join([str(Path(each).parent) for each in (GINRUMMY, redis_program())])
     started = []
@@ -78,6 +78,9 @@ def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
         assert result["status"] == "finished"
         assert _match_through(ports["7480"], result["id"])["sheet"]["totals"] == result["totals"]
         assert not any("can be lost" in process.stderr for process in started)
+        start("admin", "archive", "--archive-after", "0")
+        assert list((tmp_path / "archive").rglob("*.pack"))
+        assert _match_through(ports["7480"], result["id"])["id"] == result["id"]
         start("admin", "backup", "/backups/friday")
         assert users("me").lines("admin", "check", "--store", tmp_path / "backups/friday")
         assert "backups:/backups" in SERVICES["admin"]["volumes"]

@@ -51,18 +51,18 @@ class Part:
 
 
 class Deployment(AsyncExitStack):
-    def __init__(self, folder, setup):
+    def __init__(self, folder, setup, s3=None):
+        """An S3 server that is given must come to no harm."""
         super().__init__()
         self._folder, self._setup = folder, setup
         self.redis = SETUPS[setup](folder / "redis", *DURABLE)
-        self._s3 = S3Server(folder / "s3")
+        self._s3 = s3 or self.enter_context(S3Server(folder / "s3"))
         self.archive = self._s3.new_url(with_keys=True)
         self.parts = {"redis": [Part(self.redis)], "archive": [Part(self._s3)]}
         self.parts |= {"engine": [], "matchmaker": [], "bots": []}
 
     async def start(self):
         self.enter_context(self.redis)
-        self.enter_context(self._s3)
         for _ in range(2):
             await self._add_service("engine")
         for step in (1, -1):

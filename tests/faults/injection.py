@@ -26,12 +26,7 @@ KINDS = {
     "single": _ON_ONE_REDIS,
     "one_address": [("failover", "redis"), ("kill", "engine")],
     "sentinel": [("sentinel_failover", "redis"), ("kill", "engine")],
-    "cluster": [
-        ("move_club_slot", "redis"),
-        ("move_game_slot", "redis"),
-        ("kill", "engine"),
-        ("kill", "archive"),
-    ],
+    "cluster": [("move_club_slot", "redis"), ("move_game_slot", "redis"), ("kill", "engine")],
 }
 
 

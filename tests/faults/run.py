@@ -31,8 +31,10 @@ ROUNDS = 12  # Of every kind of fault.
 class Run:
     """Play goes on until there have been enough matches and every fault has struck."""
 
-    def __init__(self, folder, setup, seed, matches, faults, tables, pauses=PAUSES, tell=id):
-        self._deployment, self._seed, self._tell = Deployment(folder, setup), seed, tell
+    def __init__(
+        self, folder, setup, seed, matches, faults, tables, pauses=PAUSES, tell=id, s3=None
+    ):
+        self._deployment, self._seed, self._tell = Deployment(folder, setup, s3), seed, tell
         self._matches, self._tables = matches, tables
         self._plan = plan(Random(seed), setup, faults, pauses)
         self._begun, self._struck = 0, []

@@ -6,9 +6,10 @@ from tests.faults.tournament import swiss_through_kills
 
 
 @pytest.mark.parametrize("setup", KINDS)
-async def test_every_guarantee_holds_through_one_fault_of_every_kind(tmp_path, setup):
+async def test_every_guarantee_holds_through_one_fault_of_every_kind(request, tmp_path, setup):
     faults, matches = len(KINDS[setup]), 12 if setup == "single" else 8
-    run = Run(tmp_path, setup, 1, matches, faults, tables=4, pauses=(0.3, 2.5))
+    s3 = None if setup == "single" else request.getfixturevalue("s3")
+    run = Run(tmp_path, setup, 1, matches, faults, tables=4, pauses=(0.3, 2.5), s3=s3)
     report = await run.report()
     assert {name: found for name, found in report["breaches"].items() if found} == {}
     assert report["faults"] == faults

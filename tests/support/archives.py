@@ -22,7 +22,7 @@ async def archived_store(location, url):
 
 async def archive_now(location, url, age_seconds=0):
     async with archived_store(location, url) as archive:
-        return await Archiver(archive, age_seconds).run(lambda done, total: None)
+        return await Archiver(archive, age_seconds).run()
 
 
 async def archived_names(store):

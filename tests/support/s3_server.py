@@ -1,5 +1,6 @@
 """A real S3 server: SeaweedFS, with one bucket and one pair of keys."""
 
+import contextlib
 import json
 import shutil
 from itertools import count
@@ -32,13 +33,18 @@ class S3Server:
             options[f"{part}.port.grpc"] = free_port()
         options |= {"ip": "127.0.0.1", "dir": folder, "master.peers": "none", "volume.max": 100}
         options |= {"master.telemetry": "false", "master.volumeSizeLimitMB": 200}
-        self._elections = folder / f"m{options['master.port']}"
         words = [f"-{name}={value}" for name, value in options.items()]
         self._runner = Process([program, "server", "-s3", *words], folder, "weed", cwd=folder)
         self.signal, self.kill = self._runner.signal, self._runner.kill
 
     def __enter__(self):
-        return self.start()
+        try:
+            self.start()
+            self.objects().put("second", b"yes")  # For 15 seconds, it holds up all but one write.
+        except BaseException:
+            self.kill()
+            raise
+        return self
 
     def __exit__(self, *_):
         self.kill()
@@ -48,10 +54,8 @@ class S3Server:
         return self._runner.popen.pid
 
     def start(self):
-        # With its record of the last election, it would wait 15 seconds for the next.
-        shutil.rmtree(self._elections, ignore_errors=True)
         self._runner.start()
-        wait_until(self._takes_writes, "SeaweedFS")
+        wait_until(self._answers, "SeaweedFS")
         return self
 
     def new_url(self, port=None, with_keys=False):
@@ -71,9 +75,10 @@ class S3Server:
             retry_config={"max_retries": 0},
         )
 
-    def _takes_writes(self):
-        try:  # The first write makes the bucket.
-            self.objects().put("ready", b"yes")
-            return self.objects().get("ready").bytes() == b"yes"
-        except (BaseError, OSError):
-            return False
+    def _answers(self):
+        with contextlib.suppress(BaseError, OSError):
+            try:
+                return self.objects().get("ready").bytes() == b"yes"
+            except FileNotFoundError:
+                self.objects().put("ready", b"yes")  # This makes the bucket.
+        return False

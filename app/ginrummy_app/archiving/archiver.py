@@ -5,8 +5,8 @@ Passes take turns, only so that no stream is written twice. Several at once woul
 
 import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
 from typing import NamedTuple
 
 from ginrummy_app.archiving.choice import RUNNING_TOTALS, Choice
@@ -14,7 +14,7 @@ from ginrummy_service.archive.mover import Mover
 from ginrummy_service.archive.reader import Archive
 from ginrummy_service.heartbeat import repeat
 from ginrummy_service.lanes import give_way
-from ginrummy_service.store.contract import Damaged, StoreError, TooNew, parts_of_name
+from ginrummy_service.store.contract import Conflict, Damaged, StoreError, TooNew, parts_of_name
 
 log = logging.getLogger("ginrummy")
 
@@ -36,7 +36,7 @@ class Archiver:
     def __init__(self, archive: Archive, age_seconds: float) -> None:
         self._archive, self._store, self._age_seconds = archive, archive.store, age_seconds
 
-    async def run(self, progress: Progress) -> Moved:
+    async def run(self, progress: Progress | None = None) -> Moved:
         """A pass now, once any that is under way has ended."""
         while not await self._take_turn():  # noqa: ASYNC110
             await asyncio.sleep(0.1)
@@ -50,7 +50,7 @@ class Archiver:
         rest_ms = round(self._age_seconds * 1000 / _PASSES_AN_AGE)
         rest_ms = min(max(rest_ms, _LEAST_REST_MS), _MOST_REST_MS)
         await store.keep_alive(resting, min(rest_ms, _REST_AFTER_FAILURE_MS))
-        moved = await self._pass(lambda done, total: None)
+        moved = await self._pass(None)
         await store.keep_alive(resting, rest_ms)
         if moved.streams:
             log.info("Archived %d streams, in %d bytes.", moved.streams, moved.bytes)
@@ -60,16 +60,16 @@ class Archiver:
     async def _take_turn(self) -> bool:
         return (await self._store.claim([_TURN], _TURN_MS))[0]
 
-    async def _pass(self, progress: Progress) -> Moved:
+    async def _pass(self, progress: Progress | None) -> Moved:
         keeping = asyncio.create_task(repeat(lambda: self._store.keep_alive(_TURN, _TURN_MS), 0.5))
         try:
-            return await self.move_what_is_due(progress)
+            return await self._move_what_is_due(progress)
         finally:
             keeping.cancel()
             with suppress(StoreError):
                 await self._store.keep_alive(_TURN, 1)
 
-    async def move_what_is_due(self, progress: Progress) -> Moved:
+    async def _move_what_is_due(self, progress: Progress | None) -> Moved:
         await self._archive.check()
         mover, damaged = Mover(self._archive), list[str]()
         await mover.finish_others()
@@ -81,14 +81,29 @@ class Archiver:
                 if await choice.is_due(stream):
                     async with adding:
                         await mover.add(stream, parts_of_name(stream)[0] in RUNNING_TOTALS)
-            except TooNew:
-                pass  # It is left to a replica that knows whether it is over.
+            except (TooNew, Conflict):
+                pass  # It is left to a newer replica, or after a failover to the next pass.
             except Damaged as damage:
                 damaged.append(str(damage))
 
-        for start in range(0, len(choice.names), _AT_ONCE):
-            progress(start, len(choice.names))
-            await asyncio.gather(*map(add, choice.names[start : start + _AT_ONCE]))
-            await (mover.move() if mover.is_full else give_way())
+        done, total = 0, sum([len(each) async for each in self._streams()]) if progress else 0
+        async with aclosing(self._streams()) as streams:
+            async for some in streams:
+                await asyncio.gather(*map(add, some))
+                done += len(some)
+                if progress:
+                    progress(done, max(total, done))
+                await (mover.move() if mover.is_full else give_way())
         await mover.move()
         return Moved(mover.streams, mover.bytes, damaged)
+
+    async def _streams(self) -> AsyncGenerator[list[str]]:
+        """A few at a time, since a busy server has many millions."""
+        some: list[str] = []
+        async with aclosing(self._store.names("unarchived")) as names:
+            async for name in names:
+                some.append(name)
+                if len(some) == _AT_ONCE:
+                    yield some
+                    some = []
+        yield some

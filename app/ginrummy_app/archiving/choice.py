@@ -24,7 +24,6 @@ _FINISHING = ("game", remarks.KIND, "review", Match.KIND, Ticket.KIND, Report.KI
 class Choice(NamedTuple):
     store: Store
     before_ms: int
-    names: list[str]  # Those worth asking about.
     open_matches: set[str]  # Being played, or not yet counted by their tournaments.
 
     @classmethod
@@ -36,9 +35,7 @@ class Choice(NamedTuple):
             with suppress(Damaged):
                 tournament = await Repository(store).load(Tournament, member.split()[1])
                 open_matches.update(tournament.open_matches)
-        kinds = (*_FINISHING, *RUNNING_TOTALS)
-        names = [n async for n in store.names("unarchived") if parts_of_name(n)[0] in kinds]
-        return cls(store, before_ms, names, open_matches)
+        return cls(store, before_ms, open_matches)
 
     async def is_due(self, stream: str) -> bool:
         kind, stream_id = parts_of_name(stream)
@@ -47,7 +44,8 @@ class Choice(NamedTuple):
                 stream, tip_of(await self.store.stub_of(stream)), limit=1
             )
             return any(_time_ms(kind, stream, entry) <= self.before_ms for entry in oldest)
-        if (stream_id.rpartition("-")[0] or stream_id) in self.open_matches:
+        match_id = stream_id.rpartition("-")[0] or stream_id  # A game's id starts with it.
+        if kind not in _FINISHING or match_id in self.open_matches:
             return False
         last = await self.store.last(stream)
         if not last or _time_ms(kind, stream, last) > self.before_ms:

@@ -1,6 +1,5 @@
 """`ginrummy admin`: looking after a store, whether or not it is being served."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,9 +45,7 @@ def backup(
     from ginrummy_app.backup import back_up
 
     async def copy(source: "Store") -> "tuple[Copied, str]":
-        async with (
-            nullcontext() if without_archived and not archive else with_archive(source, archive)
-        ):
+        async with with_archive(source, archive, is_optional=without_archived):
             copied = await back_up(source, file, without_archived)
         if source.damage and not copied.damaged:
             warn(f"{source.name} is damaged, but no entry was lost; put {file} in its place.")
@@ -61,6 +58,7 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup, or an embedded store.")],
     store: flags.Store = None,
+    archive: ArchiveUrl = None,
     as_json: flags.Json = False,
 ) -> None:
     """Copy a backup into an empty store of either kind."""
@@ -68,7 +66,10 @@ def restore(
     from ginrummy_service.store import open_store
 
     async def fill(source: "Store") -> "tuple[Copied, str]":
-        async with await open_store(location_of(store, must_exist=False)) as target:
+        async with (
+            with_archive(source, archive, is_optional=True),  # A wrong one is refused now.
+            await open_store(location_of(store, must_exist=False)) as target,
+        ):
             return await backup.restore(source, target), f"from {file} to {target.name}"
 
     _report_copy(*in_store(str(file), fill), as_json)

@@ -99,7 +99,7 @@ def serve(
         raise WrongUsage("--web is for `serve` or `serve gateway`.")
     if workers > 1 and part != "engine":
         raise WrongUsage("--workers is for `serve engine`.")
-    if archive_after and not archive:
+    if archive_after and not archive and "matchmaker" in parts:
         raise WrongUsage("--archive-after needs --archive, which names a folder or a bucket.")
     secret = os.environ.get("GINRUMMY_SECRET", "")
     metrics_address = _addresses(metrics)[0] if metrics else None

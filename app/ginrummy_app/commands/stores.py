@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -66,10 +66,12 @@ def in_store(
 
 
 def with_archive(
-    store: "Store", url: str | None, only_reads: bool = True
+    store: "Store", url: str | None, only_reads: bool = True, is_optional: bool = False
 ) -> "AbstractAsyncContextManager[Archive | None]":
     from ginrummy_service.archive.opening import COMMAND_SECONDS, archive_of
 
+    if is_optional and not url:
+        return nullcontext()
     return archive_of(store, url or "", only_reads, COMMAND_SECONDS)
 
 

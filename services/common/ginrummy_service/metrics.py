@@ -13,5 +13,5 @@ HOUSE_MOVES = Counter("ginrummy_house_moves", "Moves made by the house bots of t
 SOCKETS = Gauge("ginrummy_gateway_sockets", "Open connections to the gateway.")
 ARCHIVE_UP = Gauge("ginrummy_archive_up", "1 while the archive answers.", ["kind"])
 ARCHIVE_SECONDS = Histogram("ginrummy_archive_seconds", "Calls to the archive.", ["operation"])
-ARCHIVE_FAILURES = Counter("ginrummy_archive_failures", "Failed calls, and damage.", ["operation"])
+ARCHIVE_FAILURES = Counter("ginrummy_archive_failures", "Failed calls, and damage.", ["kind"])
 ARCHIVED = Counter("ginrummy_archived_streams", "Streams moved to the archive by this process.")

@@ -2,14 +2,7 @@ import os
 
 import pytest
 
-from tests.support.s3_server import KEYS, S3Server
-
-
-@pytest.fixture(scope="session")
-def s3(tmp_path_factory):
-    """Shared. A test that needs it to fail puts a relay in front."""
-    with S3Server(tmp_path_factory.mktemp("s3")) as server:
-        yield server
+from tests.support.s3_server import KEYS
 
 
 @pytest.fixture(autouse=True)

@@ -41,8 +41,9 @@ class Folder:
         self.path.stat()  # For a plain FileNotFoundError.
         return LocalStore(self.path)
 
-    def sync(self, name: str) -> None:
-        """obstore does not sync, and a power cut must not take the only copy."""
+    def settle(self, name: str) -> None:
+        """Makes an object durable, which obstore does not, or clears what a killed write left."""
+        (self.path / f"{name}#1").unlink(missing_ok=True)
         inside = [Path(name), *Path(name).parents]
         for path in [*(self.path / each for each in inside), self.path.parent]:
             if os.name == "posix" or path.is_file():  # Windows cannot sync a folder.
@@ -78,7 +79,7 @@ class Bucket:
             retry_config={"max_retries": 2},
         )
 
-    def sync(self, name: str) -> None:
+    def settle(self, name: str) -> None:
         """An object is durable once the bucket has taken it."""
 
 

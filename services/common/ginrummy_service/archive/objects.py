@@ -74,7 +74,7 @@ class Objects:
         """A whole object, once it is durable. None if there is no such object."""
         async with self._call("read_back", TRANSFER_SECONDS):
             with suppress(FileNotFoundError):
-                await self._in_thread(lambda: self._location.sync(name))
+                await self._in_thread(lambda: self._location.settle(name))
                 return bytes(await (await (await self._open()).get_async(name)).bytes_async())
         return None
 
@@ -123,6 +123,8 @@ def _cause_of(error: Exception) -> str:
     """Never the error's own words: a bucket's refusal can quote the keys that it was sent."""
     if isinstance(error, TimeoutError):
         return "it did not answer in time"
+    if isinstance(error, FileExistsError):
+        return "it is a file, and not a folder"
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     text = str(error)

@@ -25,7 +25,7 @@ async def archive_of(
             f"The store {store.name} keeps its older games in an archive, first at "
             f"{binding.first_at}; name it with --archive or GINRUMMY_ARCHIVE."
         )
-    if not url or (only_reads and not binding):
+    if not url or (only_reads and not (binding or store.damage)):
         yield None
         return
     # Imported late: a store with no archive should not wait for obstore to load.

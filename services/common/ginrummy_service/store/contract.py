@@ -11,7 +11,7 @@ import asyncio
 import copy
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Sequence
 from hashlib import blake2b
 from typing import Literal, NamedTuple, Protocol, Self
 
@@ -307,8 +307,11 @@ class Store(ABC):
         """One instant among a tag's counted writes, for reading many streams as of then."""
 
     @abstractmethod
-    def names(self, kind: Names) -> AsyncIterator[str]:
-        """Every stream or index, in no order. Indexes of notes are left out."""
+    def names(self, kind: Names) -> AsyncGenerator[str]:
+        """Every stream or index, in no order. Indexes of notes are left out.
+
+        Unarchived streams may be named twice, since that way naming them takes no memory.
+        """
 
     async def probe(self, tags: Collection[str] = ()) -> None:  # noqa: B027
         """Raises Unavailable if one of these tags, or a node of the store, takes no writes."""

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Sequence
 from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
@@ -173,7 +173,7 @@ class RedisStore(Store):
     async def mark(self, tag: str) -> int:
         return int(await self._redis.send("GET", self._counters + tag) or 0)
 
-    async def names(self, kind: Names) -> AsyncIterator[str]:
+    async def names(self, kind: Names) -> AsyncGenerator[str]:
         prefix = self._indexes if kind == "index" else self._streams
         only = ("TYPE", "stream") if kind == "unarchived" else ()
         seen: set[bytes] = set()  # SCAN may give a key twice.
@@ -182,8 +182,9 @@ class RedisStore(Store):
             while cursor != b"0":
                 scan = ("SCAN", cursor or 0, "MATCH", f"{prefix}*", "COUNT", 1000, *only)
                 cursor, keys = await self._ask(node, *scan)
-                for key in set(keys) - seen:
-                    seen.add(key)
+                keys = set(keys) - seen
+                seen.update(() if only else keys)
+                for key in keys:
                     yield key.decode().removeprefix(prefix)
 
     async def warnings(self) -> list[str]:

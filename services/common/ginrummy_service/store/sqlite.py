@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -202,7 +202,7 @@ class SqliteStore(Store):
             return 2**63  # The last entry may be unreadable.
         return int(await self._run(self._file.one, _LAST_MARK))
 
-    async def names(self, kind: Names) -> AsyncIterator[str]:
+    async def names(self, kind: Names) -> AsyncGenerator[str]:
         column, table = ("name", "listings") if kind == "index" else ("stream", "entries")
         where = f"{column} > ?" + f" AND NOT {_IS_STUB}" * (kind == "unarchived")
         query = f"SELECT DISTINCT {column} FROM {table} WHERE {where} ORDER BY 1 LIMIT 500"

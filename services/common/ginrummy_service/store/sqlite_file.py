@@ -47,8 +47,8 @@ class SqliteFile:
                 self._check_kind()
                 self._look_for_damage()
                 for table, columns in _ADDED_TABLES.items():
-                    with _suppress_corruption():
-                        if not self.all(f"PRAGMA table_info({table})"):
+                    if not self._can_read(table):
+                        with _suppress_corruption():
                             self.execute(f"CREATE TEMP TABLE {table} {columns}")
             else:
                 self._prepare()
@@ -104,6 +104,12 @@ class SqliteFile:
             raise StoreError(f"{self._path} is not a ginrummy store.")
         if self.one("PRAGMA user_version") > _VERSION_WITH_STUBS:
             raise StoreError(f"{self._path} was written by a newer ginrummy; upgrade to open it.")
+
+    def _can_read(self, table: str) -> bool:
+        with _suppress_corruption():
+            if self.all(f"PRAGMA table_info({table})"):
+                return self.one(f"SELECT count(*) FROM {table}") is not None
+        return False
 
     def _look_for_damage(self) -> None:
         self.is_damaged = True

@@ -9,7 +9,15 @@ import pytest
 
 from ginrummy_service.archive import mover, packs
 from ginrummy_service.archive.mover import MOVING, Mover
-from ginrummy_service.store.contract import START, ArchiveUnavailable, Conflict, Damaged, TooNew
+from ginrummy_service.store.contract import (
+    START,
+    ArchiveUnavailable,
+    Conflict,
+    Damaged,
+    Listing,
+    TooNew,
+    Write,
+)
 from tests.support.archives import archived_names, archived_store, packs_in
 from tests.support.entries import append, bodies, damage, flipped
 
@@ -29,7 +37,6 @@ async def archive(location, folder):
 
 async def move(archive, *streams, keeps_last=False):
     moving = Mover(archive)
-    await moving.finish_others()
     for stream in streams:
         await moving.add(stream, keeps_last)
     await moving.move()
@@ -143,10 +150,21 @@ async def test_after_a_stop_at_any_step_another_replica_finishes_and_nothing_is_
             except Killed:
                 pass
         async with archived_store(location, folder) as archive:
+            await Mover(archive).finish_others()
             await move(archive, *STREAMS)
             await assert_all_moved_whole(archive)
         assert len(packs_in(folder)) == 1
     assert last > len(STREAMS) + 4
+
+
+async def test_what_a_killed_write_left_in_a_folder_is_cleared_away(archive, folder):
+    pack = packs.Pack(archive.store.now())
+    draft = folder / f"{packs.object_name(pack.id)}#1"
+    draft.parent.mkdir(parents=True)
+    draft.write_bytes(b"half")
+    await archive.store.write(Write(puts=[Listing(MOVING, pack.id.hex())]))
+    await Mover(archive).finish_others()
+    assert not draft.exists() and not await archive.store.all_members(MOVING)
 
 
 async def test_replicas_that_move_the_same_streams_at_once_move_each_once(
