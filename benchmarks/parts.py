@@ -12,7 +12,7 @@ from benchmarks.engine.harness import Harness
 from benchmarks.engine.storage import kilobytes_freed
 from ginrummy_bots import bot_named
 from ginrummy_client import Client, Terms, play_match
-from ginrummy_service.archive.packs import Pack
+from ginrummy_service.archive.batches import Batch
 from tests.support.processes import ROOT, Process, User
 
 PAIRS, MATCHES_A_PAIR, HOUSE_MATCHES, REVIEWS = 10, 10, 40, 10
@@ -75,13 +75,12 @@ async def measure(harness: Harness) -> None:
     await cost(bots, "The house bots, a game of `hard`", HOUSE_MATCHES, house)
     await cost(matchmaker, "The coach, a review", REVIEWS, reviews)
     streams = [name async for name in harness.store.names("stream") if "}review:" in name]
-    pack = Pack(harness.store.now())
+    batch = Batch(harness.store.now())
     for stream in streams:
-        pack.add(stream, None, await harness.store.rows(stream, 1, 1), keeps_last=False)
+        batch.add(stream, None, await harness.store.rows(stream, 1, 1), keeps_last=False)
     stored = kilobytes_freed(harness.redis, [f"ginrummy:stream:{each}" for each in streams])
-    print(
-        f"  {stored / REVIEWS:.0f} kB in Redis, or {len(pack.content) / 1000 / REVIEWS:.0f} kB archived"
-    )
+    archived = len(batch.content) / 1000
+    print(f"  {stored / REVIEWS:.0f} kB in Redis, or {archived / REVIEWS:.0f} kB archived")
 
 
 async def main() -> None:

@@ -79,7 +79,7 @@ def test_its_very_commands_and_environment_serve_a_match(users, tmp_path):
         assert _match_through(ports["7480"], result["id"])["sheet"]["totals"] == result["totals"]
         assert not any("can be lost" in process.stderr for process in started)
         start("admin", "archive", "--archive-after", "0")
-        assert list((tmp_path / "archive").rglob("*.pack"))
+        assert list((tmp_path / "archive").rglob("*.batch"))
         assert _match_through(ports["7480"], result["id"])["id"] == result["id"]
         start("admin", "backup", "/backups/friday")
         assert users("me").lines("admin", "check", "--store", tmp_path / "backups/friday")

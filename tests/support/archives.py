@@ -31,7 +31,7 @@ async def archived_names(store):
     return set(map(parts_of_name, every - kept))
 
 
-def packs_in(objects):
-    """The names of the packs in a folder, or in a bucket as obstore has it open."""
+def batches_in(objects):
+    """The names of the batches in a folder, or in a bucket as obstore has it open."""
     objects = objects if hasattr(objects, "list") else LocalStore(objects)
-    return sorted(each["path"] for each in objects.list().collect() if ".pack" in each["path"])
+    return sorted(each["path"] for each in objects.list().collect() if ".batch" in each["path"])

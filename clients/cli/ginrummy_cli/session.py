@@ -183,7 +183,9 @@ async def signed_in(choice: ServerChoice, private_too: bool = False) -> AsyncIte
 
 @asynccontextmanager
 async def _remote(choice: ServerChoice, _: bool, patience: float) -> AsyncIterator[Session]:
-    async with Client(choice.server or "", ca=choice.ca, patience=patience) as client:
+    async with Client(
+        choice.server or "", ca=choice.ca, patience=patience, waits_for_archive=False
+    ) as client:
         yield Session(client, choice, None)
 
 
@@ -193,7 +195,7 @@ async def _private(
 ) -> AsyncIterator[Session]:
     async with (
         choice.start_private(house_bots=house_bots) as server,
-        Client(server.address, patience=patience) as client,
+        Client(server.address, patience=patience, waits_for_archive=False) as client,
     ):
         yield Session(client, choice, server)
 

@@ -29,7 +29,8 @@ class Client(AccountCalls, StandingsCalls, RecordCalls):
     """Every call is retried, on each replica in turn, for `patience` seconds, and applies once.
 
     `server` is HOST:PORT or tls://HOST:PORT, or several with commas between. `ca` is the file
-    of a private certificate authority.
+    of a private certificate authority. Without `waits_for_archive`, a call for an older game is
+    refused at once while the server's archive is down.
     """
 
     @property

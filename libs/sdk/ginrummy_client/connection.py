@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 
 from ginrummy_client.errors import Refused
 from ginrummy_client.retry import Attempts, RetryPolicy
-from ginrummy_wire.replicas import Replicas, is_transient, reason_of
+from ginrummy_wire.replicas import ARCHIVE_UNAVAILABLE, Replicas, is_transient, reason_of
 from ginrummy_wire.transport import Address
 
 # Every stream has a heartbeat at least every 15 seconds.
@@ -83,7 +83,8 @@ class Connection:
             is_late = error.code() is grpc.StatusCode.DEADLINE_EXCEEDED
             is_overloaded = is_late or reason == "TOO_MANY_CALLS"
             self.retry.has_connected |= reason == "TOO_MANY_CALLS"
-            if not is_transient(error) and reason != "TOO_MANY_CALLS":
+            may_pass = is_transient(error) or reason == "TOO_MANY_CALLS"
+            if not may_pass or (reason == ARCHIVE_UNAVAILABLE and not self.retry.waits_for_archive):
                 raise _refusal(error, reason, address) from None
             if reason:
                 cause = details

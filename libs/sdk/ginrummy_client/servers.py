@@ -22,10 +22,10 @@ from ginrummy_wire.transport import Address
 
 class Servers:
     def __init__(
-        self, addresses: Sequence[Address], authority: bytes | None, seconds: float
+        self, addresses: Sequence[Address], authority: bytes | None, retry: RetryPolicy
     ) -> None:
         self.addresses, self._authority = tuple(addresses), authority
-        self.retry = RetryPolicy(seconds)
+        self.retry = retry
         self.matchmaker = Connection(addresses, authority, self.retry)
         self._connections = {self.addresses: self.matchmaker}
         self.new_matches: set[str] = set()  # Made by this client's tickets, and not yet sat at.

@@ -90,7 +90,7 @@ def refusal_for(error: Exception) -> Refusal:
         case ArchiveUnavailable():
             return try_again(
                 ARCHIVE_UNAVAILABLE,
-                "This is in the server's archive of older games, which it cannot reach just now.",
+                "The server cannot reach its archive of older games; try again later.",
             )
         case Unavailable():
             return try_again("STORE_UNAVAILABLE", "The server cannot use its store; try again.")

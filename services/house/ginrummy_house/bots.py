@@ -10,6 +10,7 @@ from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, moves_pb2, view_pb
 from ginrummy.v1 import engine_control_pb2 as control
 from ginrummy_client import ClientError, Refused, Unreachable
 from ginrummy_client.connection import Connection
+from ginrummy_client.retry import RetryPolicy
 from ginrummy_client.servers import Servers
 from ginrummy_house.thinker import Thinker
 from ginrummy_rules import Join, Resign
@@ -52,7 +53,7 @@ class House:
         self, matchmakers: Sequence[Address], engines: Sequence[Address], authority: bytes | None
     ) -> None:
         """With no engines given, it uses those that a matchmaker advertises."""
-        servers = Servers(engines or matchmakers, authority, _PATIENCE_SECONDS)
+        servers = Servers(engines or matchmakers, authority, RetryPolicy(_PATIENCE_SECONDS))
         servers.retry.has_connected = True  # It may start before its server does.
         servers.retry.on_trouble = lambda cause: log.warning(cause or "The house bots are back.")
         try:

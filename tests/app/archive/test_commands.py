@@ -17,7 +17,7 @@ from ginrummy_matchmaker.repository import TAG
 from ginrummy_rules.record import read_record
 from ginrummy_service.store import open_store
 from tests.promises.make_backup import SERVER
-from tests.support.archives import archive_now, archived_names, archived_store, packs_in
+from tests.support.archives import archive_now, archived_names, archived_store, batches_in
 from tests.support.club import Club, played, seated
 from tests.support.entries import flipped
 from tests.support.processes import ROOT, free_port
@@ -116,7 +116,7 @@ async def test_a_store_is_not_used_without_its_own_archive(released, users, tmp_
     assert not (tmp_path / "mistyped").exists()
 
     folder = folder.rename(tmp_path / "moved")
-    (name,) = packs_in(folder)
+    (name,) = batches_in(folder)
     host.run("admin", "invite", "--archive", folder)
     (folder / name).write_bytes(flipped((folder / name).read_bytes(), 20))
     refusal = host.refusal("admin", "check", "--archive", folder)

@@ -15,9 +15,9 @@ from ginrummy_rules import preset
 from ginrummy_service.archive import objects
 from ginrummy_service.store.contract import ArchiveUnavailable, parts_of_name
 from ginrummy_service.stored_pb2 import Stub
-from tests.support.archives import archive_now, archived_names, archived_store, packs_in
+from tests.support.archives import archive_now, archived_names, archived_store, batches_in
 from tests.support.calls import request_for
-from tests.support.club import SHORT, Club, eventually, played, refusal, seated
+from tests.support.club import SHORT, Club, eventually, played, reason, refusal, seated
 from tests.support.pads import at_table
 from tests.support.processes import free_port
 from tests.support.redis_servers import with_prefix
@@ -131,7 +131,7 @@ async def test_servers_archive_by_themselves_and_write_nothing_twice(redis_url, 
         sizes = [
             (await host.store.stub_of(n) or Stub()).size async for n in host.store.names("stream")
         ]
-        stored = [s3.objects(url).head(name)["size"] for name in packs_in(s3.objects(url))]
+        stored = [s3.objects(url).head(name)["size"] for name in batches_in(s3.objects(url))]
         assert sum(stored) == sum(sizes) + 4 * 7
 
 
@@ -179,6 +179,8 @@ async def test_play_goes_on_while_the_archive_hangs_and_reads_of_it_are_unavaila
                 "NOT_FOUND",
                 "NO_SUCH_GAME",
             )
+            impatient = await club.client(waits_for_archive=False)
+            assert await reason(impatient.history("ann")) == "ARCHIVE_UNAVAILABLE"
             assert REGISTRY.get_sample_value("ginrummy_archive_up", {"kind": "bucket"}) == 0
             assert "Cannot use the archive s3://club/" in caplog.text
             relay.to = s3.port
@@ -210,7 +212,7 @@ async def test_a_lost_object_is_refused_by_name_through_every_part(redis_url, s3
         ann, bob = await club.player("ann"), await club.player("bob")
         match = await played(await seated(ann, bob), ann, bob)
     await archive_now(redis_url, url)
-    (name,) = packs_in(s3.objects(url))
+    (name,) = batches_in(s3.objects(url))
     s3.objects(url).delete(name)
     async with Club(redis_url) as club:
         await club.host(parts=SERVICES, archive=url)

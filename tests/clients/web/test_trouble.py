@@ -6,7 +6,9 @@ from playwright.async_api import expect
 from ginrummy_client import Client, Terms
 from ginrummy_rules import preset
 from ginrummy_rules.events import Played
+from tests.support.archives import archive_now
 from tests.support.browser import DESKTOP
+from tests.support.club import Club, played, seated
 
 pytestmark = pytest.mark.browser
 
@@ -106,3 +108,22 @@ async def test_a_match_that_began_while_there_was_no_connection_is_announced(sit
     await ada.press("Go", "link")
     await ada.sees("Waiting for Bob to sit down")
     assert ada.match_id == match_id
+
+
+async def test_an_archive_that_is_down_is_no_lost_connection(unserved, tmp_path):
+    store, folder = unserved.club.store, tmp_path / "archive"
+    async with Club(store) as earlier:
+        ann, bob = await earlier.player("Ann"), await earlier.player("Bob")
+        match = await played(await seated(ann, bob), ann, bob)
+    await archive_now(store, folder)
+    await unserved.serve(archive=str(folder))
+    folder.rename(tmp_path / "not mounted")
+    person = await unserved.visitor()
+    await person.sign_in_with(ann.token)
+    for page in ("history", f"replay/{match.id}"):
+        await person.open(page)
+        await person.sees("cannot reach its archive")
+        await expect(person.page.get_by_text(TROUBLE)).to_have_count(0)
+    (tmp_path / "not mounted").rename(folder)
+    await person.page.reload()
+    await expect(person.page.get_by_role("slider")).to_be_visible()

@@ -7,15 +7,23 @@ from typing import Any, Self
 
 from ginrummy.v1 import matchmaker_pb2
 from ginrummy_client.errors import Refused
+from ginrummy_client.retry import RetryPolicy
 from ginrummy_client.servers import Servers
 from ginrummy_wire.transport import Address, read_authority
 
 
 class BaseCalls:
     def __init__(
-        self, server: str, token: str = "", *, ca: str | Path | None = None, patience: float = 120
+        self,
+        server: str,
+        token: str = "",
+        *,
+        ca: str | Path | None = None,
+        patience: float = 120,
+        waits_for_archive: bool = True,
     ) -> None:
-        self._servers = Servers(Address.parse_all(server), read_authority(ca), patience)
+        retry = RetryPolicy(patience, waits_for_archive)
+        self._servers = Servers(Address.parse_all(server), read_authority(ca), retry)
         self.token = token
 
     async def __aenter__(self) -> Self:

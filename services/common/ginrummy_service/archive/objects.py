@@ -23,7 +23,7 @@ T = TypeVar("T")
 log = logging.getLogger("ginrummy.archive")
 log.addHandler(logging.NullHandler())  # A command reports a failure itself.
 
-TRANSFER_SECONDS = 60  # For a whole pack.
+TRANSFER_SECONDS = 60  # For a whole batch.
 SLOW_SECONDS = 1
 _AT_ONCE = 64
 _CAUSES = {

@@ -6,9 +6,9 @@ import secrets
 from cachetools import LRUCache, TTLCache
 
 from ginrummy_service import metrics
+from ginrummy_service.archive.batches import BadPart, Unpacked, object_name, unpack
 from ginrummy_service.archive.binding import BINDINGS, Binding, binding_of
 from ginrummy_service.archive.objects import Objects
-from ginrummy_service.archive.packs import BadPart, Unpacked, object_name, unpack
 from ginrummy_service.store.contract import (
     ArchiveUnavailable,
     Conflict,
@@ -94,10 +94,10 @@ class Archive:
     async def _part(self, stream: str, stub: Stub) -> Unpacked:
         if part := self._parts.get(key := _key(stream, stub)):
             return part
-        name = object_name(stub.pack)
+        name = object_name(stub.batch)
         packed = await self.objects.read(name, stub.offset, stub.size)
         with contextlib.suppress(BadPart):
-            part = unpack(stub.pack, stub.offset, packed or b"")
+            part = unpack(stub.batch, stub.offset, packed or b"")
         if not part or (part.stream, tip_of(part.stub)) != (stream, tip_of(stub)):
             await self.check()  # A folder that is not mounted has lost nothing.
             metrics.ARCHIVE_FAILURES.labels("damage").inc()
@@ -111,7 +111,7 @@ class Archive:
 
 
 def _key(stream: str, stub: Stub) -> bytes:
-    return b"%b %d %b %d %b" % (stream.encode(), stub.offset, stub.pack, *tip_of(stub))
+    return b"%b %d %b %d %b" % (stream.encode(), stub.offset, stub.batch, *tip_of(stub))
 
 
 def _size_of(part: Unpacked) -> int:

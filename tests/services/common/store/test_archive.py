@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from ginrummy_service.archive import mover, packs
+from ginrummy_service.archive import batches, mover
 from ginrummy_service.archive.mover import MOVING, Mover
 from ginrummy_service.store.contract import (
     START,
@@ -18,7 +18,7 @@ from ginrummy_service.store.contract import (
     TooNew,
     Write,
 )
-from tests.support.archives import archived_names, archived_store, packs_in
+from tests.support.archives import archived_names, archived_store, batches_in
 from tests.support.entries import append, bodies, damage, flipped
 
 STREAMS = [f"{{t{number % 3}}}game:{number}" for number in range(6)]
@@ -153,16 +153,16 @@ async def test_after_a_stop_at_any_step_another_replica_finishes_and_nothing_is_
             await Mover(archive).finish_others()
             await move(archive, *STREAMS)
             await assert_all_moved_whole(archive)
-        assert len(packs_in(folder)) == 1
+        assert len(batches_in(folder)) == 1
     assert last > len(STREAMS) + 4
 
 
 async def test_what_a_killed_write_left_in_a_folder_is_cleared_away(archive, folder):
-    pack = packs.Pack(archive.store.now())
-    draft = folder / f"{packs.object_name(pack.id)}#1"
+    batch = batches.Batch(archive.store.now())
+    draft = folder / f"{batches.object_name(batch.id)}#1"
     draft.parent.mkdir(parents=True)
     draft.write_bytes(b"half")
-    await archive.store.write(Write(puts=[Listing(MOVING, pack.id.hex())]))
+    await archive.store.write(Write(puts=[Listing(MOVING, batch.id.hex())]))
     await Mover(archive).finish_others()
     assert not draft.exists() and not await archive.store.all_members(MOVING)
 
@@ -186,7 +186,7 @@ async def test_whatever_befalls_an_object_a_read_is_right_or_names_it(
     async with archived_store(tmp_path / "db", folder) as archive:
         await filled(archive.store)
         await move(archive, *STREAMS[:2])
-        (name,) = packs_in(folder)
+        (name,) = batches_in(folder)
         whole, refused = (folder / name).read_bytes(), 0
         swapped = whole[len(whole) // 2 :] + whole[: len(whole) // 2]
         places = range(len(whole))
@@ -216,7 +216,7 @@ async def test_a_part_from_a_newer_version_is_refused_as_such(tmp_path, folder, 
     async with archived_store(tmp_path / "db", folder) as archive:
         await filled(archive.store)
         with monkeypatch.context() as newer:
-            newer.setattr(packs, "FORMAT", packs.FORMAT + 1)
+            newer.setattr(batches, "FORMAT", batches.FORMAT + 1)
             await move(archive, STREAMS[0])
         with pytest.raises(TooNew):
             await archive.store.read(STREAMS[0])

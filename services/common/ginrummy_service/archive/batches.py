@@ -1,4 +1,4 @@
-"""The archive's format. A pack is one object with parts of many streams, each read on its own."""
+"""The archive's format. A batch is one object with parts of many streams, each read on its own."""
 
 import secrets
 import time
@@ -26,12 +26,12 @@ class Unpacked(NamedTuple):
     rows: list[Row]
 
 
-def object_name(pack_id: bytes) -> str:
-    made = time.gmtime(int.from_bytes(pack_id[:_TIME_BYTES]))
-    return time.strftime(f"%Y/%m/%d/{pack_id.hex()}.pack", made)
+def object_name(batch_id: bytes) -> str:
+    made = time.gmtime(int.from_bytes(batch_id[:_TIME_BYTES]))
+    return time.strftime(f"%Y/%m/%d/{batch_id.hex()}.batch", made)
 
 
-class Pack:
+class Batch:
     """One that is being filled. Its id is new, so no object is ever written twice."""
 
     def __init__(self, now_ms: int) -> None:
@@ -59,7 +59,7 @@ class Pack:
         return unpacked.stub
 
 
-def unpack(pack_id: bytes, offset: int, packed: bytes) -> Unpacked:
+def unpack(batch_id: bytes, offset: int, packed: bytes) -> Unpacked:
     """One part, with its digests checked."""
     try:
         part = Part.FromString(zlib.decompress(packed))
@@ -69,28 +69,28 @@ def unpack(pack_id: bytes, offset: int, packed: bytes) -> Unpacked:
         raise TooNew(part.stream, part.previous.version + 1, "was archived by a newer version")
     if not 0 < len(part.bodies) == len(part.marks):
         raise BadPart
-    unpacked = _unpacked(part, pack_id, offset, len(packed))
+    unpacked = _unpacked(part, batch_id, offset, len(packed))
     if unpacked.stub.digest != part.digest:
         raise BadPart
     return unpacked
 
 
-def parts_of(pack_id: bytes, content: bytes) -> Iterator[Unpacked]:
+def parts_of(batch_id: bytes, content: bytes) -> Iterator[Unpacked]:
     end = 0
     while end < len(content):
         offset = end + _SIZE_BYTES
         end = offset + int.from_bytes(content[end:offset])
-        yield unpack(pack_id, offset, content[offset:end])
+        yield unpack(batch_id, offset, content[offset:end])
 
 
-def _unpacked(part: Part, pack_id: bytes, offset: int, size: int) -> Unpacked:
+def _unpacked(part: Part, batch_id: bytes, offset: int, size: int) -> Unpacked:
     previous = part.previous if part.HasField("previous") else None
     stream, rows = part.stream, list[Row]()
     before = tip = tip_of(previous)
     for body, mark in zip(part.bodies, part.marks, strict=True):
         before, tip = tip, tip.after(stream, body)
         rows.append((tip.version, tip.digest + body, mark, False))
-    stub = Stub(**tip._asdict(), mark=part.marks[-1], pack=pack_id, offset=offset, size=size)
+    stub = Stub(**tip._asdict(), mark=part.marks[-1], batch=batch_id, offset=offset, size=size)
     if part.keeps_last:
         stub.last, stub.digest_before = part.bodies[-1], before.digest
     return Unpacked(stream, stub, previous, rows)
