@@ -97,6 +97,7 @@ async def _read(stream: StreamReader, verify: bool) -> str | None:
     events: list[Event] = []
     async for _ in stream.pieces(lambda position: events.extend(position.accepted.events)):
         pass
+    await stream.check_last()
     if not (verify and isinstance(stream.state, Position)) or stream.damage:
         return None
     if not (fault := verify_game(events).fault):

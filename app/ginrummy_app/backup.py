@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ginrummy_app.streams import StreamReader, every_stream
-from ginrummy_matchmaker.matches.match import Match, history_index
-from ginrummy_matchmaker.upgrade import UPGRADED
+from ginrummy_matchmaker.matches.match import Match, lists_past_matches
+from ginrummy_matchmaker.upgrade import UPGRADED, is_upgraded
 from ginrummy_service.archive.binding import binding_of
 from ginrummy_service.heartbeat import GAP_MS, heartbeat_key
 from ginrummy_service.store import open_store
@@ -86,19 +86,19 @@ async def _copy(source: Store, target: Store, without_archived: bool) -> Copied:
     except Conflict:
         raise StoreError(f"Something else is writing to {target.name}.") from None
     if without_archived and (binding := await binding_of(source)):
-        await _copy_histories(source, target, unread_matches)
-        await target.write(Write(puts=[binding.listing]))
+        await _copy_listings(source, target, unread_matches)
+        # An upgrade would read every archived match.
+        await target.write(Write(puts=[binding.listing, *[UPGRADED] * await is_upgraded(source)]))
     return Copied(streams, entries, damaged)
 
 
-async def _copy_histories(source: Store, target: Store, match_ids: set[str]) -> None:
-    """A match's other listings are built by the first matchmaker on the copy, as in an upgrade."""
-    async for index in source.names("index"):
-        if index.startswith(history_index()):
-            async for members in source.every_member(index):
-                wanted = [Listing(index, each) for each in members if each.split()[1] in match_ids]
-                if wanted:
-                    await target.write(Write(puts=wanted))
+async def _copy_listings(source: Store, target: Store, match_ids: set[str]) -> None:
+    """Those of matches that were not read, and so could not say where they are listed."""
+    indexes = [name for kind in ("index", "notes") async for name in source.names(kind)]
+    for index in filter(lists_past_matches, indexes):
+        async for members in source.every_member(index):
+            if wanted := [Listing(index, m) for m in members if m.split()[1] in match_ids]:
+                await target.write(Write(puts=wanted))
 
 
 async def _copy_stream(target: Store, without_archived: bool, stream: StreamReader) -> None:

@@ -47,7 +47,7 @@ class StreamReader:
 
     async def skip_archived(self) -> Stub | None:
         """Gives its stub, if it has one, and has `pieces` start after that."""
-        with suppress(Damaged):  # `pieces` will meet it too.
+        with suppress(Damaged):  # The archive may still have it whole.
             stub = await self._store.stub_of(self.name)
             if stub and (self._mark is None or stub.mark <= self._mark):
                 kept = kept_entry(self.name, stub)
@@ -68,6 +68,14 @@ class StreamReader:
                 yield piece
         except Damaged as damage:
             self.damage, self.is_cut_short = damage, True
+
+    async def check_last(self) -> None:
+        """Play reads only the last entry of some streams, and a stub has its own copy of that."""
+        if isinstance(self.state, Stream) and self.state.LATEST_IS_ALL and not self.damage:
+            try:
+                await self._store.last(self.name)
+            except Damaged as damage:
+                self.damage = damage
 
     def _apply(self, piece: list[Entry], passing: Callable[[Position], object]) -> Damaged | None:
         if self.kind not in ("game", remarks.KIND, *coach.KINDS, *STREAM_KINDS):

@@ -10,6 +10,8 @@ from contextlib import aclosing, suppress
 from typing import NamedTuple
 
 from ginrummy_app.archiving.choice import RUNNING_TOTALS, Choice
+from ginrummy_matchmaker.repository import Repository
+from ginrummy_matchmaker.upgrade import Upgrade
 from ginrummy_service.archive.mover import Mover
 from ginrummy_service.archive.reader import Archive
 from ginrummy_service.heartbeat import repeat
@@ -71,6 +73,7 @@ class Archiver:
 
     async def _move_what_is_due(self, progress: Progress | None) -> Moved:
         await self._archive.check()
+        await Upgrade(Repository(self._store)).run_if_due()  # Later it would need the archive.
         mover, damaged = Mover(self._archive), list[str]()
         await mover.finish_others()
         choice = await Choice.now(self._store, self._age_seconds)

@@ -62,7 +62,7 @@ class Choice(NamedTuple):
                 return state.is_over
             case Ticket(closure=closure):
                 return closure is not None and closure.match_id not in self.open_matches
-        return isinstance(state, Report) and state.status != "open"
+        return isinstance(state, Report) and state.status == "confirmed"
 
 
 def _time_ms(kind: str, stream: str, entry: Entry) -> int:

@@ -15,7 +15,7 @@ from ginrummy_service.refusals import Refusal, invalid, try_again
 from ginrummy_service.signing import Signer
 from ginrummy_wire.api_level import LEVEL_KEY
 from ginrummy_wire.methods import ENGINE, MATCHMAKER, path_of
-from ginrummy_wire.replicas import Replicas, engines_among, reason_of
+from ginrummy_wire.replicas import ARCHIVE_UNAVAILABLE, Replicas, engines_among, reason_of
 from ginrummy_wire.transport import Address
 
 METHODS = {path_of(method): method for method in (*ENGINE.values(), *MATCHMAKER.values())}
@@ -67,7 +67,10 @@ class Upstream:
             yield call
         except grpc.aio.AioRpcError as error:
             refusal = _refusal(error)
-            if refusal.code is grpc.StatusCode.UNAVAILABLE:
+            if (
+                refusal.code is grpc.StatusCode.UNAVAILABLE
+                and refusal.reason != ARCHIVE_UNAVAILABLE
+            ):
                 replicas.failed(address)
                 if is_engine and replicas.current == addresses[0]:
                     self._known_engines = self._servers.engines  # All failed; they may have moved.

@@ -13,7 +13,9 @@ from ginrummy_app.backup import back_up, restore
 from ginrummy_app.streams import every_stream
 from ginrummy_client import Client
 from ginrummy_client.keyring import Keyring
+from ginrummy_matchmaker.players.names import player_id
 from ginrummy_matchmaker.repository import TAG
+from ginrummy_matchmaker.upgrade import is_upgraded
 from ginrummy_rules.record import read_record
 from ginrummy_service.store import open_store
 from tests.promises.make_backup import SERVER
@@ -66,6 +68,8 @@ async def test_what_the_release_stored_is_archived_checked_and_backed_up(
     for file, archive in (("all", ""), ("rest", url)):
         copy = with_prefix(location.partition("?")[0])
         host.run("admin", "restore", tmp_path / file, "--store", copy, GINRUMMY_ARCHIVE="")
+        async with await open_store(copy) as store:
+            assert await is_upgraded(store) == bool(archive)  # Or that would need the archive.
         async with Club(copy) as club:
             server, zoe = await club.host(archive=archive), await club.client()
             await server.matchmaker.upgrade.done.wait()
@@ -101,6 +105,19 @@ async def test_a_backup_is_of_one_moment_though_later_results_are_archived_meanw
                 me = await copy.client(token=ann.token)
                 profile = await me.profile()
                 assert len(await me.history()) == profile.wins + profile.losses == 1
+
+
+async def test_a_check_finds_damage_to_the_totals_that_play_reads(club, tmp_path):
+    ann, bob = await club.player("ann"), await club.player("bob")
+    await played(await seated(ann, bob), ann, bob)
+    await archive_now(club.store, tmp_path / "archive")
+    async with archived_store(club.store, tmp_path / "archive") as archive:
+        store = archive.store
+        key = f"{store._streams}{TAG}standing:{player_id('ann')}"
+        stub = await store._redis.send("GET", key)
+        await store._redis.send("SET", key, stub.replace(b"ann", b"amn"))
+        (fault,) = (await audit(store)).faults
+        assert f"standing:{player_id('ann')} does not match its digest" in fault
 
 
 async def test_a_store_is_not_used_without_its_own_archive(released, users, tmp_path):

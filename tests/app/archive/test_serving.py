@@ -194,6 +194,22 @@ async def test_play_goes_on_while_the_archive_hangs_and_reads_of_it_are_unavaila
     assert KEY_ID not in caplog.text and SECRET_KEY not in caplog.text
 
 
+async def test_matches_are_swept_though_an_archived_one_left_a_notice(redis_url, tmp_path):
+    folder = tmp_path / "archive"
+    async with Club(redis_url) as club:
+        host = await club.host(parts=SERVICES, archive=str(folder), runs_periodic_tasks=False)
+        ann, bob = await club.player("ann"), await club.player("bob")
+        await played(await seated(ann, bob), ann, bob)
+        await host.games.notices.save()
+        await archive_now(redis_url, folder)
+        folder.rename(tmp_path / "not mounted")
+        match_id = await seated(ann, bob)
+        await host.matchmaker.sweeper.sweep()
+        await host.games.halt(f"{match_id}-1", 1)
+        await host.matchmaker.sweeper.sweep()
+        assert await ann.live_matches() == []
+
+
 async def test_a_read_of_a_slow_archive_is_logged_and_gives_up(redis_url, s3, caplog, monkeypatch):
     monkeypatch.setattr(objects, "SLOW_SECONDS", 0)
     async with (

@@ -72,6 +72,7 @@ class Mover:
         """Drops streams on the word of the object as it reads back, and of nothing else."""
         content = await self._objects.read_back(object_name(batch_id))
         stubs = await _stubs_in(batch_id, content or b"")
+        await self._archive.check()  # A folder may have been unmounted since it was last checked.
         for start in range(0, len(stubs), _DROPPED_AT_ONCE):
             some = stubs[start : start + _DROPPED_AT_ONCE]
             replaced = await asyncio.gather(

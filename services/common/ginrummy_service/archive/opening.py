@@ -25,7 +25,7 @@ async def archive_of(
             f"The store {store.name} keeps its older games in an archive, first at "
             f"{binding.first_at}; name it with --archive or GINRUMMY_ARCHIVE."
         )
-    if not url or (only_reads and not (binding or store.damage)):
+    if not url:
         yield None
         return
     # Imported late: a store with no archive should not wait for obstore to load.
@@ -35,7 +35,8 @@ async def archive_of(
     with closing(Objects(read_location(url), read_seconds)) as objects:
         store.archived = archive = Archive(store, objects)
         try:
-            await archive.identify()
+            if binding or not only_reads:
+                await archive.identify()
         except WrongArchive:
             raise
         except ArchiveUnavailable:

@@ -134,7 +134,7 @@ class Write(NamedTuple):
 # An entry as stored, not yet checked: its version, its digest and body together, its mark, and
 # whether the body is a stub, which stands for this entry and all before it.
 Row = tuple[int, bytes, int, bool]
-Names = Literal["stream", "unarchived", "index"]  # The second: streams with more than a stub.
+Names = Literal["stream", "unarchived", "index", "notes"]
 
 
 class Archived(Protocol):
@@ -235,6 +235,10 @@ class Store(ABC):
         before = _claimed_tip(rows[1]) if len(rows) > 1 else START
         return _checked(stream, before, Entry(_claimed_tip(rows[0]), rows[0][1][DIGEST_BYTES:]))
 
+    async def is_archived(self, stream: str) -> bool:
+        """Whether reading it from its start needs the archive."""
+        return _starts_with_stub(await self.rows(stream, 1, 1))
+
     async def stub_of(self, stream: str) -> Stub | None:
         return stub_in(stream, await self.rows(stream, 1, 1))
 
@@ -308,9 +312,9 @@ class Store(ABC):
 
     @abstractmethod
     def names(self, kind: Names) -> AsyncGenerator[str]:
-        """Every stream or index, in no order. Indexes of notes are left out.
+        """Every stream, every index that is not of notes, or every one that is; in no order.
 
-        Unarchived streams may be named twice, since that way naming them takes no memory.
+        Unarchived streams have more than a stub. They may be named twice, which saves memory.
         """
 
     async def probe(self, tags: Collection[str] = ()) -> None:  # noqa: B027
@@ -361,8 +365,12 @@ def _claimed_tip(row: Row) -> Tip:
     return Tip(row[0], row[1][:DIGEST_BYTES])
 
 
+def _starts_with_stub(rows: Sequence[Row]) -> bool:
+    return bool(rows and rows[0][3])
+
+
 def stub_in(stream: str, rows: Sequence[Row]) -> Stub | None:
-    if not (rows and rows[0][3]):
+    if not _starts_with_stub(rows):
         return None
     try:
         stub = Stub.FromString(rows[0][1][DIGEST_BYTES:])

@@ -174,7 +174,7 @@ class RedisStore(Store):
         return int(await self._redis.send("GET", self._counters + tag) or 0)
 
     async def names(self, kind: Names) -> AsyncGenerator[str]:
-        prefix = self._indexes if kind == "index" else self._streams
+        prefix = {"index": self._indexes, "notes": self._notes}.get(kind, self._streams)
         only = ("TYPE", "stream") if kind == "unarchived" else ()
         seen: set[bytes] = set()  # SCAN may give a key twice.
         async for node in self._primaries():

@@ -203,7 +203,8 @@ class SqliteStore(Store):
         return int(await self._run(self._file.one, _LAST_MARK))
 
     async def names(self, kind: Names) -> AsyncGenerator[str]:
-        column, table = ("name", "listings") if kind == "index" else ("stream", "entries")
+        table = {"index": "listings", "notes": "notes"}.get(kind, "entries")
+        column = "stream" if table == "entries" else "name"
         where = f"{column} > ?" + f" AND NOT {_IS_STUB}" * (kind == "unarchived")
         query = f"SELECT DISTINCT {column} FROM {table} WHERE {where} ORDER BY 1 LIMIT 500"
         after = ""

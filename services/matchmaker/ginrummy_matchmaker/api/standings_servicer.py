@@ -9,12 +9,12 @@ from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy_matchmaker.api.base_servicer import BaseServicer
 from ginrummy_matchmaker.api.messages import Messages, profile_message
 from ginrummy_matchmaker.api.paging import page_of
-from ginrummy_matchmaker.matches.match import Match, history_index, meetings_index
+from ginrummy_matchmaker.matches.match import Match, history_index, meetings_index, ratings_index
 from ginrummy_matchmaker.players.account import MEMBERS, Account, sorting_key
 from ginrummy_matchmaker.players.online import ONLINE
 from ginrummy_matchmaker.players.ratings import FIRST_RATING
 from ginrummy_matchmaker.players.standings import Rivalry, Standing, leaders_index
-from ginrummy_matchmaker.repository import added_index, index
+from ginrummy_matchmaker.repository import index
 from ginrummy_service.calls import Call, reads_history
 from ginrummy_service.refusals import invalid
 from ginrummy_wire.enums import word
@@ -94,7 +94,7 @@ class StandingsServicer(BaseServicer):
         if not standing.totals.rated_matches:
             return []
         members = await self._matchmaker.store.members(
-            added_index("ratings", account.id), limit=_MOST_POINTS + 1, reverse=True
+            ratings_index(account.id), limit=_MOST_POINTS + 1, reverse=True
         )
         points = [(int(time), float(value)) for time, _, value in map(str.split, members[::-1])]
         if len(points) <= _MOST_POINTS:

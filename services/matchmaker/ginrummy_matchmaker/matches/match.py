@@ -90,7 +90,7 @@ class Match(Stream):
             players, () if self.is_voided else self.new_ratings, strict=False
         ):
             point = f"{self.settled_ms:014} {self.id} {rating.value:.1f}"
-            listings.add(Listing(added_index("ratings", player.id), point))
+            listings.add(Listing(ratings_index(player.id), point))
         if self.exists and not self.is_over:
             number = len(self.game_ids)
             listings.add(Listing(LIVE, f"{dated} {number}"))
@@ -108,9 +108,18 @@ def history_index(player_id: str = "") -> str:
     return index("history", player_id)
 
 
+def ratings_index(player_id: str = "") -> str:
+    return added_index("ratings", player_id)
+
+
 def meetings_index(*player_ids: str) -> str:
     """Two players' matches with each other."""
     return added_index("meetings", "-".join(sorted(player_ids)))
+
+
+def lists_past_matches(index_name: str) -> bool:
+    """If so, a match's id is the second word of its member there."""
+    return index_name.startswith((history_index(), ratings_index(), meetings_index()))
 
 
 def settling(sheet: Sheet, new_ratings: Sequence[stored.Rating]) -> stored.Entry:

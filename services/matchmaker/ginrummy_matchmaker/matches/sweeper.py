@@ -1,5 +1,6 @@
 """Moving on the matches whose players have both gone, at little cost however many are open."""
 
+import asyncio
 from collections.abc import Sequence
 
 from ginrummy_matchmaker.matches.engine_client import EngineClient
@@ -27,7 +28,12 @@ class MatchSweeper:
         store = self._repository.store
         members = await store.members(LIVE, before=self._swept_to, limit=self._size, reverse=True)
         ids = {member.split()[1] for member in members}
-        ids.update(game_id.rpartition("-")[0] for game_id in self._noticed)
+        noticed = [Match(game_id.rpartition("-")[0]) for game_id in self._noticed]
+        # In a quiet club a notice can outlast its match, and the sweep must not need the archive.
+        archived = await asyncio.gather(*(store.is_archived(match.name) for match in noticed))
+        ids.update(
+            match.id for match, is_gone in zip(noticed, archived, strict=True) if not is_gone
+        )
         found_work = await self._visit(await self._repository.load_readable(Match, sorted(ids)))
         self._swept_to = members[-1] if len(members) == self._size else ""
         self._size = min(self._size * 2, _MOST) if found_work else max(self._size // 2, _FEWEST)

@@ -212,6 +212,22 @@ async def test_whatever_befalls_an_object_a_read_is_right_or_names_it(
         assert not folder.exists()
 
 
+async def test_nothing_is_dropped_if_the_folder_was_unmounted_during_the_move(archive, folder):
+    await filled(archive.store)
+    await archive.bind()
+    write = archive.objects.write
+
+    def unmounting(name, content):
+        folder.rename(folder.with_name("not mounted"))
+        folder.mkdir()
+        return write(name, content)
+
+    archive.objects.write = unmounting
+    with pytest.raises(ArchiveUnavailable, match="is not the archive of"):
+        await move(archive, *STREAMS)
+    assert await archived_names(archive.store) == set()
+
+
 async def test_a_part_from_a_newer_version_is_refused_as_such(tmp_path, folder, monkeypatch):
     async with archived_store(tmp_path / "db", folder) as archive:
         await filled(archive.store)
