@@ -1,21 +1,18 @@
 """Hints and other games' moves, with the coach idle and with 20 reviews in its queue."""
 
 import asyncio
-import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import aclosing
-from pathlib import Path
 from statistics import median
 
 import uvloop
 
 from benchmarks.engine import bystanders
-from benchmarks.engine.harness import Harness
+from benchmarks.engine.harness import Harness, with_harness
 from benchmarks.figures import p99
 from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Update, play_match
-from tests.support.processes import ROOT
 
 QUEUED, SECONDS = 20, 20
 _PAUSE_SECONDS = 0.02
@@ -92,12 +89,5 @@ async def measure(harness: Harness) -> None:
     await asyncio.wait([queue])
 
 
-async def main() -> None:
-    with tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-") as folder:
-        async with Harness() as harness:
-            await harness.start(Path(folder))
-            await measure(harness)
-
-
 if __name__ == "__main__":
-    uvloop.run(main())
+    uvloop.run(with_harness(measure))

@@ -1,19 +1,17 @@
 """What a match costs the matchmaker, the house bots and the coach. `make bench-parts` runs it."""
 
 import asyncio
-import tempfile
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 import psutil
 import uvloop
 
-from benchmarks.engine.harness import Harness
+from benchmarks.engine.harness import Harness, with_harness
 from benchmarks.engine.storage import kilobytes_freed
 from ginrummy_bots import bot_named
 from ginrummy_client import Client, Terms, play_match
 from ginrummy_service.archive.batches import Batch
-from tests.support.processes import ROOT, Process, User
+from tests.support.processes import Process, User
 
 PAIRS, MATCHES_A_PAIR, HOUSE_MATCHES, REVIEWS = 10, 10, 40, 10
 IDLE_SECONDS = 5
@@ -83,12 +81,5 @@ async def measure(harness: Harness) -> None:
     print(f"  {stored / REVIEWS:.0f} kB in Redis, or {archived / REVIEWS:.0f} kB archived")
 
 
-async def main() -> None:
-    with tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-") as folder:
-        async with Harness() as harness:
-            await harness.start(Path(folder))
-            await measure(harness)
-
-
 if __name__ == "__main__":
-    uvloop.run(main())
+    uvloop.run(with_harness(measure))

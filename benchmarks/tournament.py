@@ -7,19 +7,16 @@ import asyncio
 import gc
 import random
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from contextlib import AsyncExitStack, aclosing
-from pathlib import Path
 
 import uvloop
 
 from benchmarks.engine import bystanders
-from benchmarks.engine.harness import Harness
+from benchmarks.engine.harness import Harness, with_harness
 from benchmarks.figures import p99
 from ginrummy_client import Client, Clock, Terms, Tournaments
-from tests.support.processes import ROOT
 
 PLAYERS, ROUNDS, SECONDS = 1000, 3, 5
 PARTS = {
@@ -126,10 +123,7 @@ async def main() -> None:
         async with Field(sys.argv[1]) as field:
             await field.play()
         return
-    with tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-") as folder:
-        async with Harness() as harness:
-            await harness.start(Path(folder))
-            await measure(harness)
+    await with_harness(measure)
 
 
 if __name__ == "__main__":

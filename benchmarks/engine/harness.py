@@ -3,8 +3,9 @@
 import asyncio
 import os
 import sys
+import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -118,6 +119,13 @@ class Harness(AsyncExitStack):
             await stream.read()
             streams.append(stream)
         return Table(script, streams)
+
+
+async def with_harness(measure: Callable[[Harness], Awaitable[None]]) -> None:
+    with tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-") as folder:
+        async with Harness() as harness:
+            await harness.start(Path(folder))
+            await measure(harness)
 
 
 def megabytes(server: Process) -> float:
