@@ -28,7 +28,8 @@ def _read_secret_files() -> None:
                 os.environ[variable] = Path(path).read_text().strip()
             except (OSError, ValueError) as error:
                 why = getattr(error, "strerror", "it is not text")
-                raise Failure(f"Cannot read {path}, named by {variable}_FILE: {why}.") from None
+                # Without its path, which by a slip may be the secret itself.
+                raise Failure(f"Cannot read the file named by {variable}_FILE: {why}.") from None
 
 
 def run() -> None:

@@ -3,7 +3,6 @@
 import re
 
 from ginrummy_cli.errors import WrongUsage
-from ginrummy_rules.errors import quoted
 
 USUAL_SECONDS = 7 * 86_400
 _UNITS = {
@@ -27,7 +26,6 @@ def age_seconds(text: str | None) -> float:
             rest = f"{rest[: found.start()]} {rest[found.end() :]}"
     if (rest.strip() and text.strip() != "0") or not text.strip():
         raise WrongUsage(
-            "--archive-after takes a number with a unit, from seconds to weeks, such as 90s, 12h "
-            f"or 7d; not {quoted(text)}."
+            "--archive-after takes a number with a unit from seconds to weeks, such as 12h or 7d."
         )
     return seconds

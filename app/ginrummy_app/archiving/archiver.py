@@ -77,7 +77,7 @@ class Archiver:
         mover, damaged = Mover(self._archive), list[str]()
         await mover.finish_others()
         choice = await Choice.now(self._store, self._age_seconds)
-        adding = asyncio.Lock()  # Packing several games at once would hold up the loop.
+        adding = asyncio.Lock()  # Compressing several games at once would hold up the loop.
 
         async def add(stream: str) -> None:
             try:

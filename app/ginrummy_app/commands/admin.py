@@ -137,7 +137,7 @@ def archive(
     age = age_seconds(archive_after)
     moved, where = in_store(store, move, read_only=False)
     words = f"Moved {counted(moved.streams, 'stream')} to {where}, in {decimal(moved.bytes)}."
-    nothing = f"Nothing more has been over for {archive_after or 'a week'}, so nothing was moved."
+    nothing = "Nothing that can move is as old as --archive-after, so nothing was moved."
     report(as_json, words if moved.streams else nothing, **moved._asdict())
     for sentence in moved.damaged:
         warn(sentence)

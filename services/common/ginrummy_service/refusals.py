@@ -9,6 +9,7 @@ from grpc import StatusCode
 
 from ginrummy_rules import IllegalMove, Malformed
 from ginrummy_service.store.contract import (
+    ArchiveNotGiven,
     ArchiveUnavailable,
     Corrupt,
     Damaged,
@@ -88,6 +89,8 @@ def refusal_for(error: Exception) -> Refusal:
         case IllegalMove():
             return not_now(error.reason, error.message)
         case ArchiveUnavailable():
+            if isinstance(error, ArchiveNotGiven):  # An archive logs its own failures.
+                log.error("%s", error)
             return try_again(
                 ARCHIVE_UNAVAILABLE,
                 "The server cannot reach its archive of older games; try again later.",

@@ -13,6 +13,7 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_service.store.contract import (
     START,
     Append,
+    BadObject,
     Conflict,
     Damaged,
     Listing,
@@ -132,6 +133,8 @@ class Repository:
         async def readable(stream_id: str) -> S | None:
             try:
                 return await self.load(kind, stream_id)
+            except BadObject:
+                raise  # Or whole weeks could be missing from a history, with no sign of it.
             except Damaged:
                 return None
 

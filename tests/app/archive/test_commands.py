@@ -127,7 +127,7 @@ async def test_a_store_is_not_used_without_its_own_archive(released, users, tmp_
     await archive_now(tmp_path / "club.backup", other)
     serve = ("serve", "--listen", f"127.0.0.1:{free_port()}")
     for words in (serve, ("admin", "check"), ("admin", "backup", tmp_path / "copy")):
-        assert f"an archive, first at {folder}; name it with --archive" in host.refusal(*words)
+        assert f"an archive, first at {folder}; name it in GINRUMMY_ARCHIVE" in host.refusal(*words)
     for words, wrong in ((serve, other), (("admin", "archive"), tmp_path / "mistyped")):
         assert f"{wrong} is not the archive of" in host.refusal(*words, "--archive", wrong)
     assert not (tmp_path / "mistyped").exists()

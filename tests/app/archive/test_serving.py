@@ -210,6 +210,17 @@ async def test_matches_are_swept_though_an_archived_one_left_a_notice(redis_url,
         assert await ann.live_matches() == []
 
 
+async def test_a_server_that_was_running_before_there_was_an_archive_says_so(
+    club, tmp_path, caplog
+):
+    ann, bob = await club.player("ann"), await club.player("bob")
+    await played(await seated(ann, bob), ann, bob)
+    await archive_now(club.store, tmp_path / "archive")
+    asking = club.raw()("ListMatches", request_for("ListMatches", name="ann"))
+    assert await refusal(asking) == ("UNAVAILABLE", "ARCHIVE_UNAVAILABLE")
+    assert "start again with --archive" in caplog.text
+
+
 async def test_a_read_of_a_slow_archive_is_logged_and_gives_up(redis_url, s3, caplog, monkeypatch):
     monkeypatch.setattr(objects, "SLOW_SECONDS", 0)
     async with (
@@ -235,6 +246,7 @@ async def test_a_lost_object_is_refused_by_name_through_every_part(redis_url, s3
         ann, bob = [await club.client(token=each.token) for each in (ann, bob)]
         with pytest.raises(Refused, match=f"match {match.id} .* object {name}, which is missing"):
             await ann.replay(match.id)
+        assert await reason(ann.history()) == "DAMAGED"
         request = request_for("GetUpdate", game_id=match.game_ids[0])
         assert await refusal(club.raw()("GetUpdate", request)) == ("DATA_LOSS", "DAMAGED")
         assert (await played(await seated(ann, bob), ann, bob)).is_over

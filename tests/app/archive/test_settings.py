@@ -78,3 +78,13 @@ def test_an_age_is_read_as_people_write_it():
 def test_an_age_that_could_be_misread_is_refused(text):
     with pytest.raises(WrongUsage, match="--archive-after"):
         age_seconds(text)
+
+
+def test_the_url_can_be_in_a_file_and_is_not_repeated_if_it_is_given_as_the_file(users, tmp_path):
+    host, file = users("host", GINRUMMY_STORE=str(tmp_path / "db")), tmp_path / "url"
+    file.write_text(f"{tmp_path}/archive\n")
+    host.run("admin", "invite")
+    host.run("admin", "archive", GINRUMMY_ARCHIVE_FILE=str(file))
+    assert (tmp_path / "archive").is_dir()
+    refusal = host.refusal("admin", "archive", GINRUMMY_ARCHIVE_FILE="s3://ID:hush@club")
+    assert "GINRUMMY_ARCHIVE_FILE" in refusal and "hush" not in refusal

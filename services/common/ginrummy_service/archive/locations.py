@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
@@ -44,14 +45,10 @@ class Folder:
     def settle(self, name: str) -> None:
         """Makes an object durable, which obstore does not, or clears what a killed write left."""
         (self.path / f"{name}#1").unlink(missing_ok=True)
-        inside = [Path(name), *Path(name).parents]
-        for path in [*(self.path / each for each in inside), self.path.parent]:
-            if os.name == "posix" or path.is_file():  # Windows cannot sync a folder.
-                descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
-                try:
-                    os.fsync(descriptor)
-                finally:
-                    os.close(descriptor)
+        for each in (Path(name), *Path(name).parents):
+            _sync(self.path / each)
+        with suppress(PermissionError):  # Then this process did not make the folder there.
+            _sync(self.path.parent)
 
 
 @dataclass(frozen=True)
@@ -129,3 +126,11 @@ def _bucket(key_id: str, secret: str, bucket: str, folder: str, query: str) -> B
 
 def _are_plain(names: list[str]) -> bool:
     return all(each.isprintable() and each not in (".", "..") for each in names)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

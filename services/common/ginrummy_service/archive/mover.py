@@ -66,12 +66,11 @@ class Mover:
                 "written, so those streams stay in the store."
             )
             raise ArchiveUnavailable(trouble)
-        self.bytes += len(batch.content)
 
     async def _finish(self, batch_id: bytes) -> bool:
         """Drops streams on the word of the object as it reads back, and of nothing else."""
-        content = await self._objects.read_back(object_name(batch_id))
-        stubs = await _stubs_in(batch_id, content or b"")
+        content = await self._objects.read_back(object_name(batch_id)) or b""
+        stubs = await _stubs_in(batch_id, content)
         await self._archive.check()  # A folder may have been unmounted since it was last checked.
         for start in range(0, len(stubs), _DROPPED_AT_ONCE):
             some = stubs[start : start + _DROPPED_AT_ONCE]
@@ -81,6 +80,7 @@ class Mover:
             self.streams += sum(replaced)
             metrics.ARCHIVED.inc(sum(replaced))
         await self._store.write(Write(removes=[Listing(MOVING, batch_id.hex())]))
+        self.bytes += len(content)
         return bool(stubs)
 
 

@@ -11,7 +11,7 @@ from ginrummy_service.store.contract import ArchiveUnavailable, Store, StoreErro
 if TYPE_CHECKING:
     from ginrummy_service.archive.reader import Archive
 
-SERVER_SECONDS, COMMAND_SECONDS = 4, 30  # For one read. A client gives its call ten.
+SERVER_SECONDS, COMMAND_SECONDS = 4, 15  # For one read. A client gives its call ten.
 
 
 @asynccontextmanager
@@ -23,7 +23,8 @@ async def archive_of(
     if binding and not url:
         raise StoreError(
             f"The store {store.name} keeps its older games in an archive, first at "
-            f"{binding.first_at}; name it with --archive or GINRUMMY_ARCHIVE."
+            f"{binding.first_at}; name it in GINRUMMY_ARCHIVE, or give `serve` and `admin` "
+            "--archive."
         )
     if not url:
         yield None

@@ -11,8 +11,8 @@ from ginrummy_service.archive.binding import BINDINGS, Binding, binding_of
 from ginrummy_service.archive.objects import Objects
 from ginrummy_service.store.contract import (
     ArchiveUnavailable,
+    BadObject,
     Conflict,
-    Damaged,
     Room,
     Row,
     Store,
@@ -46,7 +46,8 @@ class Archive:
         elif not await objects.read(binding.object_name, 0, 1):
             raise WrongArchive(
                 f"{objects.name} is not the archive of {self.store.name}, since it has no object "
-                f"{binding.object_name}. That archive was first at {binding.first_at}."
+                f"{binding.object_name}. It may be mistyped, or not mounted; that archive was "
+                f"first at {binding.first_at}."
             )
         objects.note("")
         return binding
@@ -102,7 +103,7 @@ class Archive:
             await self.check()  # A folder that is not mounted has lost nothing.
             metrics.ARCHIVE_FAILURES.labels("damage").inc()
             fate = "missing" if packed is None else "damaged"
-            raise Damaged(
+            raise BadObject(
                 stream, stub.version, f"is in the archive's object {name}, which is {fate}"
             )
         with contextlib.suppress(ValueError):  # It is larger than the whole cache.

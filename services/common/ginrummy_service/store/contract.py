@@ -54,6 +54,10 @@ class ArchiveUnavailable(Unavailable):
     """The store's archive cannot be used now. All that is not archived still can."""
 
 
+class ArchiveNotGiven(ArchiveUnavailable):
+    """The store has gained an archive since it was opened."""
+
+
 class Corrupt(StoreError):
     """The store's own structure is damaged, which may or may not have cost an entry."""
 
@@ -72,6 +76,10 @@ class Damaged(StoreError):
 
 class TooNew(Damaged):
     """An entry is whole, but means nothing to this version. A newer replica may know it."""
+
+
+class BadObject(Damaged):
+    """An object of the archive is missing or damaged. It holds many streams, and may come back."""
 
 
 class Conflict(Exception):
@@ -251,7 +259,9 @@ class Store(ABC):
 
     async def _archived_rows(self, stream: str, stub: Stub, first: int, count: int) -> list[Row]:
         if self.archived is None:
-            raise ArchiveUnavailable(f"The store {self.name} has an archive; give --archive.")
+            raise ArchiveNotGiven(
+                f"The store {self.name} has an archive; start again with --archive."
+            )
         return await self.archived.rows(stream, stub, first, count)
 
     async def every_member(
