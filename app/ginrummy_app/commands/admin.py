@@ -118,7 +118,7 @@ def archive(
     archive_after: ArchiveAfter = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Move what is old enough to the archive now, even while the store is served."""
+    """Move what is old enough to the archive now. The store may be in use."""
     from rich.filesize import decimal
 
     from ginrummy_app.archiving.ages import age_seconds
