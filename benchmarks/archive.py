@@ -25,11 +25,11 @@ from ginrummy_matchmaker.ids import MATCH_LENGTH, id_from
 from ginrummy_matchmaker.tickets import queue
 from ginrummy_matchmaker.tickets.pairing import pairs_among
 from ginrummy_service.limits import UNLIMITED
-from ginrummy_service.store.contract import START, Append, Write
 from ginrummy_wire.methods import ENGINE
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address
 from tests.support.club import Club
+from tests.support.entries import append
 from tests.support.processes import ROOT, User
 from tests.support.redis_servers import DURABLE, RedisServer
 from tests.support.s3_server import KEYS, S3Server
@@ -64,12 +64,7 @@ async def fill(url: str, games: Games, players: int) -> None:
             await host.matchmaker.upgrade.run()
             members = [await club.player(f"member {number}") for number in range(players)]
             for match_id, bodies in games.items():
-                stream, appends = stream_of(f"{match_id}-1"), list[Append]()
-                for body in bodies:
-                    appends.append(
-                        Append.of(stream, appends[-1].entry.tip if appends else START, body)
-                    )
-                await host.store.write(Write(appends))
+                await append(host.store, stream_of(f"{match_id}-1"), *bodies)
                 for member in rng.sample(members, 2):
                     await member.queue(Terms(rated=True))
                 assert (await member.match(match_id)).is_over

@@ -11,7 +11,15 @@ from urllib.parse import urlsplit
 from ginrummy_service.store import open_store
 from tests.support.archives import archived_names
 from tests.support.club import eventually
-from tests.support.processes import GINRUMMY, SECRET, Process, environment, free_port, wait_until
+from tests.support.processes import (
+    GINRUMMY,
+    SECRET,
+    Process,
+    Server,
+    environment,
+    free_port,
+    wait_until,
+)
 from tests.support.redis_failover import RedisPair, RedisUnderSentinel
 from tests.support.redis_servers import DURABLE, RedisCluster, RedisServer
 from tests.support.relay import Relay
@@ -28,7 +36,7 @@ SETUPS = {
 
 @dataclass
 class Part:
-    process: Process | RedisServer | S3Server
+    process: Process | Server
     front: Relay | None = None  # Between it and its callers.
     back: Relay | None = None  # Between it and Redis.
     harmed: asyncio.Lock = field(default_factory=asyncio.Lock)

@@ -116,6 +116,28 @@ class Process:
             self.wait()
 
 
+class Server:
+    """Another program's server, which runs within a `with`, and can be harmed and started again."""
+
+    def __init__(self, runner):
+        self._runner, self.signal, self.kill = runner, runner.signal, runner.kill
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @property
+    def pid(self):
+        return self._runner.popen.pid
+
+    def start(self):
+        self._runner.start()
+        wait_until(self._answers, type(self).__name__)
+        return self
+
+
 class User:
     """Someone at a shell, with a home of their own."""
 

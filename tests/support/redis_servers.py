@@ -10,7 +10,7 @@ from pathlib import Path
 
 import redis
 
-from tests.support.processes import ROOT, Process, free_port, wait_until
+from tests.support.processes import ROOT, Process, Server, free_port, wait_until
 
 IMAGE = "redis:8.8.4-alpine"
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
@@ -53,7 +53,7 @@ class Container:
             self._container = None
 
 
-class RedisServer:
+class RedisServer(Server):
     def __init__(self, folder, *options, port=None, first=()):
         self.port = port or free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
@@ -62,25 +62,9 @@ class RedisServer:
         usual += ("--save", "") * (not first)
         options = list(map(str, (*first, *usual, *options)))
         program = redis_program()
-        self._runner = (
+        super().__init__(
             Process([program, *options], folder, "redis") if program else Container(options, folder)
         )
-        self.signal, self.kill = self._runner.signal, self._runner.kill
-
-    def __enter__(self):
-        return self.start()
-
-    def __exit__(self, *_):
-        self.kill()
-
-    @property
-    def pid(self):
-        return self._runner.popen.pid
-
-    def start(self):
-        self._runner.start()
-        wait_until(self._answers, "Redis")
-        return self
 
     def ask(self, *command):
         with redis.Redis("127.0.0.1", self.port, protocol=2) as client:

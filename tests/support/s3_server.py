@@ -9,7 +9,7 @@ from pathlib import Path
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
-from tests.support.processes import ROOT, Process, free_port, wait_until
+from tests.support.processes import ROOT, Process, Server, free_port
 
 KEY_ID, SECRET_KEY = "AKIAOFTHETESTS", "s3cr3t/of+the=tests"
 KEYS = {"AWS_ACCESS_KEY_ID": KEY_ID, "AWS_SECRET_ACCESS_KEY": SECRET_KEY}
@@ -17,7 +17,7 @@ _BUCKET = "club"
 _folders = count()
 
 
-class S3Server:
+class S3Server(Server):
     def __init__(self, folder):
         program = shutil.which("weed") or shutil.which("weed", path=ROOT / ".tools/conda/bin")
         assert program, "There is no SeaweedFS; `make test` gets it."
@@ -34,8 +34,7 @@ class S3Server:
         options |= {"ip": "127.0.0.1", "dir": folder, "master.peers": "none", "volume.max": 100}
         options |= {"master.telemetry": "false", "master.volumeSizeLimitMB": 200}
         words = [f"-{name}={value}" for name, value in options.items()]
-        self._runner = Process([program, "server", "-s3", *words], folder, "weed", cwd=folder)
-        self.signal, self.kill = self._runner.signal, self._runner.kill
+        super().__init__(Process([program, "server", "-s3", *words], folder, "weed", cwd=folder))
 
     def __enter__(self):
         try:
@@ -44,18 +43,6 @@ class S3Server:
         except BaseException:
             self.kill()
             raise
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
-
-    @property
-    def pid(self):
-        return self._runner.popen.pid
-
-    def start(self):
-        self._runner.start()
-        wait_until(self._answers, "SeaweedFS")
         return self
 
     def new_url(self, port=None, with_keys=False):

@@ -17,6 +17,7 @@ from ginrummy_rules.events import GameEnded
 from ginrummy_service.store.contract import Damaged, Entry, Store, parts_of_name, tip_of
 
 # These never finish, but play reads only their latest entry, which their stubs keep.
+# Credentials are read that way too, but their hashes are no business of the archive.
 RUNNING_TOTALS = (Standing.KIND, Rivalry.KIND)
 _FINISHING = ("game", remarks.KIND, "review", Match.KIND, Ticket.KIND, Report.KIND)
 

@@ -6,14 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, unquote, urlsplit
 from urllib.request import url2pathname
 
-from ginrummy_service.store.contract import StoreError
+from obstore.store import LocalStore, S3Store
 
-if TYPE_CHECKING:
-    from obstore.store import LocalStore, S3Store
+from ginrummy_service.store.contract import StoreError
 
 _FORM = "s3://[KEY:SECRET@]BUCKET[/FOLDER][?endpoint=URL&region=NAME]"
 # What a mistyped URL looks like. As a folder's name, its secret would reach the disk and the log.
@@ -36,9 +34,7 @@ class Folder:
     def make(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def open(self) -> "LocalStore":
-        from obstore.store import LocalStore
-
+    def open(self) -> LocalStore:
         self.path.stat()  # For a plain FileNotFoundError.
         return LocalStore(self.path)
 
@@ -65,9 +61,7 @@ class Bucket:
     def make(self) -> None:
         """Making a bucket is for its owner."""
 
-    def open(self) -> "S3Store":
-        from obstore.store import S3Store
-
+    def open(self) -> S3Store:
         return S3Store(
             self.bucket,
             prefix=self.folder or None,

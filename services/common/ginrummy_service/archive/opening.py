@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager, closing
 from typing import TYPE_CHECKING
 
 from ginrummy_service.archive.binding import binding_of
-from ginrummy_service.archive.locations import read_location
 from ginrummy_service.store.contract import ArchiveUnavailable, Store, StoreError
 
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ async def archive_of(
         yield None
         return
     # Imported late: a store with no archive should not wait for obstore to load.
+    from ginrummy_service.archive.locations import read_location
     from ginrummy_service.archive.objects import Objects
     from ginrummy_service.archive.reader import Archive, WrongArchive
 
