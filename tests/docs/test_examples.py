@@ -6,9 +6,16 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from google.protobuf import json_format
 
+from ginrummy.v1 import moves_pb2
+from ginrummy_rules.play.commands import Play
+from ginrummy_rules.presets import PRESETS
+from ginrummy_wire.moves import read_move
+from tests.support.positions import after_draw
 from tests.support.processes import ROOT, Process, free_port, wait_until
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -91,6 +98,36 @@ def test_the_example_bot_says_in_a_sentence_why_it_cannot_start(users, server):
         assert ended.returncode == 1 and cause in sentence
 
 
+def test_the_programs_for_bot_builders_run_in_order(tmp_path):
+    programs = blocks("docs/building-bots.md", "python")
+    ending = "print(play(OfflineGame(seed=2).view()))"
+    command = [sys.executable, "-c", "\n".join([*programs, ending])]
+    won, searched, *differences, reward, agent = subprocess.check_output(
+        command, cwd=tmp_path, text=True
+    ).splitlines()
+    assert re.fullmatch(r"Seat [12] wins\.", won) and reward == "The last reward was -1"
+    assert {searched, agent} <= {"Take()", "Pass()"}
+    assert differences and all("where hard plays" in line for line in differences)
+
+
+def test_the_stubs_are_generated_as_the_guide_says(tmp_path):
+    (script,) = blocks("docs/api.md", "shell")
+    (tmp_path / "protos").symlink_to(ROOT / "protos")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, check=True)
+    assert "EngineServiceStub" in (tmp_path / "stubs/ginrummy/v1/engine_pb2_grpc.py").read_text()
+
+
+def test_the_guide_names_every_preset_and_its_knock_shows_its_melds():
+    guide = (ROOT / "docs/api.md").read_text()
+    named = re.search(r"`terms.preset` names the rules:(.*?)\. ", guide, re.S)[1]
+    assert re.findall(r"`(\w+)`", named) == list(PRESETS)
+    knock = read_move(json_format.Parse(*blocks("docs/api.md", "json"), moves_pb2.Move()))
+    playing = after_draw("4h 5h 6h 7h 9c 9d 9h 9s 2c 3d Kd", "2d 3c 8c Td Qh Ks 5s 7d Jh Ah")
+    shown = playing.do(Play(1, knock)).table.setting.showdown.knock.shown
+    assert (shown.melds, shown.deadwood) == (knock.melds, 5)
+
+
 @pytest.mark.outside
 def test_the_grpcurl_calls_play_a_match(server):
     script, env = "".join(blocks("docs/api.md", "sh")), os.environ | {"SERVER": server}
@@ -121,7 +158,8 @@ def test_the_guide_explains_every_reason_that_a_server_can_give():
         "BAD_TLS",
         "BAD_DEAL",
         "UNKNOWN_CARD",
-    }  # Flags and records.
+        "NO_RECORD",
+    }  # Flags, records and offline games.
     assert len(reasons) > 40
     assert (
         reasons - local - set(re.findall(r"`(\w+)`", (ROOT / "docs/api.md").read_text())) == set()

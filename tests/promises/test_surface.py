@@ -17,7 +17,8 @@ from ginrummy_app.main import app
 from tests.support.processes import ROOT
 
 PACKAGES = ["ginrummy_rules", "ginrummy_rules.record", "ginrummy_client", "ginrummy_bots"]
-PACKAGES += ["ginrummy_bots.arena", "ginrummy_bots.review"]
+PACKAGES += ["ginrummy_bots.arena", "ginrummy_bots.review", "ginrummy_bots.environment"]
+PACKAGES += ["ginrummy_rules.offline"]
 CARD = r"[ATJQK][cdhsk]"
 
 

@@ -9,8 +9,9 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, as_completed
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
 from contextlib import ExitStack, contextmanager, redirect_stderr
 from itertools import cycle
 from multiprocessing import resource_tracker
@@ -52,28 +53,40 @@ def run_all(
     tasks: Sequence[Callable[[], T]],
     jobs: int | None = None,
     finished: Callable[[T], None] | None = None,
-    in_rotation: bool = False,
 ) -> list[T]:
-    """Each task's result, in order. `finished` hears of each as it comes, on the caller's thread.
+    """Each task's result, in order. `finished` hears of each as it comes, on this thread."""
+    with _submitted(tasks, jobs, in_rotation=False) as futures:
+        for future in as_completed(futures):
+            result = future.result()
+            if finished:
+                finished(result)
+    return [future.result() for future in futures]
 
-    A task goes to the first idle worker or, `in_rotation`, always to the same one.
-    """
-    if not tasks:
-        return []
+
+def run_in_order(
+    tasks: Sequence[Callable[[], T]], jobs: int | None, in_rotation: bool
+) -> Generator[T, None, None]:
+    """Each task's result, which is not kept. Closing it stops the work."""
+    with _submitted(tasks, jobs, in_rotation) as futures:
+        while futures:
+            yield futures.popleft().result()
+
+
+@contextmanager
+def _submitted(
+    tasks: Sequence[Callable[[], T]], jobs: int | None, in_rotation: bool
+) -> Iterator[deque[Future[T]]]:
+    """A task goes to the first idle worker or, `in_rotation`, always to the same one."""
     count = min(jobs or cores(), len(tasks))
     with ExitStack() as stack:
         try:
-            pools = [start_pool(size, stack) for size in ([1] * count if in_rotation else [count])]
-            futures = [pool.submit(task) for task, pool in zip(tasks, cycle(pools))]
-            for future in as_completed(futures):
-                result = future.result()
-                if finished:
-                    finished(result)
+            sizes = [1] * count if in_rotation or not count else [count]
+            pools = [start_pool(size, stack) for size in sizes]
+            yield deque(pool.submit(task) for task, pool in zip(tasks, cycle(pools)))
         except BrokenExecutor as error:
             status = re.search(r"exit codes of the workers are {\w+\((-?\d+)", str(error))
             how = f", with status {status[1]}" if status else ""
             raise WorkerLost(f"A worker process ended suddenly{how}.") from error
-    return [future.result() for future in futures]
 
 
 def start_pool(size: int, stack: ExitStack) -> Executor:

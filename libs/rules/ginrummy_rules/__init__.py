@@ -1,7 +1,7 @@
 """Gin rummy: pure rules, with no clock, I/O or global randomness.
 
-The names below and those of `ginrummy_rules.record` are the public surface, which
-docs/rules.md and docs/records.md describe. The other modules are private to this distribution.
+The names below and those of `ginrummy_rules.record` and `ginrummy_rules.offline` are the public
+surface, which docs/python.md leads to. The other modules are private to this distribution.
 """
 
 from ginrummy_rules.cards import JOKER, Card

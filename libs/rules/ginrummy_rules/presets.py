@@ -91,6 +91,11 @@ def preset(name: str = DEFAULT_PRESET, /, **changes: object) -> Rules:
     return PRESETS[key].rules.changed(changes)
 
 
+def as_rules(rules: Rules | str) -> Rules:
+    """Rules, or those of the preset so named."""
+    return preset(rules) if isinstance(rules, str) else rules
+
+
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, OptionValue]]:
     """The preset that needs the fewest changes to give these rules, and those changes."""
     options = rules.as_dict().items()

@@ -45,6 +45,16 @@ def test_the_arena_finds_a_module_in_the_working_directory_and_tells_forfeits(us
     assert max(map(len, text.splitlines())) <= 80
 
 
+def test_the_arena_saves_losses_that_verify_and_stops_when_it_is_clear(user, tmp_path):
+    words = ("arena", f"{GUESTS}:resigns", "easy", *SHORT, "--stop-early", "--time-limit", 60)
+    words += ("--save", tmp_path / "lost", "--only-losses")
+    (result,) = user.lines(*words)
+    assert (result["games"], result["saved"], result["stopped_early"]) == (30, 30, True)
+    assert "Game 1: verified" in user.run("verify", tmp_path / "lost/game-0030.gin.toml").stdout
+    assert "already has an arena's games" in user.refusal(*words)
+    assert "needs --save" in user.refusal("arena", "easy", "easy", "--only-losses", status=2)
+
+
 def test_the_arena_runs_with_standard_error_closed(user):
     command = f"{GINRUMMY} arena easy medium --games 2 --json 2>&-"
     assert json.loads(subprocess.check_output(command, shell=True, env=user.env))["games"] == 2

@@ -4,6 +4,8 @@ import os
 import random
 import sys
 import time
+from contextlib import suppress
+from itertools import repeat
 
 from ginrummy_bots.easy import easy
 from ginrummy_rules import Discard, Draw, Join, Knock, Resign, Take, legal_moves
@@ -44,3 +46,19 @@ crashes = _at_discard(lambda view: os._exit(7))
 def hangs(view):
     print(f"hanging in {os.getpid()}.")
     time.sleep(600)
+
+
+def spins(view):
+    while True:
+        with suppress(Exception):
+            sum(range(1000))
+
+
+def ignores_the_alarm(view):
+    with suppress(BaseException):
+        time.sleep(600)
+    return easy(view)
+
+
+def stuck(view):
+    sum(repeat(1))  # One call into C, which never returns.

@@ -10,7 +10,6 @@ from ginrummy_rules import Rules
 from ginrummy_rules.play.decide import MOST_HANDS
 from ginrummy_rules.presets import rules_title
 from ginrummy_rules.scoring.showdown import End
-from ginrummy_wire.bot_levels import bot_caveat
 
 _WON_BY: dict[End, str] = {
     "knock": "Hands won by knock",
@@ -21,12 +20,12 @@ _WON_BY: dict[End, str] = {
 _LABEL = 24
 
 
-def arena_lines(tally: Tally, bots: tuple[str, str], rules: Rules, seed: int) -> list[Line]:
+def arena_lines(
+    tally: Tally, bots: tuple[str, str], rules: Rules, seed: int, asked: int
+) -> list[Line]:
     names, (low, high) = [shown_name(bot) for bot in bots], tally.interval
     lines = [Line(f"{names[0]} against {names[1]}: {counted(tally.games, 'game')}, seed {seed}.")]
     lines.append(Line(f"Rules: {rules_title(rules)}.", indent="  "))
-    if caveat := bot_caveat(bots, rules):
-        lines.append(Line(caveat))
     lines += [BLANK, *_table(tally, names, rules), BLANK]
     dead, pushed = tally.ends["dead", None], tally.ends["push", None]
     lines.append(Line(f"{counted(tally.hands, 'hand')}: {dead:,} dead, {pushed:,} pushed."))
@@ -37,7 +36,10 @@ def arena_lines(tally: Tally, bots: tuple[str, str], rules: Rules, seed: int) ->
         lines.append(Line(f"{names[side]} forfeited game {game} in hand {hand}. {reason}", "  "))
     if untold := tally.forfeits.total() - len(tally.faults):
         lines.append(Line(f"And {counted(untold, 'more forfeit')}."))
-    unclear = " That does not tell them apart." if low <= 0.5 <= high else ""
+    if tally.may_stop_early:
+        stopped = "It stopped once the result was clear. " * (tally.games < asked)
+        lines.append(Line(f"{stopped}The interval allows for stopping early, so it is wider."))
+    unclear = "" if tally.is_clear else " That does not tell them apart."
     wins = f"{names[0]} wins {tally.share:.1%} of games (95% interval {low:.1%} to {high:.1%})."
     return [*lines, Line(wins + unclear)]
 

@@ -5,22 +5,43 @@ import random
 import sys
 import traceback
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path
 from time import perf_counter
+from typing import Literal, NamedTuple
 
 from ginrummy_bots.arena.tally import Fault, Tally
+from ginrummy_bots.arena.time_limit import OutOfTime, interrupted_after
 from ginrummy_bots.loading import bot_named, is_level
-from ginrummy_rules import Card, Discard, Join, Knock, Move, Resign, Rules, RulesError, View
-from ginrummy_rules.cards import CARD_BY_NUMBER
+from ginrummy_rules import Malformed, Move, Pair, Resign, Rules, RulesError, View
 from ginrummy_rules.errors import quoted
-from ginrummy_rules.events import Event
 from ginrummy_rules.notation.moves import spell_move
-from ginrummy_rules.play.commands import Command, Halt, Play
-from ginrummy_rules.play.decide import create, decide
-from ginrummy_rules.play.game import Game, evolve, result_of
+from ginrummy_rules.offline.checking import check_is_move
+from ginrummy_rules.play.commands import Halt, Play
+from ginrummy_rules.play.decide import create
+from ginrummy_rules.play.game import result_of
+from ginrummy_rules.play.history import History
+from ginrummy_rules.record import Record, write_record
+from ginrummy_rules.record.match import record_of_game
 from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Seat
+from ginrummy_rules.table import Table
 from ginrummy_rules.view import Bot
+
+
+class Contest(NamedTuple):
+    """What every batch of an arena is told."""
+
+    bots: tuple[str, str]
+    rules: Rules
+    seed: int
+    time_limit: float | None = None
+    keep: Literal["none", "losses", "all"] = "none"
+
+
+class Batch(NamedTuple):
+    tally: Tally
+    records: dict[int, str]  # Of the games to keep, by number.
 
 
 class ArenaGame:
@@ -29,68 +50,80 @@ class ArenaGame:
     def __init__(self, rules: Rules, number: int, seed: int) -> None:
         secret = hashlib.sha256(f"arena {seed} {number // 2}".encode()).digest()
         self.number = number
-        created = create(f"arena-{number // 2}", rules, secret)
-        self.game = Game.opened(created)
-        self.events: list[Event] = [created]
+        self.history = History.dealt(create(f"arena-{number // 2}", rules, secret))
         self.fault: Fault | None = None
-        for seat in SEATS:
-            self._do(Play(seat, Join()))
+
+    @property
+    def table(self) -> Table:
+        return self.history.game.table
 
     def side_of(self, seat: Seat) -> int:
         return (seat - 1 + self.number) % 2
 
     @property
     def side_to_move(self) -> int | None:
-        seat = self.game.table.turn
+        seat = self.table.turn
         return self.side_of(seat) if seat else None
 
     @property
     def view(self) -> View:
-        return self.game.view(self.game.table.turn)
+        return self.history.game.view(self.table.turn)
 
     def play(self, move: Move) -> None:
         """Makes whatever a bot returned, or forfeits the game."""
-        seat = self.game.table.turn
+        seat = self.table.turn
         assert seat
+        try:
+            check_is_move(move)
+        except Malformed as error:
+            self.forfeit(f"What it returned cannot be played. {error}")
+            return
         try:
             if isinstance(move, Resign):
                 self.forfeit("It resigned.")
-            elif isinstance(move, Join) or not isinstance(move, Move):
-                self.forfeit(f"It returned {quoted(repr(move), 80)}, which is not a move.")
-            elif isinstance(move, Discard | Knock) and not _is_card(move.card):
-                self.forfeit(f"Its move names {quoted(move.card)}, which is not a Card.")
             else:
-                self._do(Play(seat, move))
+                self.history = self.history.after(Play(seat, move))
         except RulesError as error:
             self.forfeit(f"It made the illegal move {quoted(spell_move(move), 80)}. {error}")
-        except (TypeError, ValueError, AttributeError, LookupError):
-            self.forfeit(f"Its {type(move).__name__} holds something other than cards.")
 
     def forfeit(self, reason: str) -> None:
-        table = self.game.table
+        table = self.table
         assert table.turn
         self.fault = Fault(self.side_of(table.turn), self.number + 1, table.hand.number, reason)
-        self._do(Halt(table.turn))
+        self.history = self.history.after(Halt(table.turn))
 
-    def _do(self, command: Command) -> None:
-        for event in decide(self.game, command):
-            self.events.append(event)
-            self.game = evolve(self.game, event)
+    @property
+    def winning_side(self) -> int | None:
+        winner = settle_game(self.table.rules, result_of(self.table)).winner
+        return self.side_of(winner) if winner else None
+
+    def record(self, bots: Sequence[str]) -> Record:
+        names = [
+            f"{name} ({side + 1})" if bots[0] == bots[1] else name for side, name in enumerate(bots)
+        ]
+        players = Pair(*(names[self.side_of(seat)] for seat in SEATS))
+        return record_of_game(players, self.history.events)
 
 
-def play_games(names: Sequence[str], rules: Rules, numbers: range, seed: int) -> Tally:
+def play_games(contest: Contest, numbers: range) -> Batch:
+    names, rules, seed, time_limit, keep = contest
     bots, tally = [bot_named(name) for name in names], Tally()
     arena_games = [ArenaGame(rules, number, seed) for number in numbers]
     # `hard` is far quicker on many views at once, so only its first pair is played singly, to be
     # timed. Someone else's bot may remember the game in hand, so it gets one game at a time.
     at_once = all(map(is_level, names)) and any(hasattr(bot, "together") for bot in bots)
-    for arena_game in arena_games[:2] if at_once else arena_games:
+    for arena_game in arena_games[:2] if at_once and not time_limit else arena_games:
         _seed_global_rngs(f"{seed} {arena_game.number}")
         while (side := arena_game.side_to_move) is not None:
-            _ask(bots[side], arena_game, tally)
+            _ask(bots[side], arena_game, tally, time_limit)
     play_side_by_side(bots, arena_games)
     tally.add(tally_of(arena_games))
-    return tally
+    records = {
+        each.number: write_record(each.record(names))
+        for each in arena_games
+        if keep == "all" or (keep == "losses" and each.winning_side == 1)
+    }
+    return Batch(tally, records)
 
 
 def tally_of(arena_games: list[ArenaGame]) -> Tally:
@@ -114,11 +147,16 @@ def play_side_by_side(bots: Sequence[Bot], arena_games: list[ArenaGame]) -> None
                 arena_game.play(move)
 
 
-def _ask(bot: Bot, arena_game: ArenaGame, tally: Tally) -> None:
-    side, view, began = arena_game.side_to_move, arena_game.view, perf_counter()
+def _ask(bot: Bot, arena_game: ArenaGame, tally: Tally, time_limit: float | None) -> None:
+    side, view = arena_game.side_to_move, arena_game.view
     assert side is not None
     try:
-        move = bot(view)
+        with interrupted_after(time_limit):
+            began = perf_counter()
+            move = bot(view)
+            seconds = perf_counter() - began
+    except OutOfTime:
+        seconds = inf
     except BaseException as error:  # Even a call of exit() loses only the game.
         where = traceback.extract_tb(error.__traceback__)[-1]
         said = f" {quoted(error, 200)}" if str(error) else ""
@@ -127,13 +165,16 @@ def _ask(bot: Bot, arena_game: ArenaGame, tally: Tally) -> None:
             f"at line {where.lineno} of {Path(where.filename).name}."
         )
         return
-    tally.times[side, float(f"{1000 * (perf_counter() - began):.2g}")] += 1
+    if time_limit and seconds > time_limit:
+        arena_game.forfeit(f"It took longer than the limit of {time_limit:g} s.")
+        return
+    tally.times[side, float(f"{1000 * seconds:.2g}")] += 1
     arena_game.play(move)
 
 
 def _enter(arena_game: ArenaGame, tally: Tally) -> float:
     """Counts a finished game, and returns the first bot's share of it."""
-    table = arena_game.game.table
+    table = arena_game.table
     tally.games += 1
     for hand in table.score.hands:
         assert hand.end
@@ -144,15 +185,10 @@ def _enter(arena_game: ArenaGame, tally: Tally) -> float:
     if arena_game.fault:
         tally.forfeits[arena_game.fault.side] += 1
         tally.faults.append(arena_game.fault)
-    winner = settle_game(table.rules, result_of(table)).winner
-    if winner is None:
+    if (side := arena_game.winning_side) is None:
         return 0.5
-    tally.wins[arena_game.side_of(winner)] += 1
-    return 1.0 - arena_game.side_of(winner)
-
-
-def _is_card(card: object) -> bool:
-    return isinstance(card, Card) and card in CARD_BY_NUMBER
+    tally.wins[side] += 1
+    return 1.0 - side
 
 
 def _seed_global_rngs(seed: str) -> None:

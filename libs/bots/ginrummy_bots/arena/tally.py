@@ -7,6 +7,7 @@ from itertools import accumulate
 from math import sqrt
 from typing import NamedTuple
 
+from ginrummy_bots.arena.sequential import anytime_interval
 from ginrummy_rules.scoring.showdown import End
 
 SIDES = (0, 1)
@@ -43,9 +44,10 @@ class Tally:
     # Decisions, by side and milliseconds to two figures.
     times: Counter[tuple[int, float]] = field(default_factory=Counter)
     faults: list[Fault] = field(default_factory=list)
+    may_stop_early: bool = False  # The interval then allows for it, and is wider.
 
     def add(self, other: "Tally") -> None:
-        for part in fields(self):
+        for part in fields(self)[:-1]:
             setattr(self, part.name, getattr(self, part.name) + getattr(other, part.name))
         self.faults = sorted(self.faults, key=lambda fault: fault.game)[:MOST_FAULTS]
 
@@ -69,6 +71,8 @@ class Tally:
 
         One won and one lost pair are added, after Bonett and Price, to keep small runs honest.
         """
+        if self.may_stop_early:
+            return anytime_interval([(share, count) for (share, _), count in self.pairs.items()])
         pairs = self.pairs + Counter([(0.0, 2), (1.0, 2)])
         games = self.games + 4
         mean = sum(count * size * share for (share, size), count in pairs.items()) / games
@@ -77,6 +81,12 @@ class Tally:
         )
         margin = 1.96 * sqrt(squares) / games
         return max(0.0, min(self.share, mean - margin)), min(1.0, max(self.share, mean + margin))
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the interval shows which bot is the stronger."""
+        low, high = self.interval
+        return not low <= 0.5 <= high
 
     def points_a_hand(self, side: int) -> float:
         return self.points[side] / max(1, self.hands)

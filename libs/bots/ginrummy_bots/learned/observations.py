@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ginrummy_bots.learned.arrays import NATURAL_BITS, Flags, Floats, Ints
+from ginrummy_bots.learned.outcomes import payoffs
 from ginrummy_bots.learned.stakes import Stakes, context
 from ginrummy_rules import JOKER, View
-from ginrummy_rules.cards import held_of, holds
+from ginrummy_rules.cards import holds
 from ginrummy_rules.seats import Seat
 from ginrummy_rules.table import Phase, Table
 
@@ -19,6 +20,33 @@ OFFER, DRAW, LAST_DISCARD, DISCARD, LAST_KNOCK, FIRST_DRAW = range(len(PHASES))
 # passed over, the last three thrown, and the number taken.
 SHOWN_FIELDS = 7
 KNOWN, THROWN, PASSED, LAST, SECOND_LAST, THIRD_LAST, TAKES = range(SHOWN_FIELDS)
+
+
+class Shown:
+    """The pile, and what each player has shown. It can follow a hand as that goes on."""
+
+    def __init__(self, table: Table) -> None:
+        self.by_side = [[0] * SHOWN_FIELDS, [0] * SHOWN_FIELDS]
+        self._top = table.hand.first_upcard or 0
+        self.pile, self._plays = 1 << self._top if self._top else 0, 0
+        self.follow(table)
+
+    def follow(self, table: Table) -> None:
+        for seat, action, card in table.history[self._plays :]:
+            shown, top = self.by_side[seat - 1], 1 << self._top
+            if action == "take":
+                shown[KNOWN] += top
+                shown[TAKES] += 1
+                self.pile -= top
+            elif action == "discard" and card:
+                self._top, natural = card, 1 << card & NATURAL_BITS
+                shown[KNOWN] -= holds(shown[KNOWN], card) << card
+                shown[THROWN] |= natural
+                shown[LAST : THIRD_LAST + 1] = natural, shown[LAST], shown[SECOND_LAST]
+                self.pile += 1 << card
+            else:
+                shown[PASSED] |= top & NATURAL_BITS
+        self._plays = len(table.history)
 
 
 class Observations(NamedTuple):
@@ -32,6 +60,7 @@ class Observations(NamedTuple):
     own: Ints  # What each player has shown.
     theirs: Ints
     context: Floats
+    payoffs: Floats
 
     def only(self, rows: Ints | Flags) -> "Observations":
         return Observations._make(part[rows] for part in self)
@@ -49,36 +78,15 @@ def stakes_of(table: Table, seat: Seat) -> Stakes:
 
 def observations_of(views: Sequence[View]) -> Observations:
     """Views, each of a seat whose turn it is, as arrays."""
-    rows, contexts = [], []
+    rows, stakes = [], []
     for table, seat, (held, _) in views:
         assert seat
-        shown_by_side, phase = _shown_by_side(table), PHASES.index(table.phase)
+        shown, phase = Shown(table), PHASES.index(table.phase)
         top = table.pile[-1] if phase < DISCARD else table.just_taken or 0
-        seen = (held, held_of(table.pile), top, table.stock_count, phase, table.hand.knock_limit)
-        rows.append((*seen, table.rules.jokers, *shown_by_side[seat - 1], *shown_by_side[2 - seat]))
-        contexts.append(context(stakes_of(table, seat)))
+        seen = (held, shown.pile, top, table.stock_count, phase, table.hand.knock_limit)
+        rows.append((*seen, table.rules.jokers, *shown.by_side[seat - 1], *shown.by_side[2 - seat]))
+        stakes.append(stakes_of(table, seat))
     parts = np.array(rows, np.int64)
     own, theirs = parts[:, -2 * SHOWN_FIELDS : -SHOWN_FIELDS], parts[:, -SHOWN_FIELDS:]
-    return Observations._make([*parts.T[: -2 * SHOWN_FIELDS], own, theirs, np.array(contexts)])
-
-
-def _shown_by_side(table: Table) -> list[list[int]]:
-    shown_by_side = [[0] * SHOWN_FIELDS, [0] * SHOWN_FIELDS]
-    top = table.hand.first_upcard or 0
-    for seat, action, card in table.history:
-        shown_fields = shown_by_side[seat - 1]
-        if action == "take":
-            shown_fields[KNOWN] += 1 << top
-            shown_fields[TAKES] += 1
-        elif action == "discard" and card:
-            top, natural = card, 1 << card & NATURAL_BITS
-            shown_fields[KNOWN] -= holds(shown_fields[KNOWN], card) << card
-            shown_fields[THROWN] |= natural
-            shown_fields[LAST : THIRD_LAST + 1] = (
-                natural,
-                shown_fields[LAST],
-                shown_fields[SECOND_LAST],
-            )
-        else:
-            shown_fields[PASSED] |= 1 << top & NATURAL_BITS
-    return shown_by_side
+    at_stake = [np.array(list(map(read, stakes))) for read in (context, payoffs)]
+    return Observations._make([*parts.T[: -2 * SHOWN_FIELDS], own, theirs, *at_stake])

@@ -21,7 +21,7 @@ _ONE_JOKER = 1 << JOKER
 MOST_ARRANGED = 20  # More than any hand; past this the search grows slow.
 
 
-def _is_plain(held: Held, rules: Rules) -> bool:
+def is_plain(held: Held, rules: Rules) -> bool:
     return not (
         held >= _ONE_JOKER
         or rules.mixed_suit_runs
@@ -31,7 +31,7 @@ def _is_plain(held: Held, rules: Rules) -> bool:
 
 
 def least_deadwood(held: Held, rules: Rules) -> int:
-    # `_is_plain` written out, to save a call where the whole answer takes a microsecond.
+    # `is_plain` written out, to save a call where the whole answer takes a microsecond.
     if (
         held >= _ONE_JOKER
         or rules.mixed_suit_runs
@@ -44,7 +44,7 @@ def least_deadwood(held: Held, rules: Rules) -> int:
 
 def best_melds(held: Held, rules: Rules) -> tuple[int, Melds]:
     """The least deadwood, and melds that leave it."""
-    if _is_plain(held, rules):
+    if is_plain(held, rules):
         return plain_melds(held)
     return _as_melds(Search(held, rules).allow_melds().best(held))
 
@@ -71,7 +71,7 @@ def arrangement(held: Held, deadwood: int, melds: Melds) -> Arrangement:
 
 def after_each_discard(held: Held, rules: Rules) -> dict[Card, tuple[int, Melds]]:
     """For each card held, in pack order, the least deadwood and best melds without it."""
-    if _is_plain(held, rules):
+    if is_plain(held, rules):
         return plain_after_each_discard(held)
     search = Search(held, rules).allow_melds()
     return {card: _as_melds(search.best(held - (1 << card))) for card in cards_of(held)}
@@ -95,7 +95,7 @@ class KnockMelds:
 
     def melds_without(self, card: Card | None) -> tuple[int, Melds]:
         held = self._held - (1 << card if card else 0)
-        if _is_plain(held, self._rules) and (only := only_best_melds(held)):
+        if is_plain(held, self._rules) and (only := only_best_melds(held)):
             return only
         return _as_melds(self._search.safest(held, self._exposure))
 
