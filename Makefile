@@ -142,13 +142,17 @@ test-openspiel: dev ## Compare 100,000 hands with OpenSpiel; about half an hour
 bench-ratings: .venv/.installed ## Simulate a club, and compare its ratings with the truth
 	$(BIN)/python -m benchmarks.ratings
 
-.PHONY: train test-training bench-bots bench-review bench-coach puzzles
+.PHONY: train test-training bench-bots bench-environment bench-review bench-coach puzzles
 
-train: .venv/.training ## Train the hard bot from nothing; under an hour on one core
-	$(BIN)/python -m ginrummy_training $(ARGS)
+# Without the padding, glibc hands each large array back, and page faults cost a fifth of the time.
+train: .venv/.training ## Train the hard bot from nothing; about four hours on one core
+	MALLOC_TOP_PAD_=268435456 $(BIN)/python -m ginrummy_training $(ARGS)
 
-bench-bots: .venv/.installed ## Measure the bots' strength; also ARGS=speed, options or ideas
+bench-bots: .venv/.installed ## Measure the bots' strength; also ARGS=release, knocks, speed, options or ideas
 	$(BIN)/python benchmarks/bots.py $(ARGS)
+
+bench-environment: .venv/.rlcard ## Compare the PettingZoo environment's speed with RLCard's
+	$(BIN)/python -m benchmarks.environment
 
 bench-review: .venv/.installed ## Measure how right and how quick the review is
 	$(BIN)/python benchmarks/review.py $(ARGS)
@@ -162,6 +166,10 @@ puzzles: .venv/.installed ## Find the coach's puzzles again, from a seed; about 
 
 test-training: dev .venv/.training ## Test the code that trains it, which takes a minute to compile
 	$(PYTEST) -m training $(ARGS)
+
+.venv/.rlcard: $(SOURCES) | $(UV)
+	$(UV) sync --quiet --frozen --inexact --group rlcard --python $(PYTHON)
+	@touch $@
 
 .venv/.training: $(SOURCES) | $(UV)
 	$(UV) sync --quiet --frozen --inexact --group train --python $(PYTHON)

@@ -1,6 +1,8 @@
 """The bots' strength and speed, and what each of `hard`'s ideas is worth.
 
-python benchmarks/bots.py          the table of docs/bots.md
+python benchmarks/bots.py          the table of docs/performance.md
+python benchmarks/bots.py release  `hard` against the `hard` of version 1.0.0
+python benchmarks/bots.py knocks   how often each of those two knocks badly, or fails to
 python benchmarks/bots.py speed    `hard`'s time a decision
 python benchmarks/bots.py options  `hard` against `medium` under unusual options
 python benchmarks/bots.py ideas    `hard` against itself with one idea taken away
@@ -8,31 +10,31 @@ python benchmarks/bots.py ideas    `hard` against itself with one idea taken awa
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import mean, quantiles
 from time import thread_time
+
+import released_hard
 
 from ginrummy_bots.arena import Tally, run_arena
 from ginrummy_bots.arena.games import ArenaGame, play_side_by_side, tally_of
 from ginrummy_bots.hard import hard
 from ginrummy_bots.medium import medium
 from ginrummy_bots.process_pool import run_all
-from ginrummy_rules import Move, View, preset
+from ginrummy_rules import Discard, Knock, Move, Rules, View, choices, preset
+from ginrummy_rules.offline import positions_in
 from ginrummy_rules.presets import PRESETS, rules_title
 from ginrummy_rules.scoring.score import Score
-from ginrummy_wire.bot_levels import unknown_to_hard
+from ginrummy_rules.view import Bot
 
 SEED = 2027  # Used for nothing but these figures.
 PAIRINGS = [
     ("hard", "medium", "eaai", 4000),
     ("hard", "easy", "eaai", 4000),
     ("medium", "easy", "eaai", 4000),
-    *(
-        ("hard", "medium", name, 1000)
-        for name, (_, rules) in reversed(PRESETS.items())
-        if name != "eaai" and not unknown_to_hard(rules)
-    ),
+    *(("hard", "medium", name, 1000) for name in PRESETS if name != "eaai"),
 ]
 
 
@@ -43,6 +45,9 @@ OPTIONS: list[dict[str, object]] = [
     {"gin_bonus": 1, "undercut_bonus": 1},
     {"gin_bonus": 1000, "undercut_bonus": 1000},
     {"big_gin_bonus": 1000},
+    {"mixed_suit_runs": True},
+    {"mixed_suit_runs": True, "jokers": 2},
+    {"ace_runs": "high", "ace_value": 11},
 ]
 
 
@@ -52,27 +57,27 @@ def table(seed: int, jobs: int | None) -> None:
         tally = run_arena((one, two), preset(rules), games, seed, jobs=jobs)
         if tally.faults:
             sys.exit(f"A bot forfeited a game: {tally.faults[0]}")
-        points = f"{tally.points_a_hand(0):.1f} to {tally.points_a_hand(1):.1f}"
         pairing = f"`{one}` | `{two}` | `{rules}` | {tally.games:,}"
-        print(f"| {pairing} | {_won(tally)} | {points} |", flush=True)
+        print(f"| {pairing} | {_won(tally)} | {_points(tally)} |", flush=True)
 
 
 def speed(seed: int, jobs: int | None, decisions: int = 1500) -> None:
     """In CPU time, which other work on the machine disturbs less than the arena's wall time."""
-    for rules in ("eaai", "jokers"):
+    mixed = [preset("house", mixed_suit_runs=True, jokers=jokers) for jokers in (0, 2)]
+    for rules in (*map(preset, ("eaai", "jokers", "corner")), *mixed):
         times: list[float] = []
         while len(times) < decisions:
-            arena_game = ArenaGame(preset(rules), 2 * len(times), seed)
+            arena_game = ArenaGame(rules, 2 * len(times), seed)
             while arena_game.side_to_move is not None:
                 began = thread_time()
                 move = hard(arena_game.view)
                 times.append(1000 * (thread_time() - began))
                 arena_game.play(move)
         p99 = quantiles(times, n=100)[-1]
-        print(f"{rules}: {len(times)} decisions, mean {mean(times):.1f} ms, p99 {p99:.1f} ms")
+        print(f"{rules_title(rules)}: mean {mean(times):.1f} ms, p99 {p99:.1f} ms")
 
 
-def unusual(seed: int, jobs: int | None, games: int = 100) -> None:
+def unusual(seed: int, jobs: int | None, games: int = 400) -> None:
     print("| Rules | Won | 95% interval |")
     for changes in OPTIONS:
         rules = preset("house", **changes)
@@ -110,20 +115,71 @@ class WeakenedBot:
         return self.together([view])[0]
 
 
-def without(idea: str, numbers: range, seed: int) -> Tally:
-    together, rules = IDEAS[idea]
-    arena_games = [ArenaGame(preset(rules), number, seed) for number in numbers]
-    play_side_by_side([hard, WeakenedBot(together)], arena_games)
-    return tally_of(arena_games)
+def played(opponent: Bot, rules: Rules, numbers: range, seed: int) -> list[ArenaGame]:
+    arena_games = [ArenaGame(rules, number, seed) for number in numbers]
+    play_side_by_side([hard, opponent], arena_games)
+    return arena_games
 
 
-def ideas(seed: int, jobs: int | None, games: int = 500) -> None:
+def tallied(opponent: Bot, rules: Rules, numbers: range, seed: int) -> Tally:
+    return tally_of(played(opponent, rules, numbers, seed))
+
+
+def against(opponent: Bot, rules: Rules, games: int, seed: int, jobs: int | None) -> Tally:
+    """As the arena would give, but with the opponent too deciding for many games at once."""
+    total, batches = Tally(), [range(at, at + 250) for at in range(0, games, 250)]
+    for tally in run_all([partial(tallied, opponent, rules, each, seed) for each in batches], jobs):
+        total.add(tally)
+    if total.faults:
+        sys.exit(f"A bot forfeited a game: {total.faults[0]}")
+    return total
+
+
+def ideas(seed: int, jobs: int | None, games: int = 2000) -> None:
     print("| Idea | Rules | Won with it, against `hard` without | 95% interval |")
-    for idea, (_, rules) in IDEAS.items():
-        total, batches = Tally(), [range(at, at + 250) for at in range(0, games, 250)]
-        for tally in run_all([partial(without, idea, batch, seed) for batch in batches], jobs):
-            total.add(tally)
-        print(f"| {idea} | {rules} | {_won(total)} |", flush=True)
+    for idea, (together, rules) in IDEAS.items():
+        tally = against(WeakenedBot(together), preset(rules), games, seed, jobs)
+        print(f"| {idea} | {rules} | {_won(tally)} |", flush=True)
+
+
+def release(seed: int, jobs: int | None) -> None:
+    print("| Rules | Games | Won | 95% interval | Points a hand |")
+    for name in sorted(PRESETS, key=lambda name: name != "eaai"):
+        games = 4000 if name == "eaai" else 1000
+        tally = against(released_hard.play, preset(name), games, seed, jobs)
+        print(f"| `{name}` | {games:,} | {_won(tally)} | {_points(tally)} |", flush=True)
+
+
+def knocks(seed: int, jobs: int | None, games: int = 1000) -> None:
+    counts = Counter[tuple[str, str]]()
+    for game in played(released_hard.play, preset("eaai"), range(games), seed):
+        record = game.record(("hard", "1.0.0"))
+        for view, move in positions_in(record):
+            if view.seat and view.table.is_discarding:
+                counts.update((record.players.of(view.seat), kind) for kind in _kinds(view, move))
+    for (bot, kind), count in sorted(counts.items()):
+        print(f"{bot}: {count} {kind}")
+
+
+def _kinds(view: View, move: Move) -> Iterator[str]:
+    assert view.seat
+    open_ = [each for each in choices(view) if isinstance(each.move, Knock)]
+    if not open_ or not open_[0].deadwood:
+        return
+    if isinstance(move, Knock):
+        made = next(each for each in open_ if each.move == move)
+        yield "plain knocks"
+        if any(each.melds == made.melds and each.deadwood < made.deadwood for each in open_):
+            yield "plain knocks with the wrong loose card"
+    turn = 1 + sum(play[:2] == (view.seat, "discard") for play in view.table.history)
+    if turn <= 5 and view.table.score.points.of(view.seat) >= view.rules.game_target - 5:
+        yield "knocks open by turn 5, within 5 points of the game"
+        if isinstance(move, Discard):
+            yield "knocks open by turn 5, within 5 points of the game, declined"
+
+
+def _points(tally: Tally) -> str:
+    return f"{tally.points_a_hand(0):.1f} to {tally.points_a_hand(1):.1f}"
 
 
 def _told(view: View, **setting: object) -> View:
@@ -138,6 +194,7 @@ def _won(tally: Tally) -> str:
 
 def main() -> None:
     parts = {"table": table, "speed": speed, "options": unusual, "ideas": ideas}
+    parts |= {"release": release, "knocks": knocks}
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("part", nargs="?", choices=list(parts), default="table")
     parser.add_argument("--seed", type=int, default=SEED)

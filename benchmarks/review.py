@@ -22,8 +22,7 @@ import numpy as np
 from ginrummy_bots import bot_named
 from ginrummy_bots.arena.games import ArenaGame, play_side_by_side
 from ginrummy_bots.learned.arrays import Floats
-from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.policy import Policy
+from ginrummy_bots.learned.policy import policy_for
 from ginrummy_bots.process_pool import cores, run_all
 from ginrummy_bots.review.judging import judge, ranked, tested
 from ginrummy_bots.review.luck import luck_in
@@ -41,7 +40,7 @@ from ginrummy_rules.solver.arrange import after_each_discard, best_melds
 SEED = 2027
 LONG_SAMPLES = 2048
 RULES = preset("eaai")
-POLICY = Policy(load(), RULES.joker_value)
+POLICY = policy_for(RULES)
 Jobs = int | None
 
 
@@ -56,7 +55,7 @@ def games(one: str, two: str, rules: Rules = RULES) -> Iterator[ArenaGame]:
 def hands(one: str, two: str, rules: Rules = RULES) -> Iterator[tuple[list[ReplayedEvent], Seat]]:
     """Each hand, with the first bot's seat."""
     for arena_game in games(one, two, rules):
-        for replay in replay_by_hand(arena_game.events):
+        for replay in replay_by_hand(arena_game.history.events):
             yield replay, 1 + arena_game.number % 2
 
 
@@ -226,13 +225,13 @@ def speed(jobs: Jobs, each: int = 3) -> bool:
             with tempfile.TemporaryDirectory() as folder:
                 file = Path(folder, "game.gin.toml")
                 file.write_text(
-                    write_record(Record(Pair("a", "b"), RULES, (tuple(arena_game.events),)))
+                    write_record(Record(Pair("a", "b"), RULES, (tuple(arena_game.history.events),)))
                 )
                 command = ["-m", "ginrummy_app", "review", str(file), "--jobs", str(jobs)]
                 began, before = time.perf_counter(), sum(os.times()[2:4])
                 subprocess.run([sys.executable, *command], check=True, stdout=subprocess.DEVNULL)
             seconds, used = time.perf_counter() - began, sum(os.times()[2:4]) - before
-            slowest, played = max(slowest, seconds), len(arena_game.game.table.score.hands)
+            slowest, played = max(slowest, seconds), len(arena_game.table.score.hands)
             print(f"{one} and {two}, {played} hands: {seconds:.1f} s, {used:.1f} s of CPU")
     print(f"Slowest: {slowest:.1f} s on {jobs} cores")
     return slowest < 15

@@ -13,8 +13,7 @@ import numpy as np
 
 from ginrummy_bots import bot_named
 from ginrummy_bots.arena.games import ArenaGame, play_side_by_side
-from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.policy import Policy
+from ginrummy_bots.learned.policy import policy_for
 from ginrummy_bots.process_pool import run_all
 from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.judging import ranked
@@ -28,7 +27,7 @@ from ginrummy_rules.notation.moves import spell_move
 
 FILE = Path(__file__).parents[1] / "services/coach/ginrummy_coach/exercises/puzzles.jsonl"
 RULES = preset("house")
-POLICY = Policy(load(), RULES.joker_value)
+POLICY = policy_for(RULES)
 SHARES = {"discard": 1 / 3, "knock": 1 / 3, "draw": 1 / 3}
 
 NET_EQUAL, NET_CLEAR = 0.5, 2.5  # Points behind, by the net. A move in between spoils a position.
@@ -57,7 +56,7 @@ def first_hands(seed: int) -> Iterator[list[ReplayedEvent]]:
     for first in count(0, 50):
         games = [ArenaGame(RULES, 2 * at + at % 2, seed) for at in range(first, first + 50)]
         play_side_by_side(bots, games)
-        yield from (replay_by_hand(game.events)[0] for game in games)
+        yield from (replay_by_hand(game.history.events)[0] for game in games)
 
 
 def candidates_in(replay: list[ReplayedEvent]) -> Iterator[Candidate]:

@@ -262,3 +262,10 @@ async def test_the_released_client_plays_in_a_members_only_club_and_misjudges_no
     assert (listed["players"], listed["status"]) == (["ann", "older"], "aborted")
     ticket = await ann.invite(replace(terms, from_memory=True))
     assert "newer ginrummy" in await asyncio.to_thread(old.refusal, "play", "--join", ticket.id)
+
+
+def test_the_benchmarks_yardstick_plays_as_the_released_hard(users, released_users):
+    words = ("easy", "--games", 4, "--rules", "oklahoma", "--set", "game_target=60", "--jobs", 1)
+    (now,) = users("me").lines("arena", f"{ROOT}/benchmarks/released_hard.py:play", *words)
+    (then,) = released_users("old").lines("arena", "hard", *words)
+    assert all(now[key] == then[key] for key in ("wins", "hands", "points_per_hand", "ends"))

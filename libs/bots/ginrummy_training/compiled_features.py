@@ -3,11 +3,11 @@
 import numpy as np
 from numba import njit
 
-from ginrummy_bots.learned.arrays import COLUMNS, VALUES, Floats, Ints
+from ginrummy_bots.learned.arrays import COLUMNS, Floats, Ints
 from ginrummy_bots.learned.beliefs import HOLDS, HOLDS_LOOSE, MELDS
-from ginrummy_bots.learned.features import BAND, BANDS, HIGH_FIRST, RAMPS, SLOTS
+from ginrummy_bots.learned.features import BAND, BANDS, RAMPS, REASONS, SLOTS
 from ginrummy_bots.learned.observations import DRAW, OFFER
-from ginrummy_bots.learned.solver import POINT
+from ginrummy_bots.learned.solver.results import POINT
 
 # Where each group of features begins.
 _RAMPS = 9
@@ -35,12 +35,16 @@ def describe_all(
     beliefs: tuple[Floats, Floats, Floats, Floats],
     after: tuple[Ints, ...],
     outs: tuple[Ints, ...],
+    looks: Ints,
+    melding: tuple[Ints, Ints],
 ) -> Floats:
     phases, tops, limits = observations
     claims, draws, each_card, opponent = beliefs
     rows, helds, throws, kepts, sheds = after
     out_rows, out_columns, out_kepts, out_sheds = outs
-    x = np.zeros((len(rows), _OPPONENT + opponent.shape[1]), np.float32)
+    values, high_first = melding
+    thrown_outs = _OPPONENT + opponent.shape[1]
+    x = np.zeros((len(rows), thrown_outs + 2 * REASONS), np.float32)
     left, columns = np.empty(COLUMNS, np.int64), np.empty(52, np.int64)
     out = 0
     for n, at in enumerate(rows):
@@ -56,18 +60,18 @@ def describe_all(
         for i in range(min(unmelded, 9)):
             x[n, _COUNTS + i] = 1
         if thrown:
-            x[n, 8] = VALUES[thrown - 1] / 10
+            x[n, 8] = values[thrown - 1] / 10
             for i in range(4):
                 claim = claims[at, thrown - 1, MELDS + i]
                 x[n, _THROWN + i], x[n, _THROWN + 4 + i] = 3 * claim, np.sqrt(claim)
 
         slots = 0
-        for column in HIGH_FIRST:
+        for column in high_first:
             columns[slots] = column
             slots += kept >> column & 1
         slots = min(slots, SLOTS)
         for column in range(COLUMNS):
-            left[column] = min(points, shed + VALUES[column])
+            left[column] = min(points, shed + values[column])
 
         while out < len(out_rows) and out_rows[out] == n:
             column, with_it, best = out_columns[out], out_kepts[out], out_sheds[out]
@@ -87,8 +91,16 @@ def describe_all(
             x[n, _OUTS + 22] += in_stock * saved
             x[n, _OUTS + 23] += in_reach * saved
             if melded <= 0:
-                x[n, _OUTS + 24] += VALUES[column] / 5 * claims[at, column, HOLDS_LOOSE]
-                x[n, _OUTS + 25] += VALUES[column] / 5 * claims[at, column, HOLDS]
+                x[n, _OUTS + 24] += values[column] / 5 * claims[at, column, HOLDS_LOOSE]
+                x[n, _OUTS + 25] += values[column] / 5 * claims[at, column, HOLDS]
+            counts = 0.3 + (points - left[column]) / 20 + (left[column] == 0)
+            for i in range(REASONS):
+                if i < 2:
+                    reason = claims[at, column, MELDS] if i else values[column] / 10
+                else:
+                    reason = looks[i - 2, n] >> column + 1 & 1
+                x[n, thrown_outs + i] += counts * reason * in_stock
+                x[n, thrown_outs + REASONS + i] += counts * reason * in_reach * 1.5
 
         may_knock, mean, square, within = 0.0, 0.0, 0.0, 0.0
         for column in range(COLUMNS):
@@ -104,7 +116,7 @@ def describe_all(
         x[n, _OUTS - 1] = np.sqrt(square) / 8
 
         for slot in range(slots):
-            value = x[n, _LOOSE + slot] = VALUES[columns[slot]] / 10
+            value = x[n, _LOOSE + slot] = values[columns[slot]] / 10
             for i in range(3):
                 x[n, _LOOSE + (2 + i) * SLOTS + slot] = each_card[i, COLUMNS * at + columns[slot]]
             hopeless = np.float32(x[n, _LOOSE + SLOTS + slot] == 0)

@@ -1,21 +1,22 @@
-"""`ginrummy_bots.learned.solver.solve`, one holding at a time, from the same tables."""
+"""`ginrummy_bots.learned.solver.by_suit.solve`, one holding at a time, from the same tables."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numba import njit
 
-from ginrummy_bots.learned.arrays import Ints
-from ginrummy_bots.learned.solver import ACES, run_tables, set_tables
+from ginrummy_bots.learned.arrays import ACES, Ints
+from ginrummy_bots.learned.solver import Melding
+from ginrummy_bots.learned.solver.by_suit import run_tables, set_tables
 
 _FIRST, _WAYS, _NATURALS, _JOKERS = (np.ascontiguousarray(table) for table in set_tables())
 _WORST = 1 << 62
 
 
-@cache
-def by_suit_cards(joker_value: int) -> Ints:
+@lru_cache(32)
+def by_suit_cards(melding: Melding) -> Ints:
     """The tables with jokers, laid out so that one suit's six results share a cache line."""
-    return np.ascontiguousarray(run_tables(2, joker_value).transpose(2, 0, 1))
+    return np.ascontiguousarray(run_tables(2, melding).transpose(2, 0, 1))
 
 
 @njit(cache=True)

@@ -1,6 +1,6 @@
 """Gradient descent for the nets, and the recent examples that it draws on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -8,68 +8,92 @@ import numpy as np
 from ginrummy_bots.learned.arrays import Floats
 from ginrummy_bots.learned.net import Net, layers
 
-AVERAGING = 0.004  # The averaged net, which plays, moves this far towards each step's weights.
+AVERAGING = 0.002  # The averaged net, which plays, moves this far towards each step's weights.
+TURN_EVERY = 50  # Steps between choosing a layer's axes afresh.
 
 
 class Examples:
-    """The latest so many examples. A target that is not known is NaN."""
+    """The latest so many examples, each of several parts."""
 
     def __init__(self, room: int) -> None:
         self._room, self._added = room, 0
         self._parts: list[Floats] = []
 
-    def add(self, inputs: Floats, targets: Floats) -> None:
+    def add(self, parts: Sequence[Floats]) -> None:
         if not self._parts:
-            self._parts = [
-                np.empty((self._room, p.shape[1]), np.float32) for p in (inputs, targets)
-            ]
-        places = (self._added + np.arange(len(inputs))) % self._room
-        self._parts[0][places], self._parts[1][places] = inputs, targets
-        self._added += len(inputs)
+            self._parts = [np.empty((self._room, *part.shape[1:]), np.float32) for part in parts]
+        places = (self._added + np.arange(len(parts[0]))) % self._room
+        for kept, part in zip(self._parts, parts, strict=True):
+            kept[places] = part
+        self._added += len(places)
 
-    def sample(self, size: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    def sample(self, size: int, rng: np.random.Generator) -> list[Floats]:
         places = rng.integers(min(self._added, self._room), size=size)
-        return self._parts[0][places], self._parts[1][places]
+        return [part[places] for part in self._parts]
+
+
+def untrained(widths: Sequence[int], rng: np.random.Generator) -> Net:
+    net: Net = []
+    for inputs, outputs in pairwise(widths):
+        matrix = rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+        net += [matrix, np.zeros(outputs, np.float32)]
+    net[-2] *= 0.1
+    return net
 
 
 class Fitter:
-    """Adam. With `link` the identity it fits least squares; with a sigmoid, cross-entropy."""
+    """Improves a net in place. `slopes` gives the loss's slope from the outputs and the targets."""
 
-    def __init__(
-        self, widths: list[int], link: Callable[[Floats], Floats], rng: np.random.Generator
-    ) -> None:
-        self._net: Net = []
-        for inputs, outputs in pairwise(widths):
-            matrix = rng.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
-            self._net += [matrix, np.zeros(outputs, np.float32)]
-        self._net[-2] *= 0.1
-        self.averaged = [part.copy() for part in self._net]
-        self._means = [np.zeros_like(part) for part in self._net]
-        self._squares = [np.zeros_like(part) for part in self._net]
-        self._link, self._steps = link, 0
+    def __init__(self, averaged: Net, slopes: Callable[..., Floats]) -> None:
+        self._averaged, self._slopes, self._steps = averaged, slopes, 0
+        self._layers = [_Layer(*averaged[at : at + 2]) for at in range(0, len(averaged), 2)]
+        self._net = [part for layer in self._layers for part in layer.parts]
 
-    def step(self, inputs: Floats, targets: Floats, rate: float) -> float:
-        """Learns from one batch, and returns the mean squared error that it had."""
-        *seen, outputs = layers(self._net, inputs)
-        error = self._link(outputs) - targets
-        error[np.isnan(error)] = 0
-        loss = float(np.square(error).mean())
+    def step(self, batch: Sequence[Floats], rate: float) -> None:
+        inputs, *targets = batch
+        *seen, outputs = layers(self._net, inputs.reshape(-1, inputs.shape[-1]))
+        error = self._slopes(outputs, *targets)
         self._steps += 1
         for at in reversed(range(len(seen))):
-            slopes = seen[at].T @ error, error.sum(axis=0)
+            slope = np.vstack([seen[at].T @ error, error.sum(axis=0)])
             if at:
                 error = error @ self._net[2 * at].T
                 error *= seen[at] > 0
-            for part, slope in enumerate(slopes, 2 * at):
-                self._descend(part, slope, rate)
-        return loss
+            self._layers[at].descend(slope, rate * min(1, self._steps / 200), self._steps)
+        for averaged, part in zip(self._averaged, self._net, strict=True):
+            averaged += max(AVERAGING, 10 / (self._steps + 9)) * (part - averaged)
 
-    def _descend(self, part: int, slope: Floats, rate: float) -> None:
-        mean, square, weights = self._means[part], self._squares[part], self._net[part]
+
+class _Layer:
+    """Adam along the principal axes of the layer's slopes, which is SOAP (Vyas et al., 2024).
+
+    The inputs overlap heavily, and what tells two moves apart lies along their faint axes.
+    """
+
+    def __init__(self, matrix: Floats, bias: Floats) -> None:
+        self._weights = np.vstack([matrix, bias])
+        self.parts = self._weights[:-1], self._weights[-1]
+        self._mean, self._square = np.zeros_like(self._weights), np.zeros_like(self._weights)
+        self._spreads = [np.zeros((size, size), np.float32) for size in self._weights.shape]
+
+    def descend(self, slope: Floats, rate: float, steps: int) -> None:
+        if steps % 5 == 1:
+            for spread, each in zip(self._spreads, (slope, slope.T), strict=True):
+                spread += 0.02 * (each @ each.T - spread)
+        if steps % TURN_EVERY == 1:
+            self._turn(steps)
+        left, right = self._axes
+        turned = left.T @ slope @ right
         # The small constants keep idle weights' moments from decaying into slow subnormals.
-        mean += 0.1 * (slope + 1e-12 - mean)
-        square += max(0.002, 1 / self._steps) * (slope * slope + 1e-8 - square)
-        weights -= rate * (mean / np.sqrt(square) + 0.01 * weights)
-        self.averaged[part] += max(AVERAGING, 10 / (self._steps + 9)) * (
-            weights - self.averaged[part]
-        )
+        self._mean += 0.1 * (turned + 1e-12 - self._mean)
+        self._square += max(0.01, 1 / steps) * (turned * turned + 1e-6 - self._square)
+        step = left @ (self._mean / np.sqrt(self._square)) @ right.T
+        self._weights -= rate * (step + 0.02 * self._weights)
+
+    def _turn(self, steps: int) -> None:
+        axes = [np.linalg.eigh(spread)[1] for spread in self._spreads]
+        if steps > 1:
+            left, right = (new.T @ old for new, old in zip(axes, self._axes, strict=True))
+            self._mean = left @ self._mean @ right.T
+            self._square = left**2 @ self._square @ right.T**2
+        self._axes: list[Floats] = axes

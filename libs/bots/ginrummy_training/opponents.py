@@ -15,7 +15,8 @@ from ginrummy_bots.learned.observations import (
     Observations,
 )
 from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
-from ginrummy_bots.learned.solver import after_each_draw, deadwood, loose
+from ginrummy_bots.learned.solver import deadwood, loose
+from ginrummy_bots.learned.solver.outs import after_each_draw
 from ginrummy_bots.partners import neighbours
 from ginrummy_rules.cards import NATURALS
 from ginrummy_training.compiled import Compiled
@@ -36,27 +37,26 @@ class Style(NamedTuple):
 def pick_style(rng: np.random.Generator) -> Style:
     patience = int(rng.choice([0, 3, 3, 4, 4, 5, 7]))
     styles = {
-        Style(ITSELF, AS_IT_LIKES): 0.40,
-        Style(EARLIER, AS_IT_LIKES): 0.07,
-        Style(EARLIER, ALWAYS): 0.05,
-        Style(EARLIER, patience): 0.05,
-        Style(GREEDY, ALWAYS): 0.16,
-        Style(GREEDY, patience): 0.03,
-        Style(LOOKAHEAD, ALWAYS): 0.04,
-        Style(LOOKAHEAD, patience): 0.16,
-        Style(LOOKAHEAD, patience, int(rng.integers(1, 7))): 0.04,
+        Style(ITSELF, AS_IT_LIKES): 0.70,
+        Style(EARLIER, AS_IT_LIKES): 0.01,
+        Style(EARLIER, ALWAYS): 0.04,
+        Style(EARLIER, patience): 0.04,
+        Style(GREEDY, ALWAYS): 0.07,
+        Style(GREEDY, patience): 0.01,
+        Style(LOOKAHEAD, ALWAYS): 0.03,
+        Style(LOOKAHEAD, patience): 0.07,
+        Style(LOOKAHEAD, patience, int(rng.integers(1, 7))): 0.03,
     }
     return list(styles)[rng.choice(len(styles), p=list(styles.values()))]
 
 
-def pool_moves(
-    styles: Ints, observations: Observations, earlier: Compiled, rng: np.random.Generator
-) -> Ints:
+def pool_moves(styles: Ints, observations: Observations, earlier: Compiled) -> Ints:
     """A move in each position, by the style in that row."""
     cards, knocks_until, knocks_with = styles.T
     after = earlier.holdings(observations)
     row, points = after.row, deadwood(after.solved.kept)
-    lowest = best_of_each(row, rng.random(len(row)) - points - 999.0 * (after.thrown == 0))
+    # Ties fall as if at random, but the same way in the copies of a hand.
+    lowest = best_of_each(row, after.held % 997 / 997 - points - 999.0 * (after.thrown == 0))
     least, moves = points[lowest], after.thrown[lowest]
 
     picking = observations.phase < DISCARD
@@ -69,7 +69,7 @@ def pool_moves(
             observations.unseen[row[at]],
             after.solved._make(p[at] for p in after.solved),
         )
-        left = after_each_draw(solved, earlier.outs(after.held[at], unseen))
+        left = after_each_draw(solved, earlier.outs(after.held[at], unseen), earlier.melding)
         left = np.where(spread(unseen) > 0, left, points[at, None])
         prospects = np.partition(left, 6, axis=1)[:, :7].mean(axis=1)
         near, theirs = _NEIGHBOURS[after.thrown[at] - 1], observations.theirs[row[at]]

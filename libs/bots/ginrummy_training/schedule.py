@@ -1,92 +1,118 @@
-"""The training loop: play a round of hands, fit both nets to recent rounds, and again."""
+"""The training loop: play a round of hands, fit the nets to recent rounds, and again."""
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from ginrummy_bots.learned.arrays import Floats
 from ginrummy_bots.learned.beliefs import (
     CLAIMS,
     DEADWOOD_STEPS,
     believe,
     inputs_of,
+    of_opponent,
     shared_inputs,
-    sigmoid,
 )
-from ginrummy_bots.learned.features import features_of
+from ginrummy_bots.learned.knocks import LAY_OFF_INPUTS, STRETCHES
 from ginrummy_bots.learned.net import Nets, save
-from ginrummy_bots.learned.policy import Policy
+from ginrummy_bots.learned.outcomes import OUTCOMES
+from ginrummy_bots.learned.solver import Melding
 from ginrummy_training.compiled import Compiled
-from ginrummy_training.fitting import Examples, Fitter
-from ginrummy_training.games import Game, deal, score
+from ginrummy_training.fitting import Examples, Fitter, untrained
+from ginrummy_training.games import Game, deal, pick_melding, score
+from ginrummy_training.lessons import belief_slopes, defence_slopes, value_slopes
 from ginrummy_training.opponents import GREEDY, LOOKAHEAD, Style
 from ginrummy_training.selfplay import Round
 
-ROUNDS = 500
-TABLES = 1024
-BELIEF_LAYERS = [128, 96]
-VALUE_LAYERS = [160, 64]
-BATCH = 512
-VALUE_STEPS, BELIEF_STEPS = 80, 30  # A round.
+ROUNDS = 1000
+TABLES = 2048
+UNUSUAL = 10  # One table in so many has mixed suits, or other aces.
 RATE = 1.5e-3
-REPORT_EVERY = 25
+SAVE_EVERY = 20
 
 
-def train(seed: int, rounds: int, output: Path, tables: int = TABLES) -> None:
+class Course(NamedTuple):
+    """How one net is taught."""
+
+    hidden: list[int]
+    slopes: Callable[..., Floats]
+    examples: int  # The latest so many are kept.
+    batch: int
+    steps: int  # A round.
+    pace: float  # Its share of the rate.
+
+
+COURSES = (
+    Course([192, 128, 128], belief_slopes, 400_000, 2048, 40, 1.5),
+    Course([224, 96, 96], value_slopes, 250_000, 1024, 80, 1),
+    Course([64, 32], defence_slopes, 200_000, 1024, 20, 1),
+)
+
+
+def train(
+    seed: int,
+    rounds: int,
+    output: Path,
+    start: Nets | None = None,
+    rate: float = RATE,
+    tables: int = TABLES,
+) -> None:
+    """The rate falls to almost nothing by the last round."""
     rng, began = np.random.default_rng(seed), time.process_time()
     games = [Game.begun(rng) for _ in range(tables)]
-    belief, value = _untrained(games, rng)
-    nets = Nets(belief.averaged, value.averaged)
+    groups = {True: games[: tables // UNUSUAL], False: games[tables // UNUSUAL :]}
+    nets = deepcopy(start) if start else _untrained(rng)
+    fitters = [Fitter(net, course.slopes) for net, course in zip(nets, COURSES, strict=True)]
+    examples = [Examples(course.examples) for course in COURSES]
     earlier = [deepcopy(nets)]
-    watched, valued = Examples(150_000), Examples(300_000)
     results: Counter[tuple[Style, bool]] = Counter()
     for done in range(1, rounds + 1):
-        left = 1 - (done - 1) / rounds
-        joker_value = int(rng.choice([15, 15, 15, 15, 0, 5, 25, 50]))
-        hands = deal(games, joker_value, rng)
-        styles = np.array([game.opponent for game in games])
-        round_ = Round(hands, Compiled(nets, joker_value), 0.008 + 0.015 * left, rng)
-        seen, played = round_.play(
-            styles, Compiled(earlier[rng.integers(len(earlier))], joker_value)
-        )
-        watched.add(*seen)
-        valued.add(*played)
-        rate = RATE * (0.02 + 0.98 * left)
-        losses = [
-            np.mean([fitter.step(*examples.sample(BATCH, rng), pace) for _ in range(steps)])
-            for fitter, examples, steps, pace in (
-                (belief, watched, BELIEF_STEPS, 2 * rate),
-                (value, valued, VALUE_STEPS, rate),
-            )
-        ]
-        for row, game in enumerate(games):
-            if (winner := score(game, hands, row)) is not None:
-                results[game.opponent, winner == 0] += 1
-                games[row] = Game.begun(rng)
-        if done % REPORT_EVERY == 0 or done == rounds:
-            earlier = [*(earlier[-7:] if done > REPORT_EVERY else []), deepcopy(nets)]
+        for unusual, group in groups.items():
+            melding = pick_melding(unusual, rng)
+            hands, styles = deal(group, melding, rng), np.array([game.opponent for game in group])
+            rival = Compiled(earlier[rng.integers(len(earlier))], melding)
+            lessons = Round(styles, Compiled(nets, melding), rival, rng).play(hands)
+            for kept, new in zip(examples, lessons, strict=True):
+                for some in new:
+                    kept.add(some)
+            for row, game in enumerate(group):
+                if (winner := score(game, hands, row)) is not None:
+                    results[game.opponent, winner == 0] += 1
+                    group[row] = Game.begun(rng)
+        now = rate * (1.01 - (done - 1) / rounds)
+        for course, fitter, kept in zip(COURSES, fitters, examples, strict=True):
+            for _ in range(course.steps):
+                fitter.step(kept.sample(course.batch, rng), now * course.pace)
+        if done % SAVE_EVERY == 0 or done == rounds:
+            earlier = [*(earlier[-7:] if done > SAVE_EVERY else []), deepcopy(nets)]
             save(nets, output)
             print(
-                f"round {done} of {rounds}, {time.process_time() - began:.0f} s: errors "
-                f"{losses[0]:.4f} {losses[1]:.4f}; exploring, it wins {_share(results, GREEDY)} "
-                f"against greedy players, {_share(results, LOOKAHEAD)} against lookahead",
+                f"round {done} of {rounds}, {time.process_time() - began:.0f} s, rate {now:.2g}: "
+                "it wins "
+                f"{_share(results, GREEDY)} against greedy players, "
+                f"{_share(results, LOOKAHEAD)} against lookahead",
                 flush=True,
             )
             results.clear()
 
 
-def _untrained(games: list[Game], rng: np.random.Generator) -> tuple[Fitter, Fitter]:
-    """Both nets, with their inputs as wide as a sample position shows them to be."""
-    observations = deal(games[:1], 0, rng).observations(np.arange(1))
+def _untrained(rng: np.random.Generator) -> Nets:
+    """The nets, with their inputs as wide as a sample position shows them to be."""
+    observations = deal([Game.begun(rng)], Melding(), rng).observations(np.arange(1))
     inputs = inputs_of(observations, shared_inputs(observations)).shape[-1]
-    belief = Fitter([inputs, *BELIEF_LAYERS, 13 * CLAIMS + len(DEADWOOD_STEPS)], sigmoid, rng)
-    policy = Policy(Nets(belief.averaged, []), 0)
+    belief = untrained([inputs, *COURSES[0].hidden, 13 * CLAIMS + len(DEADWOOD_STEPS)], rng)
+    policy, beliefs = Compiled(Nets(belief, [], []), Melding()), believe(belief, observations)
     after = policy.holdings(observations)
     outs = policy.outs(after.held, observations.unseen[after.row])
-    features = features_of(observations, believe(belief.averaged, observations), after, outs)
-    return belief, Fitter([features.shape[1], *VALUE_LAYERS, 4], lambda values: values, rng)
+    inputs = policy.features(observations, beliefs, after, outs).shape[1]
+    value = untrained([inputs, *COURSES[1].hidden, len(OUTCOMES)], rng)
+    inputs = LAY_OFF_INPUTS + of_opponent(beliefs).shape[1]
+    return Nets(belief, value, untrained([inputs, *COURSES[2].hidden, STRETCHES], rng))
 
 
 def _share(results: Counter[tuple[Style, bool]], cards: int) -> str:

@@ -1,177 +1,166 @@
-"""Plays a round of hands, and turns them into examples for both nets."""
+"""Plays a round of hands, and turns them into examples for the nets.
 
+The learner always makes its best move. At each decision a copy of the hand gets a rival move, and
+both are played on to the learner's next discard, where the nets say what each has come to.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy_bots.learned.arrays import NATURAL_BITS, Flags, Floats, Ints, best_of_each, spread
-from ginrummy_bots.learned.beliefs import (
-    CLAIMS,
-    DEADWOOD_STEPS,
-    EXTENDS,
-    GINS,
-    HOLDS,
-    HOLDS_LOOSE,
-    MELDS,
-    MOST_SAVED,
-    SAVES,
-    inputs_of,
-    shared_inputs,
-)
-from ginrummy_bots.learned.observations import DISCARD, Observations
-from ginrummy_bots.learned.policy import (
-    DECLINE,
-    KNOCK,
-    WORTH,
-    Options,
-    preference,
-    with_a_choice,
-)
-from ginrummy_bots.learned.simulator import Hands
-from ginrummy_bots.learned.solver import after_each_draw, deadwood, loose
-from ginrummy_bots.learned.stakes import Stakes
+from ginrummy_bots.learned.arrays import Flags, Floats, Ints, best_of_each
+from ginrummy_bots.learned.knocks import STRETCH, STRETCHES
+from ginrummy_bots.learned.observations import DISCARD
+from ginrummy_bots.learned.outcomes import CERTAIN, OPPOSITE, WORTH
+from ginrummy_bots.learned.policy import DECLINE, KNOCK, Options, preference, with_a_choice
+from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_training.compiled import Compiled
+from ginrummy_training.lessons import Comparisons, Lessons, belief_lessons
+from ginrummy_training.luck import Luck, without_luck
 from ginrummy_training.opponents import ITSELF, pool_moves
 
-LAMBDA = 0.6  # How much of a value's target comes from what followed, at each decision.
-BLUNDERS = 0.015  # The share of moves made at random, so that bad moves have true values too.
-UNPRUNED = 0.08  # The share of decisions at which even plainly bad moves are valued.
-WATCHED = 0.12  # The share of positions that become examples for the belief net.
+HEAT = 0.04  # A rival is drawn from the moves within about this much worth of the best.
+UNPRUNED = 0.06  # The share of decisions at which it is any legal move, however bad.
+GAP_WEIGHT = 2.5
+WATCHED = 0.2  # The share of positions that become examples for the belief net.
+_AT_ONCE = 2048  # Positions.
 
 
-class Lessons(NamedTuple):
-    inputs: Floats
-    targets: Floats
-
-
-class _Decision(NamedTuple):
+class _Decisions(NamedTuple):
     """The learner's decisions at one moment of the round."""
 
     rows: Ints
     sides: Ints
-    features: Floats  # Of the option chosen.
-    knocks: Flags
-    chosen: Floats  # Values.
-    best: Floats
+    discarding: Flags
+    chances: Floats  # Of the move made.
+    luck: Floats  # Up to then.
+    compared: Ints  # Those that had a rival, for which there are:
+    lessons: Comparisons
+    copies: Hands
+    rivals: Ints
 
 
 class Round:
+    """Side 0 is the learner, and side 1 plays in each hand's style."""
+
     def __init__(
-        self, hands: Hands, learner: Compiled, heat: float, rng: np.random.Generator
+        self, styles: Ints, learner: Compiled, earlier: Compiled, rng: np.random.Generator
     ) -> None:
-        self._hands, self._learner = hands, learner
-        self._heat, self._rng = heat, rng
-        self._steps: list[_Decision] = []
+        self._styles, self._learner, self._earlier, self._rng = styles, learner, earlier, rng
+        self._decisions: list[_Decisions] = []
         self._knocks: list[Lessons] = []
         self._watched: list[Lessons] = []
 
-    def play(self, styles: Ints, earlier: Compiled) -> tuple[Lessons, Lessons]:
-        """Side 0 is the learner. Returns the examples for the belief net and the value net."""
-        hands = self._hands
+    def play(self, hands: Hands) -> tuple[list[Lessons], list[Comparisons], list[Lessons]]:
+        """Returns the examples for each net."""
+        luck = Luck(hands, self._learner)
         while len(rows := hands.playing()):
-            learning = (hands.turn[rows] == 0) | (styles[rows, 0] == ITSELF)
-            moves = np.empty(len(rows), np.int64)
-            if learning.any():
-                moves[learning] = self._explore(rows[learning])
-            if len(pool := rows[~learning]):
-                observations = hands.observations(pool)
-                moves[~learning] = pool_moves(styles[pool], observations, earlier, self._rng)
-            hands.play(rows, moves)
-        return _joined(self._watched), _joined([*self._knocks, *self._returns()])
+            self._play(hands, luck, rows, lambda some: self._decide(hands, luck, some))
+        return self._watched, [self._comparisons(hands, luck)], self._knocks
 
-    def _explore(self, rows: Ints) -> Ints:
-        observations, rng = self._hands.observations(rows), self._rng
-        self._watch(rows[rng.random(len(rows)) < WATCHED])
-        luck = rng.random(len(rows))
-        asked, after = with_a_choice(
-            self._learner.holdings(observations, luck < UNPRUNED), len(rows)
-        )
+    def _play(self, hands: Hands, luck: Luck, rows: Ints, learner: Callable[[Ints], Ints]) -> None:
+        """One move in each of these hands."""
+        styles = self._styles[hands.deal[rows]]
+        learning = (hands.turn[rows] == 0) | (styles[:, 0] == ITSELF)
+        moves = np.empty(len(rows), np.int64)
+        for at in _batches(learning):
+            moves[at] = learner(rows[at])
+        for at in _batches(~learning):
+            moves[at] = pool_moves(styles[at], hands.observations(rows[at]), self._earlier)
+        luck.count(rows, moves)
+        hands.play_in_step(rows, moves)
+
+    def _decide(self, hands: Hands, luck: Luck, rows: Ints) -> Ints:
+        observations, rng = hands.observations(rows), self._rng
+        if len(at := np.flatnonzero(rng.random(len(rows)) < WATCHED)):
+            theirs = hands.held[rows[at], 1 - hands.turn[rows[at]]]
+            self._watched.append(belief_lessons(observations.only(at), theirs, self._learner))
+        unpruned = rng.random(len(rows)) < UNPRUNED
+        asked, after = with_a_choice(self._learner.holdings(observations, unpruned), len(rows))
         moves = np.full(len(rows), DECLINE)
-        if not asked.any():
-            return moves
-        rows, observations = rows[asked], observations.only(asked)
-        options = self._learner.options(observations, after)
-        liking = preference(options)
-        # A knock's value is learned without making it, so it is never the random choice.
-        heat = np.where(luck[asked] < BLUNDERS, 100, self._heat)[options.row] * ~options.knocks
-        best = best_of_each(options.row, liking)
-        chosen = best_of_each(options.row, liking + heat * rng.gumbel(size=len(heat)))
-        # After a take, the discard is a decision of its own: the best is what a take is worth.
-        took = (observations.phase < DISCARD) & (options.move[chosen] != DECLINE)
-        step = _Decision(
-            rows,
-            self._hands.turn[rows],
-            options.features[options.holding[chosen]],
-            options.knocks[chosen],
-            options.value[chosen],
-            options.value[best],
-        )
-        kept = ~took | (options.move[best] == DECLINE)
-        self._steps.append(
-            _Decision._make(part[kept] for part in step._replace(knocks=step.knocks | took))
-        )
-        self._try_knocks(rows, options)
-        moves[asked] = options.move[chosen]
+        if asked.any():
+            options = self._learner.options(observations.only(asked), after)
+            best = best_of_each(options.row, preference(options))
+            self._compare(hands, luck, rows[asked], options, best, unpruned[asked])
+            self._try_knocks(hands, rows[asked], options)
+            moves[asked] = options.move[best]
         return moves
 
-    def _try_knocks(self, rows: Ints, options: Options) -> None:
-        """Scores one knock wherever one is open, whether or not it is made."""
-        if not len(open_ := np.flatnonzero(options.move > KNOCK)):
-            return
-        noise = 4 * self._rng.random(len(open_))
-        tried = open_[best_of_each(options.row[open_], noise - options.deadwood[open_])]
-        targets = np.full((len(tried), 4), np.nan, np.float32)
-        for at, (row, move) in enumerate(
-            zip(rows[options.row[tried]], options.move[tried], strict=True)
-        ):
-            points = self._hands.knock_would_score(row, int(move) - KNOCK)
-            targets[at, 2:] = _value(self._hands.stakes[row][self._hands.turn[row]], points)
-        self._knocks.append(Lessons(options.features[options.holding[tried]], targets))
+    def _compare(
+        self, hands: Hands, luck: Luck, rows: Ints, options: Options, best: Ints, unpruned: Flags
+    ) -> None:
+        discarding, sides = hands.phase[rows] >= DISCARD, hands.turn[rows]
+        # A take is followed by the best discard, so only the best take is a fair rival.
+        heat = np.where(unpruned, 100, HEAT) * discarding
+        liking = preference(options) + heat[options.row] * self._rng.gumbel(size=len(options.row))
+        liking[options.knocks | (options.move == options.move[best][options.row])] = -np.inf
+        rival = best_of_each(options.row, liking)
+        at = np.flatnonzero(liking[rival] > -np.inf)
+        pair = np.stack([best[at], rival[at]], axis=1)
+        lessons = Comparisons(
+            options.features[options.holding[pair]],
+            # The value net is not asked about knocks.
+            np.where(options.knocks[pair, None], np.nan, np.zeros(len(CERTAIN), np.float32)),
+            hands.terms.payoffs[hands.deal[rows[at]], sides[at], :, WORTH],
+            (np.where(unpruned, 0.2, 1) * discarding * GAP_WEIGHT)[at],
+        )
+        made = rows, sides, discarding, options.chances[best], luck.of(rows, sides)
+        rivals = at, lessons, hands.only(rows[at]), options.move[rival[at]]
+        self._decisions.append(_Decisions(*made, *rivals))
 
-    def _watch(self, rows: Ints) -> None:
-        if len(rows):
-            observations = self._hands.observations(rows)
-            theirs = self._hands.held[rows, 1 - self._hands.turn[rows]]
-            inputs = inputs_of(observations, shared_inputs(observations)).reshape(4 * len(rows), -1)
-            self._watched.append(Lessons(inputs, _truth(observations, theirs, self._learner)))
+    def _try_knocks(self, hands: Hands, rows: Ints, options: Options) -> None:
+        """Meets one knock's defence wherever a knock is open, whether or not it is made."""
+        open_ = np.flatnonzero(options.knocks)
+        if len(at := np.flatnonzero(options.move[open_] > KNOCK)):
+            liking = 4 * self._rng.random(len(at)) - options.deadwood[open_[at]]
+            at = at[best_of_each(options.row[open_[at]], liking)]
+            tried, cards = rows[options.row[open_[at]]], options.move[open_[at]] - KNOCK
+            left = list(map(hands.defence_to, tried.tolist(), cards.tolist()))
+            self._knocks.append(Lessons(options.defences[at], np.eye(STRETCHES)[STRETCH[left]]))
 
-    def _returns(self) -> list[Lessons]:
-        """Each move that played on, with its lambda-return, working back from the results."""
-        hands, lessons = self._hands, []
-        results = zip(hands.stakes, hands.points.tolist(), strict=True)
-        ahead = np.array([[_value(a, won), _value(b, -won)] for (a, b), won in results], np.float32)
-        for rows, sides, features, ends, chosen, best in reversed(self._steps):
-            followed = ahead[rows, sides]
-            targets = np.concatenate([followed, np.full_like(followed, np.nan)], axis=1)
-            lessons.append(Lessons(features[~ends], targets[~ends]))
-            # Only the surprise is passed back, so that what exploring cost is charged to no move.
-            trust = LAMBDA * (best[:, WORTH] - chosen[:, WORTH] < 0.1) * ~ends
-            ahead[rows, sides] = best + trust[:, None] * (followed - chosen)
-        return lessons
+    def _comparisons(self, hands: Hands, luck: Luck) -> Comparisons:
+        parts = zip(*(each.lessons for each in self._decisions), strict=True)
+        lessons = Comparisons._make(map(np.concatenate, parts))
+        copies = Hands.joined([each.copies for each in self._decisions])
+        rivals = np.concatenate([each.rivals for each in self._decisions])
+        both = zip(self._after_moves(hands, luck), self._after_rivals(copies, rivals), strict=True)
+        chances, lucks = (np.stack(parts, axis=1) for parts in both)
+        return lessons._replace(chances=without_luck(lessons.chances + chances, lucks))
+
+    def _after_moves(self, hands: Hands, luck: Luck) -> tuple[Floats, Floats]:
+        """The player's chances when they next discard or the hand ends, and the luck meanwhile."""
+        every = np.arange(len(hands.turn))
+        later = CERTAIN[np.stack([hands.outcome, OPPOSITE[hands.outcome]], axis=1)]
+        later_luck = np.stack([luck.of(every, 0 * every + side) for side in (0, 1)], axis=1)
+        chances, lucks = [], []
+        for rows, sides, discarding, valued, so_far, at, *_ in reversed(self._decisions):
+            chances.append(later[rows[at], sides[at]])
+            lucks.append(later_luck[rows[at], sides[at]] - so_far[at])
+            who = rows[discarding], sides[discarding]
+            later[who], later_luck[who] = valued[discarding], so_far[discarding]
+        return np.concatenate(chances[::-1]), np.concatenate(lucks[::-1])
+
+    def _after_rivals(self, hands: Hands, moves: Ints) -> tuple[Floats, Floats]:
+        """The same for the copies, which have yet to be played."""
+        every, sides, luck = np.arange(len(moves)), hands.turn.copy(), Luck(hands, self._learner)
+        chances, policy = np.full((len(moves), len(CERTAIN)), np.nan, np.float32), self._learner
+        luck.count(every, moves)
+        hands.play_in_step(every, moves)
+        while len(rows := hands.playing()):
+            there = (hands.turn[rows] == sides[rows]) & (hands.phase[rows] >= DISCARD)
+            for at in _batches(there):
+                observations = hands.observations(rows[at])
+                options = policy.options(observations, policy.holdings(observations))
+                chances[rows[at]] = options.chances[best_of_each(options.row, preference(options))]
+            hands.phase[rows[there]] = OVER
+            self._play(
+                hands, luck, rows[~there], lambda on: policy.best_moves(hands.observations(on))
+            )
+        ended = CERTAIN[np.where(sides, OPPOSITE[hands.outcome], hands.outcome)]
+        return np.where(np.isnan(chances), ended, chances), luck.of(every, sides)
 
 
-def _value(stakes: Stakes, points: int) -> tuple[float, float]:
-    return max(-3, min(3, stakes.worth(points))), max(-3, min(3, points / stakes.unit))
-
-
-def _truth(observations: Observations, theirs: Ints, solver: Compiled) -> Floats:
-    """What the belief net should have said, by row and suit."""
-    solved = solver.solve(theirs)
-    outs = solver.outs(theirs, np.full_like(theirs, NATURAL_BITS))
-    points, left = deadwood(solved.kept), after_each_draw(solved, outs)
-    change = deadwood(outs.solved.kept) - points[outs.row]
-    claims = np.zeros((*left.shape, CLAIMS), np.float32)
-    claims[..., HOLDS], claims[..., HOLDS_LOOSE] = spread(theirs), spread(loose(solved.kept))
-    claims[outs.row, outs.column, MELDS] = change <= 0
-    claims[outs.row, outs.column, EXTENDS] = change == 0
-    claims[..., GINS] = left == 0
-    claims[..., SAVES] = np.clip((points[:, None] - left) / MOST_SAVED, 0, 1)
-    # Each claim is learned only for the cards of which it can be asked.
-    claims[spread(observations.unseen) == 0, :MELDS] = np.nan
-    claims[spread(theirs) > 0, MELDS:] = np.nan
-    steps = np.repeat(points[:, None] <= DEADWOOD_STEPS, 4, axis=0)
-    return np.concatenate([claims[:, :52].reshape(len(steps), -1), steps], axis=1)
-
-
-def _joined(lessons: list[Lessons]) -> Lessons:
-    return Lessons._make(np.concatenate(parts) for parts in zip(*lessons, strict=True))
+def _batches(chosen: Flags) -> list[Ints]:
+    places = np.flatnonzero(chosen)
+    return [places[at : at + _AT_ONCE] for at in range(0, len(places), _AT_ONCE)]

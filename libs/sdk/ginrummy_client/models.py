@@ -100,7 +100,6 @@ class Match:
     voided: bool = False
     at_table: bool = False  # Played with real cards.
     tournament_id: str | None = None
-    bot_caveat: str = ""  # A sentence, where a house bot plays below its level under these rules.
 
     @property
     def is_over(self) -> bool:
@@ -226,7 +225,6 @@ def read_match(message: club_pb2.Match) -> Match:
         message.voided,
         message.at_table,
         message.tournament_id or None,
-        message.bot_caveat,
     )
 
 

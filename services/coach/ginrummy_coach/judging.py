@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ginrummy.v1 import review_pb2
-from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.review.caveats import can_judge, caveats_for
+from ginrummy_bots.learned.policy import policy_for
+from ginrummy_bots.review.caveats import caveats_for
 from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.judging import Judgement, judge
 from ginrummy_bots.review.match import ReplayedHand, hands_of, review_hand
@@ -27,7 +26,7 @@ _WORTH_STOPPING = 2.0  # Points. A tutor that stopped every small slip would soo
 
 def worth_stopping(view: View, move: Move) -> review_pb2.Mistake | None:
     move = legal(view, move)
-    if not can_judge(view.rules) or len(legal_moves(view)) < 2:
+    if len(legal_moves(view)) < 2:
         return None
     verdict = judge(view, move)
     if verdict.mistake is None:
@@ -79,7 +78,7 @@ def _described(view: View, move: Move, verdict: Judgement) -> review_pb2.Mistake
     alternatives, mistake = verdict
     assert mistake
     played = next(each for each in alternatives if each.move == move)
-    kind = kind_of(Facts(Policy(load(), view.rules.joker_value), view), played, alternatives[0])
+    kind = kind_of(Facts(policy_for(view.rules), view), played, alternatives[0])
     message = write_mistake(mistake)
     message.kind = number(review_pb2.MistakeKind, kind)
     message.view.CopyFrom(write_view(view))

@@ -60,7 +60,7 @@ async def test_the_later_options_are_chosen_played_checked_and_scored(site):
     changes = {"hand_size": "7", "game_target": 1, "columns": "3", "last_column_doubles": "Yes"}
     await choose_rules(ada, "Corner", first_draw="An extra card", match_games=2, **changes)
     await ada.press("Hard")
-    await ada.sees("The hard bot does not know runs with a high ace")
+
     await ada.sees("Game 1 of 2")
     await ada.play_to_the_end()
     for words in ("Fair deal.", "Last column again"):

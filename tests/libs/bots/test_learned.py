@@ -2,51 +2,80 @@
 
 import random
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
 from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import observations_of, stakes_of
-from ginrummy_bots.learned.policy import Policy, as_number
-from ginrummy_bots.learned.showdowns import knock_points
+from ginrummy_bots.learned.outcomes import OPPOSITE, OUTCOMES, POINTS, SHOWDOWNS, payoffs
+from ginrummy_bots.learned.policy import Policy, as_number, policy_for
+from ginrummy_bots.learned.showdowns import knock_points, scored
 from ginrummy_bots.learned.simulator import OVER, Hands
-from ginrummy_bots.learned.solver import deadwood, solve
+from ginrummy_bots.learned.solver import Melding, deadwood, loose, solve
+from ginrummy_bots.learned.solver.outs import after_each_draw
 from ginrummy_bots.learned.stakes import Stakes
 from ginrummy_bots.learned.win_chance import chance
 from ginrummy_rules import BigGin, Discard, Knock, preset
-from ginrummy_rules.cards import held_of
+from ginrummy_rules.cards import cards_of, held_of, pack, value_of
 from ginrummy_rules.play.commands import Play
 from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
 from tests.support.cards import close_pack, held
 from tests.support.positions import casual_move, close_deal, random_rules
 
+MELDINGS = [
+    {},
+    {"jokers": 2},
+    {"jokers": 2, "joker_value": 0, "ace_value": 11},
+    {"ace_runs": "high"},
+    {"ace_runs": "corner", "ace_value": 15},
+    {"mixed_suit_runs": True, "ace_value": 15},
+    {"mixed_suit_runs": True, "jokers": 2},
+]
 
-@pytest.mark.parametrize(("jokers", "joker_value"), [(0, 15), (2, 15), (2, 0)])
-def test_the_solver_agrees_with_the_rules(jokers, joker_value):
-    chance, rules = random.Random(1), preset(jokers=jokers, joker_value=joker_value)
+
+@pytest.mark.parametrize("options", MELDINGS, ids=str)
+def test_the_solver_agrees_with_the_rules(options):
+    chance, rules = random.Random(1), preset(**options)
     holdings = [
         held_of(close_pack(chance, rules)[: chance.choice([8, 11, 14])]) for _ in range(150)
     ]
-    kept, shed = solve(np.array(holdings), joker_value)
+    holdings += [held_of(chance.sample(pack(rules.jokers), 11)) for _ in range(50)]
+    kept, shed = solve(np.array(holdings), Melding.of(rules))
+    for each, points, left in zip(holdings, deadwood(kept), loose(kept).tolist(), strict=True):
+        assert (value_of(cards_of(left), rules), least_deadwood(each - left, rules)) == (points, 0)
     assert deadwood(kept).tolist() == [least_deadwood(each, rules) for each in holdings]
     best = [min(after_each_discard(each, rules).values())[0] for each in holdings]
     assert deadwood(shed).tolist() == best
 
 
+@pytest.mark.parametrize("options", MELDINGS, ids=str)
+def test_no_card_that_melds_is_missing_from_the_outs(options):
+    chance, rules = random.Random(2), preset(**options)
+    policy, packs = policy_for(rules), [close_pack(chance, rules) for _ in range(30)]
+    holdings, rests = (np.array([held_of(p[at]) for p in packs]) for at in (slice(7), slice(7, 99)))
+    left = after_each_draw(policy.solve(holdings), policy.outs(holdings, rests), policy.melding)
+    for row, cards in enumerate(packs):
+        drawn = np.array(cards[7:])
+        assert (
+            left[row, drawn - 1] == deadwood(policy.solve(holdings[row] + (1 << drawn)).shed)
+        ).all()
+
+
 def simulated(game):
     table, observations = game.table, observations_of([game.view(game.table.turn)])
-    return Hands(
+    return Hands.begun(
         [(stakes_of(table, 1), stakes_of(table, 2))],
-        np.array([[holding.held for holding in game.holdings]]),
-        np.zeros((1, 2, observations.own.shape[1]), np.int64),
-        observations.pile,
-        observations.top,
-        np.array([game.stock[::-1]]),
-        observations.stock,
-        observations.phase,
-        np.array([table.turn - 1]),
-        np.array([table.hand.dealer - 1]),
+        held=np.array([[holding.held for holding in game.holdings]]),
+        shown_by_side=np.zeros((1, 2, observations.own.shape[1]), np.int64),
+        pile=observations.pile,
+        top=observations.top,
+        cards=np.array([game.stock[::-1]]),
+        stock=observations.stock,
+        phase=observations.phase,
+        turn=np.array([table.turn - 1]),
+        dealer=np.array([table.hand.dealer - 1]),
     )
 
 
@@ -54,8 +83,7 @@ def test_the_simulator_sees_and_scores_what_the_rules_do():
     ends, row = set(), np.arange(1)
     for seed in range(37):
         chance = random.Random(seed)
-        known = {"mixed_suit_runs": False, "ace_runs": "low", "ace_value": 1}
-        rules = random_rules(chance, **known, defence="auto", big_gin_bonus=0)
+        rules = random_rules(chance, defence="auto", big_gin_bonus=0)
         playing = close_deal(chance, rules)
         hands = simulated(playing.game)
         while playing.table.turn:
@@ -72,8 +100,14 @@ def test_the_simulator_sees_and_scores_what_the_rules_do():
         end, (first, second) = playing.last_hand
         assert hands.phase[0] == OVER
         # Of equal melds the rules show the safest, which can change what is laid off.
-        if not isinstance(move, Knock | BigGin) or not rules.jokers or rules.layoffs == "never":
+        if (
+            not isinstance(move, Knock | BigGin)
+            or rules.layoffs == "never"
+            or not (rules.jokers or rules.mixed_suit_runs)
+        ):
             assert hands.points[0] == first - second, seed
+            sign, how, _ = OUTCOMES[hands.outcome[0]]
+            assert (sign, how) == (np.sign(first - second), end) or end == "push"
         ends.add(end)
     assert {"knock", "gin", "undercut", "dead"} <= ends
 
@@ -94,17 +128,30 @@ def test_the_race_is_fair_and_favours_the_leader():
 
 def test_points_past_the_target_are_worth_nothing():
     stakes = Stakes(preset(), 9, 1, 5, 100)
-    assert stakes.worth(-10) < 0 < stakes.worth(4) < stakes.worth(5) == stakes.worth(60)
+    lost, short, enough, more = stakes.worths(np.array([-10, 4, 5, 60]))
+    assert lost < 0 < short < enough == more
+
+
+@pytest.mark.parametrize("options", [{}, {"tie": "undercut", "gin_bonus": 7, "undercut_bonus": 40}])
+def test_an_outcome_pays_what_its_showdowns_score(options):
+    stakes = Stakes(preset(**options), 10, 2, 100, 100)
+    points = payoffs(stakes)[:, POINTS] * stakes.unit
+    for knocker, defender in product(range(11), range(25)):
+        outcome = SHOWDOWNS[knocker, defender]
+        off = abs(points[outcome] - scored(knocker, defender, stakes, False))
+        assert off <= 2 * (len(OUTCOMES[outcome].margins) - 1) + 0.01
+        assert points[OPPOSITE[outcome]] == -points[outcome]
 
 
 @pytest.mark.training
-def test_the_compiled_policy_values_moves_as_the_shipped_one():
+@pytest.mark.parametrize("options", MELDINGS, ids=str)
+def test_the_compiled_policy_values_moves_as_the_shipped_one(options):
     from ginrummy_training.compiled import Compiled
     from ginrummy_training.games import Game, deal
 
-    rng = np.random.default_rng(1)
-    hands = deal([Game.begun(rng) for _ in range(200)], 15, rng)
-    plain, compiled = Policy(load(), 15), Compiled(load(), 15)
+    rng, melding = np.random.default_rng(1), Melding.of(preset(**options))
+    hands = deal([Game.begun(rng) for _ in range(200)], melding, rng)
+    plain, compiled = Policy(load(), melding), Compiled(load(), melding)
     while len(rows := hands.playing()):
         observations = hands.observations(rows)
         one, two = (

@@ -4,20 +4,28 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 
+import numpy as np
 import pytest
 
 from ginrummy_bots import LEVELS, bot_named
 from ginrummy_bots.arena.games import ArenaGame, play_side_by_side, tally_of
 from ginrummy_bots.easy import easy
 from ginrummy_bots.hard import hard
-from ginrummy_bots.learned.net import WEIGHTS
+from ginrummy_bots.learned.net import WEIGHTS, Nets, load
+from ginrummy_bots.learned.observations import observations_of
+from ginrummy_bots.learned.outcomes import WORTH
+from ginrummy_bots.learned.policy import Policy, policy_for
+from ginrummy_bots.learned.solver import Melding, loose
 from ginrummy_bots.medium import medium
-from ginrummy_rules import BigGin, Discard, Knock, Malformed, Pass, Take, legal_moves, preset
+from ginrummy_bots.review.judging import ranked
+from ginrummy_rules import BigGin, Discard, Knock, Malformed, Pair, Pass, Take, legal_moves, preset
+from ginrummy_rules.play.commands import Deal, EnterScore
+from ginrummy_rules.play.shuffle import Layout
 from ginrummy_rules.presets import PRESETS
-from ginrummy_wire.bot_levels import unknown_to_hard
-from tests.support.cards import card
-from tests.support.positions import after_draw, dealt, every_position, random_rules
+from tests.support.cards import card, cards, rest_of_pack
+from tests.support.positions import after_draw, dealt, every_position, random_rules, seated
 
 RUBBISH = "2c 3d 8c Td Qh Ks 5s 7d Jh Ah"
 
@@ -140,10 +148,52 @@ def test_hard_plays_to_the_rules_and_the_score():
     assert move(game_target=1) is Knock
 
 
-def test_under_what_its_nets_do_not_know_hard_plays_as_medium(odd_positions):
-    views = [view for view in odd_positions if unknown_to_hard(view.rules)][::10]
-    assert views
-    assert hard.together(views) == list(map(medium, views))
+def test_hard_knocks_with_the_loose_card_that_leaves_least():
+    view = view_of(after_draw("7c 8c 9c 7d 8d 9d Td Jd Ad 3s 5s", "2c 3d 8h Th Qh Ks 5c 7h Jh Ah"))
+    valued = [each.move for each in ranked(policy_for(view.rules), view)]
+    knocks = [move for move in valued if isinstance(move, Knock)]
+    assert knocks[0] == Knock(card("5s"))
+    assert knocks.index(Knock(card("3s"))) < knocks.index(Knock(card("Ad")))
+
+
+def test_with_the_same_melds_less_deadwood_is_the_better_knock_whatever_the_weights(odd_positions):
+    rng, compared = np.random.default_rng(1), 0
+    nets = Nets(
+        *([part + rng.normal(0, 0.02, part.shape).astype("f") for part in net] for net in load())
+    )
+    for view in (view for view in odd_positions if view.table.is_discarding):
+        policy, seen = Policy(nets, Melding.of(view.rules)), observations_of([view])
+        options = policy.options(seen, after := policy.holdings(seen))
+        melded = (after.held - loose(after.solved.kept))[options.holding]
+        for one, two in permutations(np.flatnonzero(options.knocks), 2):
+            if melded[one] == melded[two] and 0 < options.deadwood[one] < options.deadwood[two]:
+                assert options.value[one, WORTH] > options.value[two, WORTH]
+                compared += 1
+    assert compared > 20
+
+
+def test_hard_makes_an_early_knock_that_would_win_the_game():
+    def move(mine, theirs):
+        playing = seated(preset("eaai")).do(EnterScore(Pair(mine, 0)), EnterScore(Pair(0, theirs)))
+        hands = Pair(cards("8d 8h 8s Td Jd Qd As 2s 3s Kc"), cards("2c 3d 8c Th Qh Ks 5s 7d Jh Ah"))
+        stock = cards("Kh 4c 9h Qs 5h 7c 6s")
+        stock += rest_of_pack(
+            (*hands.first, *hands.second, *stock, card("Js")), playing.table.rules
+        )
+        playing.do(Deal(2, Layout(hands, card("Js"), stock))).play("1 pass", "2 pass")
+        for _ in range(6):
+            playing.draw_and_throw()
+        return hard(view_of(playing.play("1 draw")))
+
+    assert move(98, 81) == Knock(card("Kc"))
+    assert move(1, 1) == Discard(card("Kc"))
+
+
+def test_hard_takes_a_card_for_a_run_of_mixed_suits_only_where_that_is_a_run():
+    hand = "4h 5h 6h 2s 2c 2d Jc Qh 7s Ad"
+    for mixed, move in ((True, Take()), (False, Pass())):
+        playing = dealt(hand, "3c 3d 8c Td Qs Ks 5s 7d Jh Ah", "Kd", mixed_suit_runs=mixed)
+        assert hard(view_of(playing)) == move
 
 
 def test_hard_is_small_and_needs_only_numpy():

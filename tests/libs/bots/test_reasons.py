@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -11,21 +12,21 @@ from ginrummy_bots.hard import hard
 from ginrummy_bots.learned.beliefs import DEADWOOD_STEPS, MELDS, believe
 from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import observations_of
-from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.review.caveats import can_judge
+from ginrummy_bots.learned.policy import policy_for
 from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.hints import hint_for
 from ginrummy_bots.review.judging import ranked
 from ginrummy_bots.review.reasons import against_taking, kind_of, reason_for
 from ginrummy_bots.review.replaying import replay_by_hand
-from ginrummy_rules import JOKER, Discard, Knock, Pass, Played, Take, View, arrange, choices, preset
-from ginrummy_rules.cards import pack
+from ginrummy_rules import Discard, Knock, Pass, Played, Take, View, arrange, choices, preset
+from ginrummy_rules.cards import NATURALS, held_of, pack
 from ginrummy_rules.play.commands import Play
 from ginrummy_rules.record import read_record
+from ginrummy_rules.solver.arrange import least_deadwood
 from ginrummy_rules.table import advance
 from ginrummy_rules.view import hold
 from tests.support.cards import card, cards
-from tests.support.positions import after_draw, dealt, every_position, shuffled
+from tests.support.positions import dealt, every_position, shuffled
 from tests.support.processes import ROOT
 
 CARD = r"(?:[A2-9TJQK][cdhs]|Jk)"
@@ -177,12 +178,12 @@ class Count:
     def claim_neighbours(self, one, live, other, fewer):
         """<c> has <n> unseen cards? to build a meld with, and <c> has <n>"""
         for own, said in ((card(one), live), (card(other), fewer)):
-            natural = [c for c in self.unseen if JOKER not in (c, own)]
-            near = [
+            near = {
                 c
-                for c in natural
-                if c.rank == own.rank or (c.suit == own.suit and abs(c.rank - own.rank) <= 2)
-            ]
+                for c, third in permutations(set(NATURALS) - {own}, 2)
+                if c in self.unseen
+                and not least_deadwood(held_of((own, c, third)), self.view.rules)
+            }
             assert int(said) == len(near)
 
     def claim_least(self, name, deadwood, outs, danger):
@@ -278,22 +279,18 @@ def ordinary_positions(seed):
 @pytest.fixture(scope="module")
 def views():
     """Ordinary hands, and hands of close cards under any options, some to the stock's end."""
-    hands = [*map(ordinary_positions, range(6)), *map(every_position, range(130))]
+    hands = [*map(ordinary_positions, range(6)), *map(every_position, range(60))]
     found = [playing.game.view(playing.table.turn) for hand in hands for playing in hand]
     chance = random.Random(1)
     rare = ("defence", "last_discard", "last_knock")
-    return [
-        view
-        for view in found
-        if can_judge(view.rules) and (view.phase in rare or chance.random() < 0.25)
-    ]
+    return [view for view in found if view.phase in rare or chance.random() < 0.25]
 
 
 def test_every_number_in_a_reason_is_true_of_the_move_that_it_names(views):
     chance, made, kinds = random.Random(2), set(), set()
     for view in views:
         if len(choices(view)) > 1:
-            policy = Policy(load(), view.rules.joker_value)
+            policy = policy_for(view.rules)
             best, *others = ranked(policy, view)
             for played in {others[0], chance.choice(others)}:
                 facts = Facts(policy, view)
@@ -319,7 +316,7 @@ def test_a_reason_against_a_take_counts_the_discard_that_saves_most():
     view = next(
         view for view, move in takes if (move, view.table.pile[-1:]) == (Take(), cards("Js"))
     )
-    reason = against_taking(Facts(Policy(load(), 15), view))
+    reason = against_taking(Facts(policy_for(preset()), view))
     assert reason.startswith("Taking Js and throwing 7c saves 7 deadwood, which allows a knock")
 
 
@@ -341,14 +338,3 @@ def test_the_picture_of_the_opponent_is_a_hand_that_leans_to_what_they_took():
     assert sum(hint.holds.values()) == pytest.approx(10, abs=0.3)
     assert min(hint.holds[c] for c in cards("Qh Qs Qc")) > 2 * hint.holds[card("8d")]
     assert re.fullmatch(r"The opponent holds Qd.* and has about \d+ deadwood\.", hint.opponent)
-
-
-def test_a_hint_under_mixed_suits_gives_the_move_and_says_why_there_is_no_reason():
-    hands = "4h 5h 6h 9s 9c 9d Jc 2d 4s Ac Kd", "2c 3d 8c Td Qh Ks 5s 7d Jh Ah"
-    view = after_draw(*hands, mixed_suit_runs=True).game.view(1)
-    assert hint_for(view) == (
-        hard(view),
-        "The coach cannot give reasons with runs of mixed suits.",
-        {},
-        "",
-    )

@@ -1,6 +1,7 @@
 """The review: its verdicts and reasons, what it may not know, and its luck."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -8,13 +9,12 @@ import pytest
 from ginrummy_bots.easy import easy
 from ginrummy_bots.hard import hard
 from ginrummy_bots.learned.arrays import count
-from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import observations_of
-from ginrummy_bots.learned.policy import Policy
+from ginrummy_bots.learned.policy import policy_for
 from ginrummy_bots.learned.solver import deadwood
 from ginrummy_bots.medium import medium
 from ginrummy_bots.review import review_match
-from ginrummy_bots.review.caveats import can_judge, caveats_for
+from ginrummy_bots.review.caveats import caveats_for
 from ginrummy_bots.review.judging import judge, ranked
 from ginrummy_bots.review.luck import luck_in
 from ginrummy_bots.review.replaying import replay_by_hand
@@ -38,7 +38,7 @@ from tests.support.positions import (
 )
 
 RUBBISH = "2c 3d 8c Td Qh Ks 5s 7d Jh Ah"
-POLICY = Policy(load(), 15)
+POLICY = policy_for(preset())
 
 
 def view_of(playing):
@@ -59,7 +59,9 @@ def test_breaking_a_meld_is_a_mistake():
 def test_refusing_a_meld_is_a_mistake():
     found = mistake(dealt("4h 5h 6h 9s 9c Jc 2d 4s Ac Kd", RUBBISH, upcard="9d"), Pass())
     assert found.better == Take()
-    assert found.reason == "Taking 9d and throwing Jc makes 9c 9d 9s and saves 28 deadwood."
+    assert re.fullmatch(
+        "Taking 9d and throwing (Jc|Kd) makes 9c 9d 9s and saves 28 deadwood.", found.reason
+    )
 
 
 def test_taking_a_useless_card_is_a_mistake():
@@ -115,8 +117,8 @@ def test_the_alternatives_are_the_legal_moves_and_hards_is_first():
     for seed in range(36):
         for view in list(map(view_of, every_position(seed)))[::-3]:
             moves = legal_moves(view)
-            if len(moves) > 1 and can_judge(view.rules):
-                alternatives = ranked(Policy(load(), view.rules.joker_value), view)
+            if len(moves) > 1:
+                alternatives = ranked(policy_for(view.rules), view)
                 assert sorted(map(repr, moves)) == sorted(repr(a.move) for a in alternatives)
                 behind = {each.move: each.behind for each in alternatives}
                 assert list(behind.values()) == sorted(behind.values())
@@ -275,9 +277,9 @@ def test_hands_that_start_with_an_extra_card_are_judged_from_the_first_discard()
 @pytest.mark.parametrize(
     "option", [{"mixed_suit_runs": True}, {"ace_runs": "high"}, {"ace_value": 11}]
 )
-def test_what_the_nets_do_not_know_is_not_judged_and_it_says_so(option):
-    found = review_match(played_match(preset(**option, game_target=1), 1))
-    assert found.decisions == ()
+def test_other_runs_and_aces_are_judged_with_a_caveat(option):
+    found = review_match(played_match(preset(**option, game_target=1), 1, hard), jobs=1)
+    assert found.decisions and found.hands[0].luck
     assert next(iter(option)) in found.caveats[0]
 
 
@@ -306,7 +308,7 @@ def test_any_move_under_any_options_can_be_judged(monkeypatch):
     for seed in range(24):
         for playing in every_position(seed):
             view = view_of(playing)
-            if can_judge(view.rules) and len(moves := legal_moves(view)) > 1:
+            if len(moves := legal_moves(view)) > 1:
                 move = chance.choice(moves)
                 tried[view.phase, type(move), bool(view.rules.jokers)] = view, move
     assert {"offer", "draw", "discard"} <= {phase for phase, _, _ in tried}

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from ginrummy.v1.coach_pb2 import PlayExerciseRequest
-from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.policy import Policy
+from ginrummy_bots.learned.policy import policy_for
 from ginrummy_bots.review.judging import judge
 from ginrummy_bots.review.rollouts import compare
 from ginrummy_client import Refused
@@ -119,7 +118,7 @@ def test_new_long_rollouts_agree_with_a_sample_of_the_puzzles(questions):
     lines, leads = list(map(json.loads, puzzle._lines().values())), []
     for question, line in list(zip(questions, lines, strict=True))[::61]:
         moves, rng = (question.answers[0], move(line["tempting"])), np.random.default_rng(7)
-        best, other = compare(Policy(load(), 15), question.view, moves, 600, None, rng)
+        best, other = compare(policy_for(question.view.rules), question.view, moves, 600, None, rng)
         leads.append((best.worth - other.worth).mean())
     assert np.mean(leads) > 3 and sorted(leads)[1] > 0  # So few samples can be wrong about one.
 

@@ -95,11 +95,6 @@ async def test_a_game_in_play_is_never_reviewed_and_a_later_one_is_added(pair, h
 
 async def test_what_cannot_be_judged_gets_a_sentence(club, pair, monkeypatch):
     north, south = pair
-    mixed = Terms(preset("house", game_target=1, mixed_suit_runs=True))
-    match = await played(await seated(north, south, mixed), north, south)
-    review = await north.coach.review(match.id)
-    assert review.decisions == () and "mixed_suit_runs no move is judged" in review.caveats[0]
-
     report = await north.report(at_table("north", "south"))
     await south.answer_report(report.match.id, True)
     assert "no cards in the record" in (await north.coach.review(report.match.id)).caveats[0]
@@ -110,6 +105,7 @@ async def test_what_cannot_be_judged_gets_a_sentence(club, pair, monkeypatch):
     assert await reason(north.coach.review(unplayed)) == "NOTHING_TO_REVIEW"
     assert await reason(north.coach.review("nosuchmatch")) in ("NO_SUCH_MATCH", "BAD_ID")
     monkeypatch.setattr("ginrummy_coach.reviews.MOST_HANDS", 0)
+    match = await played(await seated(north, south), north, south)
     assert await reason(north.coach.review(match.id)) == "MATCH_TOO_LONG"
 
 

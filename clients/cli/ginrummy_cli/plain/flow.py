@@ -173,8 +173,6 @@ class PlainFlow:
                 sitting
             )
             narrator.opening()
-            if sitting.match.bot_caveat:
-                narrator.aside(Line(sitting.match.bot_caveat))
             advice = PlainAdvice(
                 self._client.coach, sitting.match, self._tutor, self._is_interactive
             )

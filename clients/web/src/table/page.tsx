@@ -150,7 +150,7 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
       ) : (
         <Board view={onBoard} nearSeat={near} controls={view.seat ? turn.controls : undefined} />
       )}
-      <TableNews {...{ company, names, view }} />
+      <TableNews {...{ company, names }} />
       {isPaused ? (
         <p class="status" role="status">
           <span class="mine">

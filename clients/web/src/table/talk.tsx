@@ -49,11 +49,9 @@ export function TalkDialog({
   );
 }
 
-export function TableNews({ company, names, view }: Props & { view: View }) {
+export function TableNews({ company, names }: Props) {
   const { news, askedBy, paused, setPause } = company;
   const isMine = askedBy === names.you;
-  const isStart = view.gameNumber === 1 && !view.scores.length && view.history.length < 4;
-  const said = news || (isStart && names.match.botCaveat);
   return (
     <div class="table-news" role="status">
       {askedBy > 0 && !paused && names.you > 0 && (
@@ -67,7 +65,7 @@ export function TableNews({ company, names, view }: Props & { view: View }) {
           <Button onClick={() => setPause(false)}>{isMine ? "Withdraw" : "No"}</Button>
         </p>
       )}
-      {said && <p class="notice said">{said}</p>}
+      {news && <p class="notice said">{news}</p>}
     </div>
   );
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ginrummy_bots.learned.arrays import COLUMNS, Floats, count, spread
-from ginrummy_bots.learned.net import Net, layers
+from ginrummy_bots.learned.net import Net, layers, sigmoid
 from ginrummy_bots.learned.observations import (
     DISCARD,
     KNOWN,
@@ -63,7 +63,8 @@ def inputs_of(observations: Observations, shared: Floats) -> Floats:
     """The net's input, by row and suit."""
     theirs, rows = observations.theirs, len(shared)
     lately = theirs[:, LAST] | theirs[:, SECOND_LAST] | theirs[:, THIRD_LAST]
-    shown = [theirs[:, part] for part in (KNOWN, THROWN, PASSED, LAST)]
+    shown = [theirs[:, part] for part in (KNOWN, THROWN, PASSED, LAST, SECOND_LAST)]
+    shown.append(observations.own[:, KNOWN])
     planes = spread(np.array([observations.held, observations.pile, lately, *shown]))
     suits = planes[..., :52].reshape(-1, rows, 4, 13).transpose(1, 2, 0, 3).reshape(rows, 4, -1)
     width = suits.shape[2]
@@ -90,6 +91,7 @@ def believe(net: Net, observations: Observations) -> Beliefs:
     return Beliefs(cards, chances[..., 13 * CLAIMS :].mean(axis=1), draws, shared)
 
 
-def sigmoid(logits: Floats) -> Floats:
-    chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
-    return chances
+def of_opponent(beliefs: Beliefs) -> Floats:
+    """How far along they are, what their next draw may do for them, and the setting."""
+    next_draw = (beliefs.draws[:, None] @ beliefs.cards[..., MELDS:])[:, 0]
+    return np.concatenate([beliefs.deadwood, 2 * np.sqrt(next_draw), beliefs.shared], axis=1)

@@ -1,18 +1,41 @@
 """The value net's input: a holding as a move would leave it, and what may come of it."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ginrummy_bots.learned.arrays import COLUMNS, VALUES, Floats, Ints, count, spread
-from ginrummy_bots.learned.beliefs import EXTENDS, GINS, HOLDS, HOLDS_LOOSE, MELDS, SAVES, Beliefs
-from ginrummy_bots.learned.observations import DRAW, OFFER, Observations
-from ginrummy_bots.learned.solver import Outs, Solved, after_each_draw, deadwood, loose
+from ginrummy_bots.learned.arrays import (
+    ACES,
+    COLUMNS,
+    NATURAL_BITS,
+    Floats,
+    Ints,
+    above,
+    below,
+    count,
+    ranks_of,
+    spread,
+)
+from ginrummy_bots.learned.beliefs import (
+    EXTENDS,
+    GINS,
+    HOLDS,
+    HOLDS_LOOSE,
+    MELDS,
+    SAVES,
+    Beliefs,
+    of_opponent,
+)
+from ginrummy_bots.learned.observations import DRAW, KNOWN, OFFER, THROWN, Observations
+from ginrummy_bots.learned.solver import Melding, Solved, deadwood, loose
+from ginrummy_bots.learned.solver.outs import Outs, after_each_draw
 from ginrummy_bots.partners import partners
 from ginrummy_rules.cards import JOKER, NATURALS, cards_of
 
 SLOTS = 8  # The loose cards that are described one by one, highest first.
+REASONS = 5  # For the opponent to throw an out, or to keep it.
 
 _STEPS = np.array([0, 1, 2, 3, 5, 7, 10, 14, 19, 25, 32, 40, 50, 65])
 _ANY_DEADWOOD = np.arange(256)
@@ -20,8 +43,6 @@ RAMPS = np.clip((_ANY_DEADWOOD[:, None] - _STEPS[:-1]) / np.diff(_STEPS), 0, 1).
 BANDS = 11
 BAND = np.minimum(np.searchsorted(_STEPS, _ANY_DEADWOOD), BANDS - 1)
 _LOOSE_COUNTS = (np.arange(15)[:, None] > np.arange(9)).astype(np.float32)
-HIGH_FIRST = np.array([card - 1 for card in sorted(NATURALS, key=lambda card: -card.rank)])
-_VALUES = VALUES.astype(np.float32)
 
 
 class Holdings(NamedTuple):
@@ -34,7 +55,7 @@ class Holdings(NamedTuple):
 
 
 def features_of(
-    observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs
+    observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs, melding: Melding
 ) -> Floats:
     row = after.row
     points, phase, throws = deadwood(after.solved.kept), observations.phase[row], after.thrown > 0
@@ -47,7 +68,7 @@ def features_of(
         deadwood(after.solved.shed) / 30 - 1,
         after.held >> JOKER,
         loose(after.solved.kept) >> JOKER,
-        _VALUES[after.thrown - 1] / 10,
+        melding.values[after.thrown - 1] / 10,
     ]
     thrown = beliefs.cards[row, after.thrown - 1, MELDS:] * throws[:, None]
     parts = [
@@ -56,33 +77,44 @@ def features_of(
         _LOOSE_COUNTS[count(loose(after.solved.kept))],
         3 * thrown,
         np.sqrt(thrown),
-        _next_draw(observations, beliefs, after, outs),
-        _outs(observations, beliefs, after, outs),
-        _loose_cards(beliefs, after, outs),
+        _next_draw(observations, beliefs, after, after_each_draw(after.solved, outs, melding)),
+        _outs(observations, beliefs, after, outs, melding),
+        _loose_cards(beliefs, after, outs, melding),
         of_opponent(beliefs)[row],
+        _outs_thrown(observations, beliefs, after, outs, melding),
     ]
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
-def of_opponent(beliefs: Beliefs) -> Floats:
-    """How far along they are, what their next draw may do for them, and the setting."""
-    next_draw = (beliefs.draws[:, None] @ beliefs.cards[..., MELDS:])[:, 0]
-    return np.concatenate([beliefs.deadwood, 2 * np.sqrt(next_draw), beliefs.shared], axis=1)
-
-
-def of_each_card(beliefs: Beliefs) -> Floats:
+def of_each_card(beliefs: Beliefs, melding: Melding) -> Floats:
     """Were it loose: its chance of melding with two draws, its danger, and of being laid off."""
-    claims, pairs = beliefs.cards, beliefs.draws[:, _PAIRS[0]] * beliefs.draws[:, _PAIRS[1]]
+    (one, two), pairs_of = _partner_tables(melding.mixed_suit_runs, melding.ace_runs)
+    claims, pairs = beliefs.cards, beliefs.draws[:, one] * beliefs.draws[:, two]
     danger = claims[..., SAVES] + claims[..., GINS]
-    each = np.array([10 * np.sqrt(pairs @ _PAIRS_OF), 3 * danger, 3 * claims[..., EXTENDS]])
+    each = np.array([10 * np.sqrt(pairs @ pairs_of), 3 * danger, 3 * claims[..., EXTENDS]])
     each[..., -1] = 0  # The joker's column fills the empty slots.
     return each.reshape(3, -1)
 
 
-def _next_draw(observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+def as_opponent_sees(observations: Observations, after: Holdings) -> Ints:
+    """The cards that look risky to throw, from those taken, and safe, from those discarded."""
+    own, top = observations.own[after.row], observations.top[after.row]
+    taken = (own[:, KNOWN] | 1 << top) & after.held & NATURAL_BITS
+    thrown = (own[:, THROWN] | 1 << after.thrown) & NATURAL_BITS
+    beside = above(taken) | below(taken)
+    risky = ranks_of(taken, 1) * ACES | beside | above(beside) | below(beside)
+    return np.array([risky, ranks_of(thrown, 1) * ACES, above(thrown) | below(thrown)])
+
+
+@cache
+def high_first(melding: Melding) -> Ints:
+    """The natural cards' columns, from the highest count down."""
+    return np.lexsort(-np.array([[card.rank for card in NATURALS], melding.values[:52]]))
+
+
+def _next_draw(observations: Observations, beliefs: Beliefs, after: Holdings, left: Ints) -> Floats:
     """How the deadwood is spread after one more draw."""
-    left, draws = after_each_draw(after.solved, outs), beliefs.draws[after.row]
-    rows = len(left)
+    rows, draws = len(left), beliefs.draws[after.row]
     bands = BAND.take(left) + BANDS * np.arange(rows)[:, None]
     within = _sums(bands, draws, rows, BANDS).cumsum(axis=1)[:, :-1]
     saved = (deadwood(after.solved.kept)[:, None] - left).astype(np.float32)
@@ -95,7 +127,9 @@ def _next_draw(observations: Observations, beliefs: Beliefs, after: Holdings, ou
     return np.concatenate([2 * np.sqrt(within), np.array(totals).T], axis=1)
 
 
-def _outs(observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+def _outs(
+    observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs, melding: Melding
+) -> Floats:
     """How many outs of each kind are in the stock, and how many the opponent may yet throw."""
     rows, position = len(after.row), after.row[outs.row]
     before, (kept, shed) = after.solved.kept[outs.row], outs.solved
@@ -114,7 +148,7 @@ def _outs(observations: Observations, beliefs: Beliefs, after: Holdings, outs: O
     )
     kinds += 11 * outs.row
     saved = (deadwood(before) - deadwood(shed)) / 15
-    exposed = melds * (melded <= 0) * _VALUES[outs.column] / 5
+    exposed = melds * (melded <= 0) * melding.values[outs.column] / 5
     totals = [
         in_stock * saved,
         in_reach * saved,
@@ -129,23 +163,40 @@ def _outs(observations: Observations, beliefs: Beliefs, after: Holdings, outs: O
     return np.concatenate(parts, axis=1)
 
 
-def _loose_cards(beliefs: Beliefs, after: Holdings, outs: Outs) -> Floats:
+def _outs_thrown(
+    observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs, melding: Melding
+) -> Floats:
+    """The outs again, under each thing that bears on whether the opponent would part with them."""
+    position, before = after.row[outs.row], deadwood(after.solved.kept[outs.row])
+    claims, melds = beliefs.cards[position, outs.column], deadwood(outs.solved.kept) <= before
+    looks = as_opponent_sees(observations, after)[:, outs.row] >> outs.column + 1 & 1
+    reasons = np.array([melding.values[outs.column] / 10, claims[:, MELDS], *looks])
+    # An out that only lengthens a meld counts for less than one that saves much, or goes gin.
+    left = deadwood(outs.solved.shed)
+    reasons *= melds * (0.3 + (before - left) / 20 + (left == 0))
+    bins = REASONS * outs.row + np.arange(REASONS)[:, None]
+    places = [beliefs.draws[position, outs.column] * 10, claims[:, HOLDS_LOOSE] * 3]
+    return np.hstack([_sums(bins, reasons * each, len(after.row), REASONS) for each in places])
+
+
+def _loose_cards(beliefs: Beliefs, after: Holdings, outs: Outs, melding: Melding) -> Floats:
     """For each loose card: its value, its chances of melding, and what it is to the opponent."""
     rows, position = len(after.row), after.row[:, None]
-    cards = loose(after.solved.kept)
-    owner, place = np.divmod(np.flatnonzero(spread(cards).take(HIGH_FIRST, axis=1) > 0), 52)
+    cards, order = loose(after.solved.kept), high_first(melding)
+    owner, place = np.divmod(np.flatnonzero(spread(cards).take(order, axis=1) > 0), 52)
     slot = np.arange(len(owner)) - np.searchsorted(owner, owner)
     columns = np.full((rows, 14), COLUMNS - 1)
-    columns[owner, slot] = HIGH_FIRST[place]
+    columns[owner, slot] = order[place]
     columns = columns[:, :SLOTS]
-    filled, values = columns < COLUMNS - 1, _VALUES[columns] / 10
+    filled, values = columns < COLUMNS - 1, melding.values[columns] / 10
 
     melded = (cards[outs.row] & ~loose(outs.solved.kept))[:, None] >> columns[outs.row] + 1 & 1
     chance = beliefs.draws[after.row[outs.row], outs.column, None] * melded
     one_away = (
         10 * filled * _sums(SLOTS * outs.row[:, None] + np.arange(SLOTS), chance, rows, SLOTS)
     )
-    two_away, danger, laid_off = of_each_card(beliefs).take(COLUMNS * position + columns, axis=1)
+    each_card = of_each_card(beliefs, melding)
+    two_away, danger, laid_off = each_card.take(COLUMNS * position + columns, axis=1)
     hopeless = filled * (one_away == 0)
     each = np.array([one_away, two_away, danger, laid_off, hopeless], np.float32)
     totals = [each.sum(axis=2).T / 3, (each * values).sum(axis=2).T / 2]
@@ -157,11 +208,10 @@ def _sums(bins: Ints, weights: NDArray[np.floating], rows: int, width: int) -> F
     return sums.reshape(rows, width).astype(np.float32)
 
 
-def _partner_tables() -> tuple[Ints, Floats]:
+@cache
+def _partner_tables(mixed_suits: bool, ace_runs: str) -> tuple[Ints, Floats]:
     """The columns of every pair of cards that a third would meld, and which cards would."""
-    pairs = sorted({pair for card in NATURALS for pair in partners(card, False)})
-    melding = [[pair in partners(card, False) for card in NATURALS] + [False] for pair in pairs]
+    by_card = [set(partners(card, mixed_suits, ace_runs)) for card in NATURALS]
+    pairs = sorted(set().union(*by_card))
+    melding = [[pair in each for each in by_card] + [False] for pair in pairs]
     return np.array([cards_of(pair) for pair in pairs]).T - 1, np.array(melding, np.float32)
-
-
-_PAIRS, _PAIRS_OF = _partner_tables()

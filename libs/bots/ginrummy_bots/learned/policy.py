@@ -16,16 +16,17 @@ from ginrummy_bots.learned.arrays import (
 )
 from ginrummy_bots.learned.beliefs import Beliefs, believe
 from ginrummy_bots.learned.features import Holdings, features_of
-from ginrummy_bots.learned.net import Nets, layers
+from ginrummy_bots.learned.knocks import defence_inputs, knock_chances
+from ginrummy_bots.learned.net import Nets, layers, load, softmax
 from ginrummy_bots.learned.observations import DISCARD, LAST_DISCARD, LAST_KNOCK, Observations
-from ginrummy_bots.learned.solver import Outs, Solved, deadwood, outs_of, solve
-from ginrummy_rules import Card, Discard, Draw, Knock, Move, Pass, Take
+from ginrummy_bots.learned.outcomes import CERTAIN, DEAD, WORTH
+from ginrummy_bots.learned.solver import Melding, Solved, deadwood, loose, solve
+from ginrummy_bots.learned.solver.outs import Outs, outs_of
+from ginrummy_rules import Card, Discard, Draw, Knock, Move, Pass, Rules, Take
 from ginrummy_rules.table import Phase
 
 # A move is a number: a card for its discard, KNOCK plus a card, TAKE, or DECLINE to draw or pass.
 DECLINE, TAKE, KNOCK = 0, 63, 64
-# A value is a pair in the stakes' units: its worth to the game, and the hand's expected points.
-WORTH, POINTS = 0, 1
 
 _SLACK = 10  # A discard that leaves this much more deadwood than another is not worth valuing...
 _LATE_STOCK = 6  # ...until the end, when it may pay to break a meld for a safe card.
@@ -39,13 +40,15 @@ class Options(NamedTuple):
     knocks: Flags
     deadwood: Ints
     value: Floats
+    chances: Floats  # Of each outcome.
     holding: Ints  # The row of `features` that was valued.
     features: Floats
+    defences: Floats  # The defence net's input, for each option that knocks.
 
 
 class Policy:
-    def __init__(self, nets: Nets, joker_value: int) -> None:
-        self.nets, self.joker_value = nets, joker_value
+    def __init__(self, nets: Nets, melding: Melding) -> None:
+        self.nets, self.melding = nets, melding
 
     def best_moves(self, observations: Observations) -> Ints:
         moves = np.full(len(observations.held), DECLINE)
@@ -75,37 +78,56 @@ class Policy:
         return Holdings(row[keep], held[keep], thrown[keep], Solved(kept[keep], shed[keep]))
 
     def options(self, observations: Observations, after: Holdings) -> Options:
-        outs = self.outs(after.held, observations.unseen[after.row])
-        features = self.features(observations, believe(self.nets.belief, observations), after, outs)
-        values = layers(self.nets.value, features)[-1].reshape(-1, 2, 2)
-        points, phase = deadwood(after.solved.kept), observations.phase[after.row]
-        declines, last = after.thrown == 0, (phase == LAST_DISCARD) | (phase == LAST_KNOCK)
-        values[declines & last] = 0  # The hand dies.
-        may_knock = ~declines & (points <= observations.knock_limit[after.row])
-        at, knocks = np.nonzero(np.array([declines | ~last, may_knock]).T)
-        move = np.where(phase[at] < DISCARD, TAKE, after.thrown[at] + KNOCK * knocks)
-        move[declines[at]] = DECLINE
-        return Options(
-            after.row[at], move, knocks > 0, points[at], values[at, knocks], at, features
-        )
+        at, knocks, move, dies = ways_on(observations, after)
+        row, points = after.row[at], deadwood(after.solved.kept[at])
+        beliefs, unseen = believe(self.nets.belief, observations), observations.unseen[after.row]
+        features = self.features(observations, beliefs, after, self.outs(after.held, unseen))
+        chances = softmax(layers(self.nets.value, features)[-1])[at]
+        chances[dies] = CERTAIN[DEAD]
+        defences = features[:0]
+        if len(shown := at[knocks]):
+            melds = after.held[shown] - loose(after.solved.kept[shown])
+            near, gin = self.outs(melds, unseen[shown]), points[knocks] == 0
+            defences = defence_inputs(beliefs, row[knocks], near, gin, self.melding)
+            chances[knocks] = knock_chances(self.nets.defence, defences, points[knocks])
+        value = (chances[:, None] @ observations.payoffs[row])[:, 0]
+        return Options(row, move, knocks, points, value, chances, at, features, defences)
 
     def outs(self, held: Ints, among: Ints) -> Outs:
-        return outs_of(held, among, self.solve)
+        return outs_of(held, among, self.melding, self.solve)
 
     # Training replaces these two with compiled equivalents.
 
     def solve(self, held: Ints) -> Solved:
-        return solve(held, self.joker_value)
+        return solve(held, self.melding)
 
     def features(
         self, observations: Observations, beliefs: Beliefs, after: Holdings, outs: Outs
     ) -> Floats:
-        return features_of(observations, beliefs, after, outs)
+        return features_of(observations, beliefs, after, outs, self.melding)
+
+
+def policy_for(rules: Rules) -> Policy:
+    """With the shipped nets."""
+    return Policy(load(), Melding.of(rules))
+
+
+def ways_on(observations: Observations, after: Holdings) -> tuple[Ints, Flags, Ints, Flags]:
+    """For each option: its holding, whether it knocks, its move, and whether the hand then dies."""
+    phase, declines = observations.phase[after.row], after.thrown == 0
+    last = (phase == LAST_DISCARD) | (phase == LAST_KNOCK)
+    may_knock = ~declines & (deadwood(after.solved.kept) <= observations.knock_limit[after.row])
+    at, knocks = np.nonzero(np.array([declines | ~last, may_knock]).T)
+    move = np.where(phase[at] < DISCARD, TAKE, after.thrown[at] + KNOCK * knocks)
+    move[declines[at]] = DECLINE
+    return at, knocks > 0, move, (declines & last)[at]
 
 
 def preference(options: Options) -> Floats:
     """Each option's worth, with gin above all else: no net's rounding may pass it up."""
-    liking: Floats = options.value[:, WORTH] + 10 * (options.knocks & (options.deadwood == 0))
+    gin = options.knocks & (options.deadwood == 0)
+    # Equal knocks go by the card, since rounding differs with the size of a batch.
+    liking: Floats = options.value[:, WORTH] + 10 * gin + 1e-6 * options.move * options.knocks
     return liking
 
 

@@ -3,27 +3,34 @@
 from itertools import product
 
 from ginrummy_bots.learned.stakes import Stakes
-from ginrummy_rules.cards import JOKER, Held, card_of
+from ginrummy_rules import Rules
+from ginrummy_rules.cards import Held, card_of
 from ginrummy_rules.melds import Meld, Melds, is_set
 from ginrummy_rules.scoring.showdown import best_defence, may_lay_off, outcome
-from ginrummy_rules.solver.arrange import arrangement, best_melds, least_deadwood
+from ginrummy_rules.solver.arrange import arrangement, best_melds, is_plain, least_deadwood
 from ginrummy_rules.solver.lookup import plain_deadwood
 
 
 def knock_points(knocker: Held, defender: Held, stakes: Stakes, big_gin: bool = False) -> int:
-    """The knocker's points, negative if undercut. Of equal melds, the first found are shown."""
-    rules = stakes.rules
-    knock = arrangement(knocker, *best_melds(knocker, rules))
-    if not may_lay_off(knock, rules):
-        left = least_deadwood(defender, rules)
-    elif (knocker | defender) >> JOKER:
-        left = best_defence(defender, knock, rules).deadwood
-    else:
-        left = _after_layoffs(defender, knock.melds)
+    """The knocker's points, negative if undercut."""
+    return scored(*deadwoods(knocker, defender, stakes.rules), stakes, big_gin)
+
+
+def scored(knocker: int, defender: int, stakes: Stakes, big_gin: bool) -> int:
     _, won, lost = outcome(
-        knock.deadwood, left, rules, big_gin=big_gin, multiplier=stakes.multiplier
+        knocker, defender, stakes.rules, big_gin=big_gin, multiplier=stakes.multiplier
     )
     return won - lost
+
+
+def deadwoods(knocker: Held, defender: Held, rules: Rules) -> tuple[int, int]:
+    """What each is left with. Of equal melds, the knocker shows the first found."""
+    knock = arrangement(knocker, *best_melds(knocker, rules))
+    if not may_lay_off(knock, rules):
+        return knock.deadwood, least_deadwood(defender, rules)
+    if is_plain(knocker | defender, rules):
+        return knock.deadwood, _after_layoffs(defender, knock.melds)
+    return knock.deadwood, best_defence(defender, knock, rules).deadwood
 
 
 def _after_layoffs(held: Held, melds: Melds) -> int:

@@ -1,11 +1,12 @@
 """Many hands played side by side, for training and for rollouts. Sides are numbered 0 and 1."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy_bots.learned.arrays import NATURAL_BITS, ONE_JOKER, Ints
+from ginrummy_bots.learned.arrays import NATURAL_BITS, ONE_JOKER, Floats, Ints
 from ginrummy_bots.learned.observations import (
     DISCARD,
     DRAW,
@@ -22,8 +23,9 @@ from ginrummy_bots.learned.observations import (
     THROWN,
     Observations,
 )
+from ginrummy_bots.learned.outcomes import MOST_DEADWOOD, OPPOSITE, SHOWDOWNS, payoffs
 from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
-from ginrummy_bots.learned.showdowns import knock_points
+from ginrummy_bots.learned.showdowns import deadwoods, scored
 from ginrummy_bots.learned.stakes import Stakes, context
 from ginrummy_rules.solver.arrange import least_deadwood
 from ginrummy_rules.table import DEAD_STOCK
@@ -32,11 +34,29 @@ OVER = -1
 MOST_TAKES = 40  # Two players who only take discards are cut off sooner than the rules would.
 
 
+class Terms(NamedTuple):
+    """What stays the same through a hand."""
+
+    stakes: Sequence[tuple[Stakes, Stakes]]
+    contexts: Floats  # By side.
+    payoffs: Floats  # By side.
+    knock_limit: Ints
+    jokers: Ints
+    last_discard_knock: Ints
+
+    @staticmethod
+    def of(stakes: Sequence[tuple[Stakes, Stakes]]) -> "Terms":
+        by_side = [np.array([[read(a), read(b)] for a, b in stakes]) for read in (context, payoffs)]
+        rules = [(s.knock_limit, s.rules.jokers, s.rules.last_discard_knock) for s, _ in stakes]
+        return Terms._make([stakes, *by_side, *np.array(rules).T])
+
+
 @dataclass
 class Hands:
     """Every array has a row for each hand, and then, where it says so, a column for each side."""
 
-    stakes: Sequence[tuple[Stakes, Stakes]]
+    terms: Terms
+    deal: Ints  # The hand's row in the terms, which its copies share.
     held: Ints  # By side.
     shown_by_side: Ints
     pile: Ints
@@ -46,34 +66,43 @@ class Hands:
     phase: Ints
     turn: Ints
     dealer: Ints
-    points: Ints = field(init=False)  # Side 0's, negative if side 1 scored.
-    knocker: Ints = field(init=False)  # The side that ended the hand, or -1.
+    # Once a hand is over, for side 0:
+    points: Ints  # Negative if side 1 scored.
+    outcome: Ints
 
-    def __post_init__(self) -> None:
-        self.points = np.zeros(len(self.pile), np.int64)
-        self.knocker = np.full(len(self.pile), -1)
-        self._contexts = np.array([[context(side) for side in sides] for sides in self.stakes])
-        self._limits, self._jokers, self._last_chance = np.array(
-            [(s.knock_limit, s.rules.jokers, s.rules.last_discard_knock) for s, _ in self.stakes]
-        ).T
-        self._draw(np.flatnonzero(self.phase == FIRST_DRAW))
+    @staticmethod
+    def begun(stakes: Sequence[tuple[Stakes, Stakes]], **position: Ints) -> "Hands":
+        ends = {name: np.zeros(len(stakes), np.int64) for name in ("points", "outcome")}
+        hands = Hands(Terms.of(stakes), np.arange(len(stakes)), **position, **ends)
+        hands._draw(np.flatnonzero(hands.phase == FIRST_DRAW))
+        return hands
+
+    def only(self, rows: Ints) -> "Hands":
+        """A copy of some hands."""
+        return Hands(self.terms, *(part[rows] for part in self._arrays()))
+
+    @staticmethod
+    def joined(copies: Sequence["Hands"]) -> "Hands":
+        parts = zip(*(each._arrays() for each in copies), strict=True)
+        return Hands(copies[0].terms, *map(np.concatenate, parts))
 
     def playing(self) -> Ints:
         return np.flatnonzero(self.phase != OVER)
 
     def observations(self, rows: Ints) -> Observations:
-        side = self.turn[rows]
+        side, deal = self.turn[rows], self.deal[rows]
         return Observations(
             self.held[rows, side],
             self.pile[rows],
             self.top[rows],
             self.stock[rows],
             self.phase[rows],
-            self._limits[rows],
-            self._jokers[rows],
+            self.terms.knock_limit[deal],
+            self.terms.jokers[deal],
             self.shown_by_side[rows, side],
             self.shown_by_side[rows, 1 - side],
-            self._contexts[rows, side],
+            self.terms.contexts[deal, side],
+            self.terms.payoffs[deal, side],
         )
 
     def play(self, rows: Ints, moves: Ints) -> None:
@@ -85,18 +114,39 @@ class Hands:
         for row, move in zip(
             *(part[moves > KNOCK].tolist() for part in (rows, moves)), strict=True
         ):
-            side = int(self.turn[row])
-            self.points[row] = self.knock_would_score(row, move - KNOCK) * (1 - 2 * side)
-            self.held[row, side] -= 1 << move - KNOCK
-            self.knocker[row], self.phase[row] = side, OVER
+            self._knock(row, move - KNOCK)
 
-    def knock_would_score(self, row: int, card: int) -> int:
-        side, stakes = self.turn[row], self.stakes[row][0]
-        mine, theirs = int(self.held[row, side]), int(self.held[row, 1 - side])
-        rules = stakes.rules
-        if rules.big_gin_bonus >= rules.gin_bonus and not least_deadwood(mine, rules):
-            return knock_points(mine, theirs, stakes, big_gin=True)
-        return knock_points(mine - (1 << card), theirs, stakes)
+    def play_in_step(self, rows: Ints, moves: Ints) -> None:
+        """As `play`, but a take sends the card that would have been drawn to the bottom.
+
+        The stock is no less random for it, and copies of a hand go on drawing the same cards.
+        """
+        takes = rows[moves == TAKE]
+        moved = (np.arange(self.cards.shape[1]) - 1) % self.stock[takes, None]
+        self.cards[takes] = np.take_along_axis(self.cards[takes], moved, axis=1)
+        self.play(rows, moves)
+
+    def defence_to(self, row: int, card: int) -> int:
+        """The deadwood that a knock with this card would leave the opponent."""
+        mine, theirs, stakes = self._facing(row)
+        return min(deadwoods(mine - (1 << card), theirs, stakes.rules)[1], MOST_DEADWOOD)
+
+    def _arrays(self) -> list[Ints]:
+        return list(vars(self).values())[1:]
+
+    def _facing(self, row: int) -> tuple[int, int, Stakes]:
+        side = self.turn[row]
+        stakes = self.terms.stakes[self.deal[row]][side]
+        return int(self.held[row, side]), int(self.held[row, 1 - side]), stakes
+
+    def _knock(self, row: int, card: int) -> None:
+        mine, theirs, stakes = self._facing(row)
+        rules, side = stakes.rules, self.turn[row]
+        big_gin = rules.big_gin_bonus >= rules.gin_bonus and not least_deadwood(mine, rules)
+        knocker, defender = deadwoods(mine if big_gin else mine - (1 << card), theirs, rules)
+        outcome = SHOWDOWNS[knocker, min(defender, MOST_DEADWOOD)]
+        self.points[row] = scored(knocker, defender, stakes, big_gin) * (1 - 2 * side)
+        self.outcome[row], self.phase[row] = OPPOSITE[outcome] if side else outcome, OVER
 
     def _decline(self, rows: Ints) -> None:
         phase = self.phase[rows]
@@ -134,6 +184,6 @@ class Hands:
         shown_fields[:, LAST] = card & NATURAL_BITS
         self.shown_by_side[rows, side] = shown_fields
         self.top[rows], self.turn[rows] = cards, 1 - side
-        at_the_end = np.where(self._last_chance[rows], LAST_DISCARD, OVER)
+        at_the_end = np.where(self.terms.last_discard_knock[self.deal[rows]], LAST_DISCARD, OVER)
         phase = np.where(self.stock[rows] <= DEAD_STOCK, at_the_end, DRAW)
         self.phase[rows] = np.where(shown_fields[:, TAKES] >= MOST_TAKES, OVER, phase)

@@ -1,13 +1,12 @@
 """What a hand is played for: the rules in force, the score, and how earlier hands have ended."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy_bots.learned.arrays import Floats
+from ginrummy_bots.learned.arrays import Floats, Ints
 from ginrummy_bots.learned.win_chance import chances
 from ginrummy_rules import Rules
 from ginrummy_rules.scoring.score import Score
@@ -44,20 +43,15 @@ class Stakes(NamedTuple):
         """The points of a good win. The nets count in these, so that any bonuses look alike."""
         return (max(self.rules.gin_bonus, self.rules.undercut_bonus, 15) + 10) * self.multiplier
 
-    def worth(self, points: int) -> float:
+    def worths(self, results: Ints) -> Floats:
         """What winning so many points, or losing them if negative, does for the game, in units."""
-        return self.worths([points])[0]
-
-    def worths(self, results: Sequence[int]) -> list[float]:
-        need, theirs, unit = min(self.need, FAR), min(self.their_need, FAR), self.unit
-        chance = chances(FAR).item
-        now, won, lost, *after = [
-            chance(need - points if points < need else 0, theirs)
-            if points > 0
-            else chance(need, theirs + points if -points < theirs else 0)
-            for points in (0, unit, -unit, *results)
-        ]
-        return [2 * (each - now) / (won - lost) for each in after]
+        points = np.concatenate([[0, self.unit, -self.unit], results])
+        need = np.maximum(min(self.need, FAR) - np.maximum(points, 0), 0)
+        theirs = np.maximum(min(self.their_need, FAR) + np.minimum(points, 0), 0)
+        chance = chances(FAR)[need, theirs]
+        now, won, lost = chance[:3]
+        worths: Floats = (2 * (chance[3:] - now) / (won - lost)).astype(np.float32)
+        return worths
 
 
 @lru_cache(1024)
@@ -66,11 +60,11 @@ def context(stakes: Stakes) -> Floats:
     rules, times, unit = stakes.rules, stakes.multiplier, stakes.unit
     gin, undercut = rules.gin_bonus, rules.undercut_bonus
     results = (2, 6, 12, 22, 45, gin + 4, gin + 18, undercut + 3)
-    worths = stakes.worths([sign * each for each in results for sign in (times, -times)])
+    worths = stakes.worths(np.outer(results, (times, -times)).ravel())
     hands = sum(stakes.ends)
     return np.array(
         [
-            *(min(2, abs(worth)) for worth in worths),
+            *np.minimum(abs(worths), 2).tolist(),
             gin * times / unit,
             undercut * times / unit,
             35 * times / unit - 1,
@@ -86,6 +80,10 @@ def context(stakes: Stakes) -> Floats:
             rules.last_discard_knock,
             hands / (hands + 4),
             *(2 * each / (hands + 2) for each in stakes.ends),
+            rules.mixed_suit_runs,
+            rules.ace_runs != "low",
+            rules.ace_runs == "corner",
+            (rules.ace_value - 1) / 14,
         ],
         np.float32,
     )

@@ -1,25 +1,19 @@
-"""The options under which a review is less sure, or impossible."""
+"""The options under which a review is less sure."""
 
 from ginrummy_rules import Rules
-from ginrummy_wire.bot_levels import IN_WORDS, unknown_to_hard
-
-
-def can_judge(rules: Rules) -> bool:
-    return not unknown_to_hard(rules)
 
 
 def caveats_for(rules: Rules, unjudged_hands: int) -> tuple[str, ...]:
-    if option := unknown_to_hard(rules):
-        return (
-            f"With {option} no move is judged and no luck is measured, because the review does "
-            f"not know {IN_WORDS[option]}; the chances follow the score alone.",
-        )
     bonuses = (rules.gin_bonus, rules.undercut_bonus)
     hands = "One hand has" if unjudged_hands == 1 else f"{unjudged_hands:,} hands have"
+    usual = {"mixed_suit_runs": False, "ace_runs": "low", "ace_value": 1}
+    unusual = [option for option, value in usual.items() if getattr(rules, option) != value]
     doubts = {
         f"{hands} no cards in the record, so nothing there is judged.": unjudged_hands,
         f"With hand_size={rules.hand_size} the verdicts are less sure: "
         "the review has had little practice at it.": rules.hand_size != 10,
+        f"With {' and '.join(unusual)} the verdicts are less sure: "
+        "the review has had less practice at such rules.": unusual,
         "With jokers the verdicts are less sure: "
         "the review guesses only roughly who holds them.": rules.jokers,
         "With a gin_bonus or undercut_bonus outside 10 to 50 the verdicts are less sure: "

@@ -1,6 +1,7 @@
 """What a player could count for themselves in a position, and the words for those counts."""
 
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from ginrummy_bots.learned.beliefs import MELDS, Beliefs, believe
 from ginrummy_bots.learned.observations import observations_of
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood as deadwood_of
-from ginrummy_bots.partners import neighbours
+from ginrummy_bots.partners import partners
 from ginrummy_rules import JOKER, Card, Discard, Knock, Played, View
 from ginrummy_rules.cards import Held, cards_of, spell
 from ginrummy_rules.melds import Meld
@@ -83,10 +84,15 @@ class Facts:
         """The cards that the opponent took, which could share a meld with this one."""
         assert self.view.seat
         taken = self.view.table.taken_by(other(self.view.seat))
-        return [each for each in taken if _neighbours(card) >> each & 1]
+        return [each for each in taken if self._neighbours(card) >> each & 1]
 
     def unseen_neighbours(self, card: Card) -> int:
-        return sum(_neighbours(card) >> each & 1 for each in self.unseen)
+        return sum(self._neighbours(card) >> each & 1 for each in self.unseen)
+
+    def _neighbours(self, card: Card) -> Held:
+        rules = self.view.rules
+        pairs = () if card == JOKER else partners(card, rules.mixed_suit_runs, rules.ace_runs)
+        return reduce(or_, pairs, 0)
 
     def _exchanges(self) -> dict[Card, Exchange]:
         taken = self.view.table.pile[-1]
@@ -107,10 +113,6 @@ class Facts:
         """The deadwood with each unseen card added, and then after the best discard."""
         kept, shed = self._policy.solve(held + (1 << np.array(self.unseen, np.int64)))
         return deadwood_of(kept), deadwood_of(shed)
-
-
-def _neighbours(card: Card) -> Held:
-    return 0 if card == JOKER else neighbours(card, False)
 
 
 def outs_phrase(cards: list[Card]) -> str:

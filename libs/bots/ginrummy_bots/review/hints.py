@@ -4,15 +4,13 @@ import numpy as np
 
 from ginrummy_bots.hard import hard
 from ginrummy_bots.learned.beliefs import DEADWOOD_STEPS, HOLDS
-from ginrummy_bots.learned.net import load
-from ginrummy_bots.learned.policy import Policy
+from ginrummy_bots.learned.policy import policy_for
 from ginrummy_bots.review import reasons
 from ginrummy_bots.review.facts import Facts, outs_phrase
 from ginrummy_rules import BigGin, Card, Choice, Discard, Knock, Show, Take, View, choices
 from ginrummy_rules.cards import spell
 from ginrummy_rules.findings import Hint
 from ginrummy_rules.seats import other
-from ginrummy_wire.bot_levels import IN_WORDS, unknown_to_hard
 
 _LIKELY, _MOST_NAMED = 0.5, 6
 
@@ -24,9 +22,7 @@ def hint_for(view: View) -> Hint:
     if isinstance(move, Show):
         laid_off = spell(card for card, _ in chosen.layoffs) or "nothing"
         return Hint(move, f"It lays off {laid_off} and leaves {chosen.deadwood} deadwood.", {}, "")
-    if option := unknown_to_hard(view.rules):
-        return Hint(move, f"The coach cannot give reasons with {IN_WORDS[option]}.", {}, "")
-    facts = Facts(Policy(load(), view.rules.joker_value), view)
+    facts = Facts(policy_for(view.rules), view)
     holds = _chances_held(facts)
     return Hint(move, _why(facts, chosen, legal), holds, _opponent_sentence(facts, holds))
 

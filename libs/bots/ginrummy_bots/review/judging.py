@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import observations_of, stakes_of
-from ginrummy_bots.learned.policy import WORTH, Policy, as_move, preference
+from ginrummy_bots.learned.outcomes import WORTH
+from ginrummy_bots.learned.policy import Policy, as_move, policy_for, preference
 from ginrummy_bots.review.facts import Facts
 from ginrummy_bots.review.reasons import reason_for
 from ginrummy_bots.review.rollouts import compare
@@ -30,7 +30,7 @@ class Judgement(NamedTuple):
 
 
 def judge(view: View, played: Move) -> Judgement:
-    policy = Policy(load(), view.rules.joker_value)
+    policy = policy_for(view.rules)
     alternatives = ranked(policy, view)
     best, made = alternatives[0], next(each for each in alternatives if each.move == played)
     if made.behind < SUSPECT and not _passes_up_gin(made, best):
@@ -75,9 +75,8 @@ def ranked(policy: Policy, view: View) -> tuple[Alternative, ...]:
         least = options.deadwood[options.move == options.move[at]].min()
         valued.setdefault(move, (float(options.value[at, WORTH]), int(least)))
     if view.table.is_discarding and rules.big_gin_bonus and BigGin() in legal_moves(view):
-        gin, big = stakes.worths(
-            [(bonus + 10) * stakes.multiplier for bonus in (rules.gin_bonus, rules.big_gin_bonus)]
-        )
+        bonuses = np.array([rules.gin_bonus, rules.big_gin_bonus]) + 10
+        gin, big = stakes.worths(bonuses * stakes.multiplier).tolist()
         big_gin: dict[Move, tuple[float, int]] = {}
         big_gin[BigGin()] = next(iter(valued.values()))[0] + big - gin, 0
         valued = {**big_gin, **valued} if big >= gin else {**valued, **big_gin}

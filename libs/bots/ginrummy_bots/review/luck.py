@@ -9,9 +9,9 @@ from random import Random
 import numpy as np
 
 from ginrummy_bots.learned.arrays import BITS, NATURAL_BITS, Floats, Ints, best_of_each, spread
-from ginrummy_bots.learned.net import load
 from ginrummy_bots.learned.observations import DISCARD, Observations, observations_of, stakes_of
-from ginrummy_bots.learned.policy import POINTS, WORTH, Policy, as_number, preference
+from ginrummy_bots.learned.outcomes import POINTS, WORTH
+from ginrummy_bots.learned.policy import Policy, as_number, policy_for, preference
 from ginrummy_bots.review.chances import Estimate
 from ginrummy_bots.review.replaying import ReplayedEvent
 from ginrummy_rules import JOKER, BigGin, Draw, Pass, View
@@ -26,7 +26,7 @@ from ginrummy_rules.view import Holding
 def luck_in(replay: list[ReplayedEvent]) -> tuple[Luck, list[Estimate]]:
     """Seat 1's luck, and each seat's estimate of the hand as it went on."""
     dealt, extra = _without_extra_card(replay[0].after)
-    policy = Policy(load(), dealt.table.rules.joker_value)
+    policy = policy_for(dealt.table.rules)
     # The two hands could as well have gone to the other seats.
     (first, swapped_first), (swapped_second, second) = (
         [_opening(policy, View(dealt.table, seat, Holding(held))) for held, _ in dealt.holdings]

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from ginrummy_bots.process_pool import Progress, run_all
-from ginrummy_bots.review.caveats import can_judge, caveats_for
+from ginrummy_bots.review.caveats import caveats_for
 from ginrummy_bots.review.chances import Estimate, chances_in
 from ginrummy_bots.review.judging import judge
 from ginrummy_bots.review.luck import luck_in
@@ -81,7 +81,7 @@ def hands_of(record: Record) -> Iterator[ReplayedHand]:
         for number, replay in enumerate(replay_by_hand(events), 1):
             deal = replay[0].event
             is_open = isinstance(deal, Dealt) and all(deal.hands)
-            yield ReplayedHand(game, number, replay, is_open and can_judge(record.rules))
+            yield ReplayedHand(game, number, replay, is_open)
 
 
 def _reviewed(hand: ReplayedHand, found: dict[_Key, Any], record: Record) -> HandReview:

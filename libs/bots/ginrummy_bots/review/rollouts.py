@@ -7,14 +7,13 @@ import numpy as np
 
 from ginrummy_bots.learned.arrays import Floats, Ints, best_of_each
 from ginrummy_bots.learned.observations import DISCARD, Observations, observations_of, stakes_of
-from ginrummy_bots.learned.policy import TAKE, WORTH, Policy, as_number, preference
+from ginrummy_bots.learned.outcomes import MOST_WORTH, WORTH
+from ginrummy_bots.learned.policy import Policy, as_number, preference
 from ginrummy_bots.learned.showdowns import knock_points
 from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_bots.review.sampling import Worlds, sample_worlds
 from ginrummy_rules import BigGin, Knock, Move, View
 from ginrummy_rules.seats import other
-
-_MOST_WORTH = 3  # As in training, so that results and the net's values are on one scale.
 
 
 class Rollout(NamedTuple):
@@ -58,7 +57,7 @@ def _roll_out(
         # The discard that follows a draw or take belongs to the turn being judged.
         turn = np.full(samples, 0 if view.table.is_discarding else -1)
         while True:
-            _play(hands, rows, moves)
+            hands.play_in_step(rows, moves)
             rows = hands.playing()
             discarding = (hands.turn[rows] == 0) & (hands.phase[rows] == DISCARD)
             turn[rows] += discarding
@@ -69,7 +68,7 @@ def _roll_out(
                 break
             moves = policy.best_moves(hands.observations(rows))
         points = hands.points
-    results = np.clip(stakes.worths(points.tolist()), -_MOST_WORTH, _MOST_WORTH)
+    results = np.clip(stakes.worths(points), -MOST_WORTH, MOST_WORTH)
     return Rollout(stakes.unit * np.where(np.isnan(estimates), results, estimates), points)
 
 
@@ -78,8 +77,8 @@ def _dealt(view: View, observations: Observations, worlds: Worlds) -> Hands:
     table, seat, samples = view.table, view.seat, len(worlds.theirs)
     assert seat
     each = observations.only(np.zeros(samples, np.int64))
-    return Hands(
-        stakes=[(stakes_of(table, seat), stakes_of(table, other(seat)))] * samples,
+    return Hands.begun(
+        [(stakes_of(table, seat), stakes_of(table, other(seat)))] * samples,
         held=np.stack([each.held, worlds.theirs], axis=1),
         shown_by_side=np.stack([each.own, each.theirs], axis=1),
         pile=each.pile,
@@ -90,15 +89,6 @@ def _dealt(view: View, observations: Observations, worlds: Worlds) -> Hands:
         turn=np.zeros(samples, np.int64),
         dealer=np.full(samples, int(table.hand.dealer != seat)),
     )
-
-
-def _play(hands: Hands, rows: Ints, moves: Ints) -> None:
-    # A take sends the card that would have been drawn to the bottom. The stock is no less random
-    # for it, and each later turn draws the same card after both of the moves being compared.
-    takes = rows[moves == TAKE]
-    moved = (np.arange(hands.cards.shape[1]) - 1) % hands.stock[takes, None]
-    hands.cards[takes] = np.take_along_axis(hands.cards[takes], moved, axis=1)
-    hands.play(rows, moves)
 
 
 def _worth(policy: Policy, observations: Observations) -> Floats:

@@ -14,7 +14,8 @@ from ginrummy_bots.learned.arrays import BITS, COLUMNS, NATURAL_BITS, Floats, In
 from ginrummy_bots.learned.beliefs import DEADWOOD_STEPS, HOLDS, HOLDS_LOOSE, MELDS, believe
 from ginrummy_bots.learned.observations import KNOWN, Observations
 from ginrummy_bots.learned.policy import Policy
-from ginrummy_bots.learned.solver import deadwood, loose, may_meld
+from ginrummy_bots.learned.solver import deadwood, loose
+from ginrummy_bots.learned.solver.outs import may_meld
 
 _SWAPS = 100
 _STEER_EVERY = 4
@@ -55,7 +56,8 @@ def sample_worlds(
     def described(held: Ints) -> _Samples:
         kept = policy.solve(held).kept
         points, unmelded, among = deadwood(kept), loose(kept), NATURAL_BITS & ~held
-        wanted = may_meld(unmelded & NATURAL_BITS, among) | may_meld(held - unmelded, among)
+        wanted = may_meld(unmelded & NATURAL_BITS, among, policy.melding)
+        wanted |= may_meld(held - unmelded, among, policy.melding)
         # In proportion, as two points matter far more at 3 than at 40.
         excess = np.log((points + 5) / (aims + 5))
         return _Samples(held, unmelded, wanted, excess)

@@ -18,7 +18,6 @@ from ginrummy_matchmaker.tickets.ticket import Ticket
 from ginrummy_rules import Sheet
 from ginrummy_rules.scoring.settlement import GameResult, GameSheet
 from ginrummy_wire.api_level import BONUS_LEVELS
-from ginrummy_wire.bot_levels import bot_caveat
 from ginrummy_wire.enums import is_known, number, numbers_of
 from ginrummy_wire.scores import write_sheet
 from ginrummy_wire.times import write_time
@@ -61,7 +60,6 @@ class Messages:
         sheet = Sheet("aborted", match.sheet.games) if match.is_voided else match.sheet
         if playing:
             sheet = sheet._replace(games=(*sheet.games, GameSheet(*playing)))
-        houses = [each.name for each in match.made.players if each.kind == "house_bot"]
         return club_pb2.Match(
             id=match.id,
             players=map(self.player, match.made.players),
@@ -74,7 +72,6 @@ class Messages:
             voided=match.is_voided,
             at_table=bool(match.record),
             tournament_id=match.made.tournament_id,
-            bot_caveat=bot_caveat(houses, match.rules) if houses else "",
         )
 
     def leader(self, standing: Standing, level: int) -> club_pb2.Profile:

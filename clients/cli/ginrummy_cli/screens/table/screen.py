@@ -63,8 +63,6 @@ class TableScreen(BaseScreen):
 
     def on_mount(self) -> None:
         self.online.keep_company(self.live, self)
-        if caveat := self.live.match.bot_caveat:
-            self.online.tell(caveat)
 
     @property
     def turn(self) -> Turn | None:

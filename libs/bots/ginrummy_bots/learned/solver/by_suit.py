@@ -1,108 +1,53 @@
-"""Least deadwood for many holdings at once, jokers included, for runs of one suit.
+"""Least deadwood where a run is of one suit. Tables solve the runs; only the sets need choosing."""
 
-A result is one integer: the deadwood, and below it the loose cards. Results for separate suits
-add, and the lesser of two is the better. Tables solve the runs; only the sets need choosing.
-"""
-
-from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
-from typing import NamedTuple, cast
 
 import numpy as np
 
 from ginrummy_bots.learned.arrays import (
-    BITS,
-    COLUMNS,
+    ACES,
     NATURAL_BITS,
     ONE_JOKER,
-    VALUES,
     Ints,
-    spread,
+    above,
+    below,
+    ranks_of,
     starts,
+    suits_of,
 )
+from ginrummy_bots.learned.solver.melding import Melding, runs_from
+from ginrummy_bots.learned.solver.results import POINT, Solved
 from ginrummy_rules.cards import JOKER, SUIT_BITS
 
-POINT = 54
-_LOOSE = (1 << POINT) - 1
-_SUIT_SHIFTS = np.array([[1], [14], [27], [40]], np.int64)
 _SUIT_STARTS = np.arange(4)[:, None] * (SUIT_BITS + 1)
-ACES = 1 << 1 | 1 << 14 | 1 << 27 | 1 << 40
+# The cards that a run may have below its ace, and above it. A longer run splits in two.
+_PAST_THE_KING = {
+    "low": [],
+    "high": [(2, 0), (3, 0), (4, 0)],
+    "corner": [
+        (kings, twos) for kings in range(1, 5) for twos in range(4) if 2 <= kings + twos <= 4
+    ],
+}
 
 
-class Solved(NamedTuple):
-    kept: Ints  # With every card kept.
-    shed: Ints  # After the best discard.
-
-
-class Outs(NamedTuple):
-    """The draws that could join a meld, one entry each, and what they would leave."""
-
-    row: Ints
-    column: Ints
-    solved: Solved
-
-
-def deadwood(result: Ints) -> Ints:
-    return result >> POINT
-
-
-def loose(result: Ints) -> Ints:
-    return (result & _LOOSE) << 1
-
-
-def solve(held: Ints, joker_value: int) -> Solved:
+def solve(held: Ints, melding: Melding) -> Solved:
     # A set that no run wants a card of is always melded, which settles most holdings.
-    ranks, triples = _ranks(held, 3), held & held >> 1 & held >> 2
-    contested = _ranks((triples | triples << 1 | triples << 2) & NATURAL_BITS, 1) & ranks
+    ranks, cards = ranks_of(held, 3), held & NATURAL_BITS
+    middles = cards & above(cards) & below(cards)
+    contested = ranks_of(middles | above(middles) | below(middles), 1) & ranks
     wild = held >= ONE_JOKER
     rest = held & ~((ranks ^ contested) * ACES)
-    solved = _in_runs(rest & NATURAL_BITS)
+    solved = _in_runs(rest & NATURAL_BITS, melding)
     if len(at := np.flatnonzero((contested > 0) & ~wild)):
         first, rests = _without_sets(rest[at], contested[at])
-        solved.kept[at], solved.shed[at] = np.minimum.reduceat(_in_runs(rests), first, axis=1)
+        ways = _in_runs(rests, melding)
+        solved.kept[at], solved.shed[at] = np.minimum.reduceat(ways, first, axis=1)
     if len(at := np.flatnonzero(wild)):
-        first, rests = _without_sets(held[at], _ranks(held[at], 2))
-        ways = _with_jokers(rests, joker_value)
+        first, rests = _without_sets(held[at], ranks_of(held[at], 2))
+        ways = _with_jokers(rests, melding)
         solved.kept[at], solved.shed[at] = np.minimum.reduceat(ways, first, axis=1)
     return solved
-
-
-def outs_of(held: Ints, among: Ints, solver: Callable[[Ints], Solved]) -> Outs:
-    """Tries each card of `among` that is near enough to the holding to meld with it."""
-    row, column = np.divmod(np.flatnonzero(spread(may_meld(held, among)) > 0), COLUMNS)
-    return Outs(row, column, solver(held[row] + BITS[column]))
-
-
-def may_meld(held: Ints, among: Ints) -> Ints:
-    """Every card of `among` that could join a meld, and a few that could not."""
-    cards = held & NATURAL_BITS
-    up, down = cards << 1, cards >> 1
-    near = up & (up << 1 | down) | down & down >> 1 | _ranks(held, 2) * ACES
-    if held.max(initial=0) >= ONE_JOKER:
-        one = up | down | up << 1 | down >> 1 | _ranks(held, 1) * ACES
-        near |= one * (held >= ONE_JOKER) | (up << 2 | down >> 2) * (held >= 2 * ONE_JOKER)
-    tried: Ints = near & among & ~held & NATURAL_BITS | (among >= ONE_JOKER) * ONE_JOKER
-    return tried
-
-
-def after_each_draw(solved: Solved, outs: Outs) -> Ints:
-    """By column, the deadwood that is left after drawing that card and discarding the best."""
-    left: Ints = np.minimum(deadwood(solved.kept)[:, None], deadwood(solved.shed)[:, None] + VALUES)
-    left[outs.row, outs.column] = deadwood(outs.solved.shed)
-    return left
-
-
-def _ranks(held: Ints, times: int) -> Ints:
-    """The ranks that are held at least so many times, from one to three."""
-    c, d, h, s = held >> _SUIT_SHIFTS & SUIT_BITS
-    if times == 1:
-        ranks = c | d | h | s
-    elif times == 2:
-        ranks = c & d | h & s | (c | d) & (h | s)
-    else:
-        ranks = c & d & (h | s) | h & s & (c | d)
-    return cast(Ints, ranks)
 
 
 def _without_sets(held: Ints, ranks: Ints) -> tuple[Ints, Ints]:
@@ -121,9 +66,9 @@ def _without_sets(held: Ints, ranks: Ints) -> tuple[Ints, Ints]:
     return starts(rows), held
 
 
-def _in_runs(held: Ints) -> Solved:
-    suits = (held >> _SUIT_SHIFTS & SUIT_BITS) + _SUIT_STARTS
-    kept, gain = _plain_tables()
+def _in_runs(held: Ints, melding: Melding) -> Solved:
+    suits = suits_of(held) + _SUIT_STARTS
+    kept, gain = _plain_tables(melding)
     total = kept.take(suits).sum(axis=0)
     return Solved(total, total - gain.take(suits).max(axis=0))
 
@@ -147,13 +92,13 @@ def set_tables() -> tuple[Ints, Ints, Ints, Ints]:
     return np.cumsum(ways) - ways, np.array(ways), naturals, wild
 
 
-def _with_jokers(held: Ints, joker_value: int) -> Solved:
+def _with_jokers(held: Ints, melding: Melding) -> Solved:
     """Gives the jokers, and the discard, to whichever suits make the most of them."""
-    solved = _in_runs(held & NATURAL_BITS)
+    solved = _in_runs(held & NATURAL_BITS, melding)
     for jokers in (1, 2):
         if len(at := np.flatnonzero(held >> JOKER == jokers)):
-            suits = (held[at] >> _SUIT_SHIFTS & SUIT_BITS) + _SUIT_STARTS
-            tables = run_tables(2, joker_value)[:, : jokers + 1]
+            suits = suits_of(held[at]) + _SUIT_STARTS
+            tables = run_tables(2, melding)[:, : jokers + 1]
             by_suit = np.array([[table.take(suits) for table in each] for each in tables])
             pairs = _joined(by_suit[:, :, :2], by_suit[:, :, 2:])
             solved.kept[at], solved.shed[at] = _joined(pairs[:, :, 0], pairs[:, :, 1])[:, jokers]
@@ -171,40 +116,35 @@ def _joined(one: Ints, two: Ints) -> Ints:
     return best
 
 
-@cache
-def _plain_tables() -> tuple[Ints, Ints]:
-    kept, shed = run_tables(0, 0)[:, 0]
+@lru_cache(32)
+def _plain_tables(melding: Melding) -> tuple[Ints, Ints]:
+    kept, shed = run_tables(0, melding)[:, 0]
     return kept, kept - shed
 
 
-@cache
-def run_tables(most_jokers: int, joker_value: int) -> Ints:
+@lru_cache(32)
+def run_tables(most_jokers: int, melding: Melding) -> Ints:
     """The result for each suit's cards in runs alone, by discards allowed and jokers given."""
-    joker = joker_value << POINT | ONE_JOKER >> 1
+    joker = melding.joker_value << POINT | ONE_JOKER >> 1
     kept = np.zeros((most_jokers + 1, SUIT_BITS + 1), np.int64)
     kept[:, 0] = np.arange(most_jokers + 1) * joker
     for low in reversed(range(13)):
         # The lowest card is loose or starts a run, and the cards above it are solved already.
         suits = (2 * np.arange(1 << 12 - low) + 1) << low
-        kept[:, suits] = kept[:, suits ^ 1 << low] + (int(VALUES[low]) << POINT | 1 << low)
-        for cards, jokers in _runs_from(low, most_jokers):
+        kept[:, suits] = kept[:, suits ^ 1 << low] + (melding.values[low] << POINT | 1 << low)
+        for cards, jokers in runs_from(low, most_jokers):
             fit = suits[suits & cards == cards]
             rest = kept[: most_jokers + 1 - jokers, fit ^ cards]
             kept[jokers:, fit] = np.minimum(kept[jokers:, fit], rest)
-    shed, suits = kept.copy(), np.arange(SUIT_BITS + 1)
+    suits = np.arange(SUIT_BITS + 1)
+    for kings, twos in _PAST_THE_KING[melding.ace_runs]:
+        cards = SUIT_BITS - (SUIT_BITS >> kings) + (2 << twos) - 1
+        fit = suits[suits & cards == cards]
+        kept[:, fit] = np.minimum(kept[:, fit], kept[:, fit ^ cards])
+    shed = kept.copy()
     shed[1:] = np.minimum(shed[1:], kept[:-1])
     for rank in range(13):
         np.minimum(shed, kept[:, suits & ~(1 << rank)], out=shed)
     clubs = np.stack([kept, shed])
     left = clubs & SUIT_BITS
     return np.concatenate([clubs - left + (left << 13 * suit) for suit in range(4)], axis=2)
-
-
-def _runs_from(low: int, most_jokers: int) -> list[tuple[int, int]]:
-    """The natural cards and the jokers of each run whose lowest natural card is this one."""
-    return [
-        (cards << low, jokers)
-        for cards in range(3, 1 << min(6, 13 - low), 2)  # A longer run splits in two.
-        for jokers in range(most_jokers + 1)
-        if cards.bit_count() + jokers >= max(3, cards.bit_length())
-    ]

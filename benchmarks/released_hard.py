@@ -1,0 +1,57 @@
+"""`hard` as version 1.0.0 played, which is the yardstick for later weights.
+
+ginrummy arena hard benchmarks/released_hard.py:play
+"""
+
+from collections.abc import Sequence
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from ginrummy_bots.hard import Learned
+from ginrummy_bots.learned.beliefs import believe
+from ginrummy_bots.learned.features import Holdings
+from ginrummy_bots.learned.net import Nets, layers, load
+from ginrummy_bots.learned.observations import Observations
+from ginrummy_bots.learned.policy import Options, Policy, ways_on
+from ginrummy_bots.learned.solver import Melding, deadwood
+from ginrummy_bots.medium import medium
+from ginrummy_rules import Move, View
+
+WEIGHTS = Path(__file__).with_name("data") / "hard-1.0.0.npz"
+
+
+class ReleasedPolicy(Policy):
+    """Its value net gave the values of playing on and of knocking, and not outcomes' chances."""
+
+    def options(self, observations: Observations, after: Holdings) -> Options:
+        at, knocks, move, dies = ways_on(observations, after)
+        outs = self.outs(after.held, observations.unseen[after.row])
+        features = self.features(observations, believe(self.nets.belief, observations), after, outs)
+        value = layers(self.nets.value, features)[-1].reshape(-1, 2, 2)[at, knocks.astype(int)]
+        value[dies] = 0
+        points, none = deadwood(after.solved.kept[at]), features[:0]
+        return Options(after.row[at], move, knocks, points, value, none, at, features, none)
+
+
+def released_nets() -> Nets:
+    """The inputs that came later get no weight."""
+    (belief, *belief_rest), (value, *value_rest), _ = load(WEIGHTS)
+    belief = np.insert(belief, np.repeat([91, 182, len(belief)], [26, 26, 4]), 0, axis=0)
+    value = np.pad(value, [(0, 14), (0, 0)])
+    return Nets([belief, *belief_rest], [value, *value_rest], [])
+
+
+class Released(Learned):
+    """Under runs or aces that its nets did not know, it played as `medium`."""
+
+    def together(self, views: Sequence[View]) -> list[Move]:
+        known = [Melding.of(view.rules)[1:] == Melding()[1:] for view in views]
+        moves = iter(super().together(list(compress(views, known))))
+        return [
+            next(moves) if knows else medium(view) for view, knows in zip(views, known, strict=True)
+        ]
+
+
+play = Released(released_nets(), ReleasedPolicy)
