@@ -11,7 +11,7 @@ import numpy as np
 
 from ginrummy_bots.hard import Learned
 from ginrummy_bots.learned.beliefs import believe
-from ginrummy_bots.learned.features import Holdings
+from ginrummy_bots.learned.features import REASONS, Holdings
 from ginrummy_bots.learned.net import Nets, layers, load
 from ginrummy_bots.learned.observations import Observations
 from ginrummy_bots.learned.policy import Options, Policy, ways_on
@@ -38,8 +38,10 @@ class ReleasedPolicy(Policy):
 def released_nets() -> Nets:
     """The inputs that came later get no weight."""
     (belief, *belief_rest), (value, *value_rest), _ = load(WEIGHTS)
-    belief = np.insert(belief, np.repeat([91, 182, len(belief)], [26, 26, 4]), 0, axis=0)
-    value = np.pad(value, [(0, 14), (0, 0)])
+    # Two planes of 13 after the seven for the suit, and for the other suits; then four options.
+    later = np.repeat([7 * 13, 2 * 7 * 13, len(belief)], [2 * 13, 2 * 13, 4])
+    belief = np.insert(belief, later, 0, axis=0)
+    value = np.pad(value, [(0, 4 + 2 * REASONS), (0, 0)])
     return Nets([belief, *belief_rest], [value, *value_rest], [])
 
 
@@ -47,7 +49,7 @@ class Released(Learned):
     """Under runs or aces that its nets did not know, it played as `medium`."""
 
     def together(self, views: Sequence[View]) -> list[Move]:
-        known = [Melding.of(view.rules)[1:] == Melding()[1:] for view in views]
+        known = [Melding.of(view.rules) == Melding(view.rules.joker_value) for view in views]
         moves = iter(super().together(list(compress(views, known))))
         return [
             next(moves) if knows else medium(view) for view, knows in zip(views, known, strict=True)

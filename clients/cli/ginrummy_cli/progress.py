@@ -10,12 +10,17 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from ginrummy_bots.process_pool import WorkerLost
 from ginrummy_cli.errors import Failure
 
+_LOST = "It crashed, was killed, or ran out of memory."
+
 
 @contextmanager
 def progress_bar(
-    doing: str, total: int | None = None, hidden: bool = False
+    doing: str, total: int | None = None, hidden: bool = False, lost: str = _LOST
 ) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function of the work done and the work in all. Only a terminal is shown the bar."""
+    """Gives a function of the work done and the work in all. Only a terminal is shown the bar.
+
+    `lost` says what may have happened to a worker that ends suddenly.
+    """
     bar = Progress(
         doing,
         BarColumn(),
@@ -31,4 +36,4 @@ def progress_bar(
         with bar:
             yield lambda done, total: bar.update(task, completed=done, total=total)
     except WorkerLost as error:
-        raise Failure(f"{error} It crashed, was killed, or ran out of memory.") from None
+        raise Failure(f"{error} {lost}") from None

@@ -42,6 +42,6 @@ class Learned:
 
 
 hard = Learned(load())
-# Built now, so that no decision waits for them.
+# Built now, so that no decision under the usual rules waits for them.
 chances(FAR)
 run_tables(0, Melding())

@@ -9,10 +9,10 @@ from ginrummy_bots.learned.arrays import Floats
 from ginrummy_bots.learned.net import Net, layers
 
 AVERAGING = 0.002  # The averaged net, which plays, moves this far towards each step's weights.
-TURN_EVERY = 50  # Steps between choosing a layer's axes afresh.
+ROTATE_EVERY = 50  # Steps between choosing a layer's axes afresh.
 
 
-class Examples:
+class Recent:
     """The latest so many examples, each of several parts."""
 
     def __init__(self, room: int) -> None:
@@ -80,17 +80,17 @@ class _Layer:
         if steps % 5 == 1:
             for spread, each in zip(self._spreads, (slope, slope.T), strict=True):
                 spread += 0.02 * (each @ each.T - spread)
-        if steps % TURN_EVERY == 1:
-            self._turn(steps)
+        if steps % ROTATE_EVERY == 1:
+            self._rotate(steps)
         left, right = self._axes
-        turned = left.T @ slope @ right
+        rotated = left.T @ slope @ right
         # The small constants keep idle weights' moments from decaying into slow subnormals.
-        self._mean += 0.1 * (turned + 1e-12 - self._mean)
-        self._square += max(0.01, 1 / steps) * (turned * turned + 1e-6 - self._square)
+        self._mean += 0.1 * (rotated + 1e-12 - self._mean)
+        self._square += max(0.01, 1 / steps) * (rotated * rotated + 1e-6 - self._square)
         step = left @ (self._mean / np.sqrt(self._square)) @ right.T
         self._weights -= rate * (step + 0.02 * self._weights)
 
-    def _turn(self, steps: int) -> None:
+    def _rotate(self, steps: int) -> None:
         axes = [np.linalg.eigh(spread)[1] for spread in self._spreads]
         if steps > 1:
             left, right = (new.T @ old for new, old in zip(axes, self._axes, strict=True))

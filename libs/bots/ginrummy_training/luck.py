@@ -14,7 +14,7 @@ from ginrummy_bots.learned.simulator import Hands
 from ginrummy_bots.learned.solver.outs import after_each_draw
 
 
-class Luck:
+class DrawLuck:
     """Each side's so far, in each hand."""
 
     def __init__(self, hands: Hands, solver: Policy) -> None:

@@ -23,9 +23,9 @@ from ginrummy_bots.learned.net import Nets, save
 from ginrummy_bots.learned.outcomes import OUTCOMES
 from ginrummy_bots.learned.solver import Melding
 from ginrummy_training.compiled import Compiled
-from ginrummy_training.fitting import Examples, Fitter, untrained
+from ginrummy_training.examples import belief_slopes, defence_slopes, value_slopes
+from ginrummy_training.fitting import Fitter, Recent, untrained
 from ginrummy_training.games import Game, deal, pick_melding, score
-from ginrummy_training.lessons import belief_slopes, defence_slopes, value_slopes
 from ginrummy_training.opponents import GREEDY, LOOKAHEAD, Style
 from ginrummy_training.selfplay import Round
 
@@ -36,7 +36,7 @@ RATE = 1.5e-3
 SAVE_EVERY = 20
 
 
-class Course(NamedTuple):
+class Plan(NamedTuple):
     """How one net is taught."""
 
     hidden: list[int]
@@ -44,13 +44,13 @@ class Course(NamedTuple):
     examples: int  # The latest so many are kept.
     batch: int
     steps: int  # A round.
-    pace: float  # Its share of the rate.
+    rate_factor: float
 
 
-COURSES = (
-    Course([192, 128, 128], belief_slopes, 400_000, 2048, 40, 1.5),
-    Course([224, 96, 96], value_slopes, 250_000, 1024, 80, 1),
-    Course([64, 32], defence_slopes, 200_000, 1024, 20, 1),
+PLANS = (
+    Plan([192, 128, 128], belief_slopes, 400_000, 2048, 40, 1.5),
+    Plan([224, 96, 96], value_slopes, 250_000, 1024, 80, 1),
+    Plan([64, 32], defence_slopes, 200_000, 1024, 20, 1),
 )
 
 
@@ -67,17 +67,17 @@ def train(
     games = [Game.begun(rng) for _ in range(tables)]
     groups = {True: games[: tables // UNUSUAL], False: games[tables // UNUSUAL :]}
     nets = deepcopy(start) if start else _untrained(rng)
-    fitters = [Fitter(net, course.slopes) for net, course in zip(nets, COURSES, strict=True)]
-    examples = [Examples(course.examples) for course in COURSES]
+    fitters = [Fitter(net, plan.slopes) for net, plan in zip(nets, PLANS, strict=True)]
+    examples = [Recent(plan.examples) for plan in PLANS]
     earlier = [deepcopy(nets)]
     results: Counter[tuple[Style, bool]] = Counter()
     for done in range(1, rounds + 1):
         for unusual, group in groups.items():
             melding = pick_melding(unusual, rng)
             hands, styles = deal(group, melding, rng), np.array([game.opponent for game in group])
-            rival = Compiled(earlier[rng.integers(len(earlier))], melding)
-            lessons = Round(styles, Compiled(nets, melding), rival, rng).play(hands)
-            for kept, new in zip(examples, lessons, strict=True):
+            older = Compiled(earlier[rng.integers(len(earlier))], melding)
+            played = Round(styles, Compiled(nets, melding), older, rng).play(hands)
+            for kept, new in zip(examples, played, strict=True):
                 for some in new:
                     kept.add(some)
             for row, game in enumerate(group):
@@ -85,9 +85,9 @@ def train(
                     results[game.opponent, winner == 0] += 1
                     group[row] = Game.begun(rng)
         now = rate * (1.01 - (done - 1) / rounds)
-        for course, fitter, kept in zip(COURSES, fitters, examples, strict=True):
-            for _ in range(course.steps):
-                fitter.step(kept.sample(course.batch, rng), now * course.pace)
+        for plan, fitter, kept in zip(PLANS, fitters, examples, strict=True):
+            for _ in range(plan.steps):
+                fitter.step(kept.sample(plan.batch, rng), now * plan.rate_factor)
         if done % SAVE_EVERY == 0 or done == rounds:
             earlier = [*(earlier[-7:] if done > SAVE_EVERY else []), deepcopy(nets)]
             save(nets, output)
@@ -105,14 +105,14 @@ def _untrained(rng: np.random.Generator) -> Nets:
     """The nets, with their inputs as wide as a sample position shows them to be."""
     observations = deal([Game.begun(rng)], Melding(), rng).observations(np.arange(1))
     inputs = inputs_of(observations, shared_inputs(observations)).shape[-1]
-    belief = untrained([inputs, *COURSES[0].hidden, 13 * CLAIMS + len(DEADWOOD_STEPS)], rng)
+    belief = untrained([inputs, *PLANS[0].hidden, 13 * CLAIMS + len(DEADWOOD_STEPS)], rng)
     policy, beliefs = Compiled(Nets(belief, [], []), Melding()), believe(belief, observations)
     after = policy.holdings(observations)
     outs = policy.outs(after.held, observations.unseen[after.row])
     inputs = policy.features(observations, beliefs, after, outs).shape[1]
-    value = untrained([inputs, *COURSES[1].hidden, len(OUTCOMES)], rng)
+    value = untrained([inputs, *PLANS[1].hidden, len(OUTCOMES)], rng)
     inputs = LAY_OFF_INPUTS + of_opponent(beliefs).shape[1]
-    return Nets(belief, value, untrained([inputs, *COURSES[2].hidden, STRETCHES], rng))
+    return Nets(belief, value, untrained([inputs, *PLANS[2].hidden, STRETCHES], rng))
 
 
 def _share(results: Counter[tuple[Style, bool]], cards: int) -> str:

@@ -16,11 +16,11 @@ from ginrummy_bots.learned.outcomes import CERTAIN, OPPOSITE, WORTH
 from ginrummy_bots.learned.policy import DECLINE, KNOCK, Options, preference, with_a_choice
 from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_training.compiled import Compiled
-from ginrummy_training.lessons import Comparisons, Lessons, belief_lessons
-from ginrummy_training.luck import Luck, without_luck
+from ginrummy_training.examples import Comparisons, Examples, belief_examples
+from ginrummy_training.luck import DrawLuck, without_luck
 from ginrummy_training.opponents import ITSELF, pool_moves
 
-HEAT = 0.04  # A rival is drawn from the moves within about this much worth of the best.
+TEMPERATURE = 0.04  # A rival is drawn from the moves within about this much worth of the best.
 UNPRUNED = 0.06  # The share of decisions at which it is any legal move, however bad.
 GAP_WEIGHT = 2.5
 WATCHED = 0.2  # The share of positions that become examples for the belief net.
@@ -36,7 +36,7 @@ class _Decisions(NamedTuple):
     chances: Floats  # Of the move made.
     luck: Floats  # Up to then.
     compared: Ints  # Those that had a rival, for which there are:
-    lessons: Comparisons
+    examples: Comparisons
     copies: Hands
     rivals: Ints
 
@@ -49,17 +49,19 @@ class Round:
     ) -> None:
         self._styles, self._learner, self._earlier, self._rng = styles, learner, earlier, rng
         self._decisions: list[_Decisions] = []
-        self._knocks: list[Lessons] = []
-        self._watched: list[Lessons] = []
+        self._knocks: list[Examples] = []
+        self._watched: list[Examples] = []
 
-    def play(self, hands: Hands) -> tuple[list[Lessons], list[Comparisons], list[Lessons]]:
+    def play(self, hands: Hands) -> tuple[list[Examples], list[Comparisons], list[Examples]]:
         """Returns the examples for each net."""
-        luck = Luck(hands, self._learner)
+        luck = DrawLuck(hands, self._learner)
         while len(rows := hands.playing()):
             self._play(hands, luck, rows, lambda some: self._decide(hands, luck, some))
         return self._watched, [self._comparisons(hands, luck)], self._knocks
 
-    def _play(self, hands: Hands, luck: Luck, rows: Ints, learner: Callable[[Ints], Ints]) -> None:
+    def _play(
+        self, hands: Hands, luck: DrawLuck, rows: Ints, learner: Callable[[Ints], Ints]
+    ) -> None:
         """One move in each of these hands."""
         styles = self._styles[hands.deal[rows]]
         learning = (hands.turn[rows] == 0) | (styles[:, 0] == ITSELF)
@@ -71,68 +73,78 @@ class Round:
         luck.count(rows, moves)
         hands.play_in_step(rows, moves)
 
-    def _decide(self, hands: Hands, luck: Luck, rows: Ints) -> Ints:
+    def _decide(self, hands: Hands, luck: DrawLuck, rows: Ints) -> Ints:
         observations, rng = hands.observations(rows), self._rng
         if len(at := np.flatnonzero(rng.random(len(rows)) < WATCHED)):
             theirs = hands.held[rows[at], 1 - hands.turn[rows[at]]]
-            self._watched.append(belief_lessons(observations.only(at), theirs, self._learner))
+            self._watched.append(belief_examples(observations.only(at), theirs, self._learner))
         unpruned = rng.random(len(rows)) < UNPRUNED
         asked, after = with_a_choice(self._learner.holdings(observations, unpruned), len(rows))
         moves = np.full(len(rows), DECLINE)
         if asked.any():
             options = self._learner.options(observations.only(asked), after)
-            best = best_of_each(options.row, preference(options))
+            best = options.best
             self._compare(hands, luck, rows[asked], options, best, unpruned[asked])
             self._try_knocks(hands, rows[asked], options)
             moves[asked] = options.move[best]
         return moves
 
     def _compare(
-        self, hands: Hands, luck: Luck, rows: Ints, options: Options, best: Ints, unpruned: Flags
+        self,
+        hands: Hands,
+        luck: DrawLuck,
+        rows: Ints,
+        options: Options,
+        best: Ints,
+        unpruned: Flags,
     ) -> None:
         discarding, sides = hands.phase[rows] >= DISCARD, hands.turn[rows]
-        # A take is followed by the best discard, so only the best take is a fair rival.
-        heat = np.where(unpruned, 100, HEAT) * discarding
-        liking = preference(options) + heat[options.row] * self._rng.gumbel(size=len(options.row))
-        liking[options.knocks | (options.move == options.move[best][options.row])] = -np.inf
-        rival = best_of_each(options.row, liking)
-        at = np.flatnonzero(liking[rival] > -np.inf)
+        # A take is valued by the best discard after it, so no other take is a fair rival.
+        temperature = np.where(unpruned, 100, TEMPERATURE) * discarding
+        scores = preference(options) + temperature[options.row] * self._rng.gumbel(
+            size=len(options.row)
+        )
+        scores[options.knocks | (options.move == options.move[best][options.row])] = -np.inf
+        rival = best_of_each(options.row, scores)
+        at = np.flatnonzero(scores[rival] > -np.inf)
         pair = np.stack([best[at], rival[at]], axis=1)
-        lessons = Comparisons(
+        examples = Comparisons(
             options.features[options.holding[pair]],
             # The value net is not asked about knocks.
             np.where(options.knocks[pair, None], np.nan, np.zeros(len(CERTAIN), np.float32)),
-            hands.terms.payoffs[hands.deal[rows[at]], sides[at], :, WORTH],
+            hands.fixed.payoffs[hands.deal[rows[at]], sides[at], :, WORTH],
             (np.where(unpruned, 0.2, 1) * discarding * GAP_WEIGHT)[at],
         )
         made = rows, sides, discarding, options.chances[best], luck.of(rows, sides)
-        rivals = at, lessons, hands.only(rows[at]), options.move[rival[at]]
+        rivals = at, examples, hands.only(rows[at]), options.move[rival[at]]
         self._decisions.append(_Decisions(*made, *rivals))
 
     def _try_knocks(self, hands: Hands, rows: Ints, options: Options) -> None:
         """Meets one knock's defence wherever a knock is open, whether or not it is made."""
         open_ = np.flatnonzero(options.knocks)
         if len(at := np.flatnonzero(options.move[open_] > KNOCK)):
-            liking = 4 * self._rng.random(len(at)) - options.deadwood[open_[at]]
-            at = at[best_of_each(options.row[open_[at]], liking)]
+            scores = 4 * self._rng.random(len(at)) - options.deadwood[open_[at]]
+            at = at[best_of_each(options.row[open_[at]], scores)]
             tried, cards = rows[options.row[open_[at]]], options.move[open_[at]] - KNOCK
             left = list(map(hands.defence_to, tried.tolist(), cards.tolist()))
-            self._knocks.append(Lessons(options.defences[at], np.eye(STRETCHES)[STRETCH[left]]))
+            self._knocks.append(Examples(options.defences[at], np.eye(STRETCHES)[STRETCH[left]]))
 
-    def _comparisons(self, hands: Hands, luck: Luck) -> Comparisons:
-        parts = zip(*(each.lessons for each in self._decisions), strict=True)
-        lessons = Comparisons._make(map(np.concatenate, parts))
+    def _comparisons(self, hands: Hands, luck: DrawLuck) -> Comparisons:
+        parts = zip(*(each.examples for each in self._decisions), strict=True)
+        examples = Comparisons._make(map(np.concatenate, parts))
         copies = Hands.joined([each.copies for each in self._decisions])
         rivals = np.concatenate([each.rivals for each in self._decisions])
         both = zip(self._after_moves(hands, luck), self._after_rivals(copies, rivals), strict=True)
         chances, lucks = (np.stack(parts, axis=1) for parts in both)
-        return lessons._replace(chances=without_luck(lessons.chances + chances, lucks))
+        return examples._replace(chances=without_luck(examples.chances + chances, lucks))
 
-    def _after_moves(self, hands: Hands, luck: Luck) -> tuple[Floats, Floats]:
+    def _after_moves(self, hands: Hands, luck: DrawLuck) -> tuple[Floats, Floats]:
         """The player's chances when they next discard or the hand ends, and the luck meanwhile."""
         every = np.arange(len(hands.turn))
         later = CERTAIN[np.stack([hands.outcome, OPPOSITE[hands.outcome]], axis=1)]
-        later_luck = np.stack([luck.of(every, 0 * every + side) for side in (0, 1)], axis=1)
+        later_luck = np.stack(
+            [luck.of(every, np.full_like(every, side)) for side in (0, 1)], axis=1
+        )
         chances, lucks = [], []
         for rows, sides, discarding, valued, so_far, at, *_ in reversed(self._decisions):
             chances.append(later[rows[at], sides[at]])
@@ -143,7 +155,11 @@ class Round:
 
     def _after_rivals(self, hands: Hands, moves: Ints) -> tuple[Floats, Floats]:
         """The same for the copies, which have yet to be played."""
-        every, sides, luck = np.arange(len(moves)), hands.turn.copy(), Luck(hands, self._learner)
+        every, sides, luck = (
+            np.arange(len(moves)),
+            hands.turn.copy(),
+            DrawLuck(hands, self._learner),
+        )
         chances, policy = np.full((len(moves), len(CERTAIN)), np.nan, np.float32), self._learner
         luck.count(every, moves)
         hands.play_in_step(every, moves)
@@ -152,7 +168,7 @@ class Round:
             for at in _batches(there):
                 observations = hands.observations(rows[at])
                 options = policy.options(observations, policy.holdings(observations))
-                chances[rows[at]] = options.chances[best_of_each(options.row, preference(options))]
+                chances[rows[at]] = options.chances[options.best]
             hands.phase[rows[there]] = OVER
             self._play(
                 hands, luck, rows[~there], lambda on: policy.best_moves(hands.observations(on))

@@ -91,9 +91,12 @@ def preset(name: str = DEFAULT_PRESET, /, **changes: object) -> Rules:
     return PRESETS[key].rules.changed(changes)
 
 
-def as_rules(rules: Rules | str) -> Rules:
-    """Rules, or those of the preset so named."""
-    return preset(rules) if isinstance(rules, str) else rules
+def one_game_of(rules: Rules | str) -> Rules:
+    """These rules, or the preset so named, for a game that stands alone."""
+    if not isinstance(rules, Rules | str):
+        raise TypeError(f"The rules are a preset's name or a Rules, not {quoted(rules)}.")
+    rules = preset(rules) if isinstance(rules, str) else rules
+    return replace(rules, match_target=0, match_games=0) if rules.adds_up_games else rules
 
 
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, OptionValue]]:

@@ -45,12 +45,15 @@ def test_the_arena_finds_a_module_in_the_working_directory_and_tells_forfeits(us
     assert max(map(len, text.splitlines())) <= 80
 
 
-def test_the_arena_saves_losses_that_verify_and_stops_when_it_is_clear(user, tmp_path):
+def test_the_arena_saves_losses_that_replay_and_stops_when_it_is_clear(user, tmp_path):
     words = ("arena", f"{GUESTS}:resigns", "easy", *SHORT, "--stop-early", "--time-limit", 60)
     words += ("--save", tmp_path / "lost", "--only-losses")
     (result,) = user.lines(*words)
     assert (result["games"], result["saved"], result["stopped_early"]) == (30, 30, True)
-    assert "Game 1: verified" in user.run("verify", tmp_path / "lost/game-0030.gin.toml").stdout
+    (replayed,) = user.lines("replay", tmp_path / "lost/game-0030.gin.toml")
+    assert replayed["players"] == ["easy", f"{GUESTS}:resigns"]
+    assert "nothing to verify" in user.refusal("verify", tmp_path / "lost/game-0001.gin.toml")
+    assert "name of a folder" in user.refusal("arena", "easy", "easy", "--save", "", status=2)
     assert "already has an arena's games" in user.refusal(*words)
     assert "needs --save" in user.refusal("arena", "easy", "easy", "--only-losses", status=2)
 

@@ -9,6 +9,7 @@ from itertools import repeat
 
 from ginrummy_bots.easy import easy
 from ginrummy_rules import Discard, Draw, Join, Knock, Resign, Take, legal_moves
+from ginrummy_rules.offline import OfflineGame
 
 _own_rng = random.Random(1)
 
@@ -39,6 +40,7 @@ forgets_brackets = _at_discard(lambda view: Take)
 joins = _at_discard(lambda view: Join())
 resigns = _at_discard(lambda view: Resign())
 divides = _at_discard(lambda view: 1 / 0)
+searches_badly = _at_discard(lambda view: OfflineGame.from_view(view).play(None))
 exits = _at_discard(lambda view: sys.exit("\x1b[2Jbye"))
 crashes = _at_discard(lambda view: os._exit(7))
 

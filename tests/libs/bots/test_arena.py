@@ -1,6 +1,7 @@
 """The arena: mirrored deals, forfeits, its arithmetic, and its workers."""
 
 import random
+import re
 import signal
 import threading
 import time
@@ -15,8 +16,9 @@ from ginrummy_bots.arena import CannotSave, Tally, run_arena
 from ginrummy_bots.arena.games import ArenaGame, Contest, play_games, play_side_by_side
 from ginrummy_bots.easy import easy
 from ginrummy_bots.process_pool import WorkerLost, run_all, run_in_order
-from ginrummy_rules import Malformed, preset
+from ginrummy_rules import Malformed, Resign, preset
 from ginrummy_rules.events import Dealt
+from ginrummy_rules.offline import positions_in
 from ginrummy_rules.record import read_record
 
 SHORT = preset("eaai", game_target=25)
@@ -85,6 +87,7 @@ def test_playing_side_by_side_changes_no_result():
         ("joins", "is not a move"),
         ("resigns", "It resigned."),
         ("divides", "raised ZeroDivisionError 'division by zero' at line"),
+        ("searches_badly", "of guests.py."),
         ("exits", "raised SystemExit '\\x1b[2Jbye'"),
     ],
 )
@@ -114,6 +117,9 @@ def test_a_forfeit_is_saved_and_two_of_a_name_are_told_apart():
     record = read_record(text)
     assert record.players == (f"{bot} (2)", f"{bot} (1)")
     assert record.sheet.games[0].ending.cause == "host"
+    assert re.match(r"# Bot \d forfeited in hand 1. It raised ZeroDiv.* of guests.py.\n", text)
+    *_, (view, move) = positions_in(record)
+    assert view.drawn and move == Resign()
 
 
 def test_a_folder_that_would_lose_games_is_refused_before_any_is_played(tmp_path):
@@ -130,6 +136,7 @@ def test_a_decision_over_the_time_limit_forfeits_its_game(guest):
     tally = run_arena(bots, SHORT, 2, 1, jobs=1, time_limit=0.3)
     slow = [fault.reason for fault in tally.faults if fault.side == 0]
     assert tally.games == 2 and set(slow) == {"It took longer than the limit of 0.3 s."}
+    assert tally.timing(0).most >= 300
 
 
 def test_a_bot_that_cannot_be_interrupted_ends_the_arena(capfd):

@@ -10,7 +10,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 from ginrummy_bots import LEVELS
 from ginrummy_bots.easy import easy
 from ginrummy_bots.environment import MOVES, GinRummyEnv, observe
-from ginrummy_rules import JOKER, RulesError, legal_moves, preset
+from ginrummy_rules import JOKER, RulesError, Show, legal_moves, preset
 from ginrummy_rules.offline import OfflineGame
 from tests.support.cards import cards
 from tests.support.positions import after_draw, dealt, every_position
@@ -88,6 +88,7 @@ def test_observations_fit_their_space_and_mask_the_legal_moves_under_any_options
             for view in map(playing.game.view, (1, 2)):
                 seen = observe(view)
                 assert seen in space
+                assert planes(view)[1] - {JOKER, JOKER + 1} == {*view.table.pile} - {JOKER}
                 assert {MOVES[at] for at in seen["action_mask"].nonzero()[0]} == {
                     *legal_moves(view)
                 }
@@ -128,7 +129,15 @@ def test_a_bad_action_is_refused_and_changes_nothing(action):
     assert env.game.view() == before
 
 
+def test_an_opponent_that_fails_ends_the_episode():
+    env = GinRummyEnv(opponent=lambda view: easy(view) if len(view.table.history) < 6 else Show())
+    with pytest.raises(RuntimeError, match="The opponent failed"):
+        episode(env, 1)
+    with pytest.raises(RuntimeError, match="call reset"):
+        env.step(0)
+
+
 def test_without_the_extra_it_says_what_to_install():
     code = "import sys; sys.modules['pettingzoo'] = None; import ginrummy_bots.environment"
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "ginrummy[pettingzoo]" in ended.stderr.splitlines()[-1]
+    assert "pip install '.[pettingzoo]'" in ended.stderr.splitlines()[-1]

@@ -22,7 +22,7 @@ from ginrummy_rules.cards import cards_of, held_of, pack, value_of
 from ginrummy_rules.play.commands import Play
 from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
 from tests.support.cards import close_pack, held
-from tests.support.positions import casual_move, close_deal, random_rules
+from tests.support.positions import after_draw, casual_move, close_deal, random_rules
 
 MELDINGS = [
     {},
@@ -61,6 +61,13 @@ def test_no_card_that_melds_is_missing_from_the_outs(options):
         assert (
             left[row, drawn - 1] == deadwood(policy.solve(holdings[row] + (1 << drawn)).shed)
         ).all()
+
+
+def test_every_loose_card_is_weighed_beside_an_ace_that_counts_15():
+    hands = "Tc Td Th Ts 5c Ad 6d Ah 4h 3s 2c", "2d 3d 8c 9d Qh Ks 5s 7d Jh As"
+    view = after_draw(*hands, base="corner").game.view(1)
+    thrown = policy_for(view.rules).holdings(observations_of([view])).thrown
+    assert {*view.cards} - {*thrown.tolist()} <= {card for card in view.cards if card.rank == 10}
 
 
 def simulated(game):

@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from ginrummy_client.verification import check_recorded_deals
 from ginrummy_rules import (
     Discard,
     Draw,
@@ -48,11 +49,12 @@ def test_a_seed_decides_the_cards_and_no_seed_does_not():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_games_record_gives_back_its_views_and_moves(seed):
-    rules = random_rules(random.Random(seed), match_target=0, match_games=0, columns=1)
+    rules = random_rules(random.Random(seed), columns=1)
     game = OfflineGame(rules.changed({"knock_limit": 10, "game_target": 20}), seed)
     positions = played_out(game)
     record = read_record(write_record(game.record(("me", "you"))))
     assert list(positions_in(record)) == positions
+    assert check_recorded_deals(record, 1).hands == len(game.table.score.hands)
     assert (record.players, record.sheet.winner) == (("me", "you"), game.winner)
 
 
@@ -69,7 +71,7 @@ def test_every_move_of_a_record_comes_with_its_players_view(path):
     assert sum(isinstance(move, Discard) for _, move in positions) == text.count(" discard ")
     for view, move in positions:
         assert view.seat == view.table.turn
-        assert move in legal_moves(view) or move.melds is not None
+        assert move in legal_moves(view) or move == Resign() or move.melds is not None
 
 
 def test_a_move_keeps_melds_that_the_rules_would_not_have_chosen():
@@ -117,12 +119,23 @@ def test_a_bad_move_is_explained_and_changes_nothing(move, words):
     assert game.view() == before
 
 
+@pytest.mark.parametrize("kind", [list, set, iter])
+def test_melds_may_come_in_any_collection(kind):
+    hands = "4h 5h 6h 7h 7s 7c 7d Jc Qc Kd Kc", "2c 3c 4c Td Qh Ks 5s 9d Jh Ah"
+    playing = after_draw(*hands, defence="manual").play("1 knock Kd")
+    game = OfflineGame.from_view(playing.game.view(2), 1)
+    with pytest.raises(IllegalMove, match="is not a meld"):
+        game.play(Show(iter([kind(cards("2c 3c Td"))])))
+    game.play(Show(iter([kind(cards("2c 3c 4c"))]), None))
+    assert game.table.score.hands[0].points == (25 + 55, 0)
+
+
 def test_a_game_has_a_winner_and_a_record_only_at_its_end():
     game = OfflineGame(seed=1)
     seat = game.turn
     with pytest.raises(IllegalMove, match="not over"):
         game.record()
-    with pytest.raises(ValueError, match="The seats are 1 and 2"):
+    with pytest.raises(ValueError, match="the number 1 or 2"):
         game.view(0)
     assert game.winner is None
     game.play(Resign())

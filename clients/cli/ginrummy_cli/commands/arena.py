@@ -1,6 +1,5 @@
 """`ginrummy arena`: two bots measured against each other."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,7 +17,7 @@ Games = Annotated[
 ]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")]
 Save = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Write each game there, as a record.")
+    str | None, typer.Option(metavar="FOLDER", help="Write each game there, as a record.")
 ]
 OnlyLosses = Annotated[
     bool, typer.Option("--only-losses", help="Save only the games that the first bot loses.")
@@ -56,10 +55,14 @@ def arena(
     from ginrummy_cli.text.phrases import counted
 
     rules, bots = flags.chosen_rules(preset, changes), (first, second)
+    if save is not None and (not save or save.startswith("--")):
+        raise WrongUsage("--save needs the name of a folder.")
+    stuck = "was stuck past the time limit, at the place shown above, or " * bool(time_limit)
+    lost = f"A bot {stuck}crashed, was killed, or ran out of memory."
     if only_losses and not save:
         raise WrongUsage("--only-losses needs --save FOLDER.")
     try:
-        with as_wrong_usage(), progress_bar("Playing", games, hidden=plain) as progress:
+        with as_wrong_usage(), progress_bar("Playing", games, plain, lost) as progress:
             tally = run_arena(
                 bots,
                 rules,

@@ -1,5 +1,6 @@
 """Measures two bots against each other, on mirrored deals and without a server."""
 
+import os
 from contextlib import closing
 from functools import partial
 from math import ceil
@@ -11,6 +12,7 @@ from ginrummy_bots.arena.tally import Fault, Tally, Timing
 from ginrummy_bots.loading import is_level
 from ginrummy_bots.process_pool import Progress, run_in_order
 from ginrummy_rules import Malformed, Rules
+from ginrummy_rules.presets import one_game_of
 
 __all__ = ["CannotSave", "Fault", "Tally", "Timing", "run_arena"]
 
@@ -22,7 +24,7 @@ _PAIRS_OF_LEVELS, _PAIRS = (20, 100), (1, 5)
 
 def run_arena(
     bots: tuple[str, str],
-    rules: Rules,
+    rules: Rules | str,
     games: int,
     seed: int,
     *,
@@ -34,6 +36,8 @@ def run_arena(
     only_losses: bool = False,
 ) -> Tally:
     """Plays each deal twice, with the seats swapped. Bots are named as for `bot_named`."""
+    if not all(isinstance(bot, str) for bot in bots):
+        raise TypeError("An arena's bots run in other processes, so name each, as module:name.")
     if games < 1:
         raise ValueError("An arena needs at least one game.")
     if time_limit is not None and not 0 < time_limit <= MOST_SECONDS:
@@ -42,9 +46,9 @@ def run_arena(
         )
     if only_losses and save is None:
         raise ValueError("only_losses needs a folder to save them in.")
-    contest, folder = Contest(bots, rules, seed, time_limit), None
+    contest, folder = Contest(bots, one_game_of(rules), seed, time_limit), None
     if save is not None:
-        folder = Folder(Path(save), games)
+        folder = Folder(Path(os.path.expanduser(save)), games)
         contest = contest._replace(keep="losses" if only_losses else "all")
     levels = all(map(is_level, bots))
     least, most = _PAIRS_OF_LEVELS if levels else _PAIRS

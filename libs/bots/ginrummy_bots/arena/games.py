@@ -5,7 +5,6 @@ import random
 import sys
 import traceback
 from collections.abc import Sequence
-from math import inf
 from pathlib import Path
 from time import perf_counter
 from typing import Literal, NamedTuple
@@ -13,16 +12,16 @@ from typing import Literal, NamedTuple
 from ginrummy_bots.arena.tally import Fault, Tally
 from ginrummy_bots.arena.time_limit import OutOfTime, interrupted_after
 from ginrummy_bots.loading import bot_named, is_level
-from ginrummy_rules import Malformed, Move, Pair, Resign, Rules, RulesError, View
+from ginrummy_rules import Created, Malformed, Move, Pair, Resign, Revealed, Rules, RulesError, View
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.notation.moves import spell_move
-from ginrummy_rules.offline.checking import check_is_move
+from ginrummy_rules.offline import OfflineGame
+from ginrummy_rules.offline.checking import checked_move
 from ginrummy_rules.play.commands import Halt, Play
 from ginrummy_rules.play.decide import create
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.history import History
 from ginrummy_rules.record import Record, write_record
-from ginrummy_rules.record.match import record_of_game
 from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Seat
 from ginrummy_rules.table import Table
@@ -74,7 +73,7 @@ class ArenaGame:
         seat = self.table.turn
         assert seat
         try:
-            check_is_move(move)
+            move = checked_move(move)
         except Malformed as error:
             self.forfeit(f"What it returned cannot be played. {error}")
             return
@@ -102,13 +101,34 @@ class ArenaGame:
             f"{name} ({side + 1})" if bots[0] == bots[1] else name for side, name in enumerate(bots)
         ]
         players = Pair(*(names[self.side_of(seat)] for seat in SEATS))
-        return record_of_game(players, self.history.events)
+        created, *rest = (each for each in self.history.events if not isinstance(each, Revealed))
+        assert isinstance(created, Created)
+        # With no commitment, since no server dealt it.
+        created = create(created.game_id, created.rules)
+        return Record(players, created.rules, ((created, *rest),))
+
+    def written(self, bots: Sequence[str]) -> str:
+        """The record's text, with any forfeit's reason as a comment."""
+        fault = self.fault
+        why = (
+            f"# Bot {fault.side + 1} forfeited in hand {fault.hand}. {fault.reason}"
+            if fault
+            else ""
+        )
+        return (
+            "".join(c for c in why if c.isprintable())
+            + "\n" * bool(why)
+            + write_record(self.record(bots))
+        )
 
 
 def play_games(contest: Contest, numbers: range) -> Batch:
     names, rules, seed, time_limit, keep = contest
     bots, tally = [bot_named(name) for name in names], Tally()
     arena_games = [ArenaGame(rules, number, seed) for number in numbers]
+    if time_limit:
+        for level in filter(is_level, names):
+            _warm_up(bot_named(level), rules)
     # `hard` is far quicker on many views at once, so only its first pair is played singly, to be
     # timed. Someone else's bot may remember the game in hand, so it gets one game at a time.
     at_once = all(map(is_level, names)) and any(hasattr(bot, "together") for bot in bots)
@@ -119,7 +139,7 @@ def play_games(contest: Contest, numbers: range) -> Batch:
     play_side_by_side(bots, arena_games)
     tally.add(tally_of(arena_games))
     records = {
-        each.number: write_record(each.record(names))
+        each.number: each.written(names)
         for each in arena_games
         if keep == "all" or (keep == "losses" and each.winning_side == 1)
     }
@@ -147,6 +167,14 @@ def play_side_by_side(bots: Sequence[Bot], arena_games: list[ArenaGame]) -> None
                 arena_game.play(move)
 
 
+def _warm_up(bot: Bot, rules: Rules) -> None:
+    """`hard` builds its tables for some rules when it first needs them, which is not thinking."""
+    game = OfflineGame(rules, 0)
+    for _ in range(4):
+        if game.turn:
+            game.play(bot(game.view()))
+
+
 def _ask(bot: Bot, arena_game: ArenaGame, tally: Tally, time_limit: float | None) -> None:
     side, view = arena_game.side_to_move, arena_game.view
     assert side is not None
@@ -156,20 +184,25 @@ def _ask(bot: Bot, arena_game: ArenaGame, tally: Tally, time_limit: float | None
             move = bot(view)
             seconds = perf_counter() - began
     except OutOfTime:
-        seconds = inf
+        assert time_limit
+        seconds = time_limit
     except BaseException as error:  # Even a call of exit() loses only the game.
-        where = traceback.extract_tb(error.__traceback__)[-1]
-        said = f" {quoted(error, 200)}" if str(error) else ""
-        arena_game.forfeit(
-            f"It raised {type(error).__name__}{said} "
-            f"at line {where.lineno} of {Path(where.filename).name}."
-        )
-        return
-    if time_limit and seconds > time_limit:
-        arena_game.forfeit(f"It took longer than the limit of {time_limit:g} s.")
+        arena_game.forfeit(_raised(error))
         return
     tally.times[side, float(f"{1000 * seconds:.2g}")] += 1
-    arena_game.play(move)
+    if time_limit and seconds >= time_limit:
+        arena_game.forfeit(f"It took longer than the limit of {time_limit:g} s.")
+    else:
+        arena_game.play(move)
+
+
+def _raised(error: BaseException) -> str:
+    """Names the last line in the bot's own file, which may have called into a library."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = frames[min(1, len(frames) - 1)].filename  # The first is the arena's.
+    line = next(frame.lineno for frame in reversed(frames) if frame.filename == own)
+    said = f" {quoted(error, 200)}" if str(error) else ""
+    return f"It raised {type(error).__name__}{said} at line {line} of {Path(own).name}."
 
 
 def _enter(arena_game: ArenaGame, tally: Tally) -> float:

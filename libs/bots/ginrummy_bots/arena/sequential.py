@@ -9,7 +9,7 @@ from bisect import bisect_left
 from math import exp, log1p
 
 # The stake is split among these fractions. The bold suit a wide gap, and the timid a narrow one.
-_BETS = (0.99, 0.5, 0.25, 0.12, 0.05)
+_BETS = (0.99, 0.5, 0.25, 0.1, 0.03, 0.01)
 _ENOUGH = 40
 _STEPS = 10_000
 

@@ -47,8 +47,9 @@ class Tally:
     may_stop_early: bool = False  # The interval then allows for it, and is wider.
 
     def add(self, other: "Tally") -> None:
-        for part in fields(self)[:-1]:
-            setattr(self, part.name, getattr(self, part.name) + getattr(other, part.name))
+        for part in fields(self):
+            if part.name != "may_stop_early":
+                setattr(self, part.name, getattr(self, part.name) + getattr(other, part.name))
         self.faults = sorted(self.faults, key=lambda fault: fault.game)[:MOST_FAULTS]
 
     @property

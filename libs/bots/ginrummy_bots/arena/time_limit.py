@@ -23,10 +23,12 @@ def interrupted_after(seconds: float | None) -> Iterator[None]:
     # An alarm waits for compiled code to return. This watchdog does not, and prints where it is.
     faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True, file=2)
     try:
-        _set_alarm(seconds)
-        yield
+        try:
+            _set_alarm(seconds)
+            yield
+        finally:
+            _set_alarm(0)  # It may yet ring here.
     finally:
-        _set_alarm(0)
         faulthandler.cancel_dump_traceback_later()
 
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 if not find_spec("pettingzoo"):
     raise ModuleNotFoundError(
-        "The environment needs PettingZoo. Install ginrummy[pettingzoo], which has it.",
+        "The environment needs PettingZoo. In a clone, run: pip install '.[pettingzoo]'",
         name="pettingzoo",
     )
 

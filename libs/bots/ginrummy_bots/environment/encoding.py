@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ginrummy_bots.learned.arrays import ONE_JOKER
 from ginrummy_bots.learned.observations import KNOWN, LAST, PASSED, THROWN, Shown
 from ginrummy_rules import BigGin, Discard, Draw, Knock, Move, Pass, Show, Take, View, choices
-from ginrummy_rules.cards import JOKER, NATURALS
+from ginrummy_rules.cards import JOKER, NATURALS, held_of
 from ginrummy_rules.solver.arrange import least_deadwood
 from ginrummy_rules.table import Phase
 
@@ -31,6 +31,7 @@ _PHASES: tuple[Phase, ...] = (
 )
 _PHASE_BITS = {phase: 1 << at for at, phase in enumerate(_PHASES)}
 # An observation starts as the bits of one integer: ten planes of cards, the phase, and two flags.
+# Four numbers follow, and the mask comes from the same integer.
 _PLANE = len(_CARDS) + 1  # As in a holding, two jokers are a bit of their own.
 _FLAGS = 10 * _PLANE + len(_PHASES) + 2
 _SIZE = _FLAGS + 4
@@ -57,14 +58,17 @@ def encoded(view: View, shown: Shown) -> Observation:
     info, own, theirs = table.setting, shown.by_side[seat - 1], shown.by_side[2 - seat]
     drawn, hand = view.drawn, info.hand
     top = 1 << table.pile[-1] if table.pile and not drawn else 0
+    # A knock's discard is not among the hand's plays.
+    pile = held_of(table.pile) if table.phase in ("defence", "over") else shown.pile
     planes = (
-        *(held, shown.pile, top, 1 << drawn if drawn else 0),
+        *(held, pile, top, 1 << drawn if drawn else 0),
         *(theirs[KNOWN], theirs[THROWN], theirs[PASSED], theirs[LAST], own[KNOWN], own[THROWN]),
     )
-    bits = _legal(view) << _SIZE - _FLAGS + 2 | (hand.multiplier > 1) << 1 | (hand.dealer == seat)
+    bits = (hand.multiplier > 1) << 1 | (hand.dealer == seat)
     bits = bits << len(_PHASES) | _PHASE_BITS.get(table.phase, 0)
     for cards in reversed(planes):
         bits = bits << _PLANE | cards >> 1
+    bits |= _legal(view) << _SIZE
     both = np.unpackbits(
         np.frombuffer(bits.to_bytes(_BYTES, "little"), np.uint8), bitorder="little"
     )

@@ -14,7 +14,7 @@ from ginrummy_rules import Malformed, Rules
 from ginrummy_rules.cards import spell
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.offline import OfflineGame
-from ginrummy_rules.presets import as_rules
+from ginrummy_rules.presets import one_game_of
 from ginrummy_rules.seats import Seat
 from ginrummy_rules.view import Bot
 
@@ -49,7 +49,7 @@ class GinRummyEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(_SEATS)[: 1 if opponent else 2]
         self.observation_spaces = {agent: observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self.possible_agents}
-        self._rules, self._reward, self._seeds = as_rules(rules), reward, Random()
+        self._rules, self._reward, self._seeds = one_game_of(rules), reward, Random()
         self._opponent = bot_named(opponent) if isinstance(opponent, str) else opponent
         self.reset()
 
@@ -118,8 +118,12 @@ class GinRummyEnv(AECEnv):  # type: ignore[misc]
     def _go_on(self) -> None:
         """Plays for the opponent, and pays for whatever has ended."""
         game = self.game
-        while self._opponent and game.turn == 2:
-            game.play(self._opponent(game.view()))
+        try:
+            while self._opponent and game.turn == 2:
+                game.play(self._opponent(game.view()))
+        except Exception as error:
+            self.agents = []  # Or the next step would play for the opponent.
+            raise RuntimeError(f"The opponent failed, which ends the episode: {error}") from error
         won, turn = self._newly_won(), game.turn
         for agent in self.agents:
             self.rewards[agent] = reward = won if agent == "player_0" else -won

@@ -50,13 +50,13 @@ def ranks_of(held: Ints, times: int) -> Ints:
     return cast(Ints, ranks)
 
 
-def above(cards: Ints) -> Ints:
-    """The next of each natural card in its suit. The ace follows the king."""
-    return (cards & ~_KINGS) << 1 | (cards & _KINGS) >> 12
+def above(cards: Ints, wraps: bool = True) -> Ints:
+    """The next of each natural card in its suit. If it wraps, the ace follows the king."""
+    return (cards & ~_KINGS) << 1 | ((cards & _KINGS) >> 12 if wraps else 0)
 
 
-def below(cards: Ints) -> Ints:
-    return (cards & ~ACES) >> 1 | (cards & ACES) << 12
+def below(cards: Ints, wraps: bool = True) -> Ints:
+    return (cards & ~ACES) >> 1 | ((cards & ACES) << 12 if wraps else 0)
 
 
 def starts(rows: Ints) -> Ints:

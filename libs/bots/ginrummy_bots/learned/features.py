@@ -213,5 +213,5 @@ def _partner_tables(mixed_suits: bool, ace_runs: str) -> tuple[Ints, Floats]:
     """The columns of every pair of cards that a third would meld, and which cards would."""
     by_card = [set(partners(card, mixed_suits, ace_runs)) for card in NATURALS]
     pairs = sorted(set().union(*by_card))
-    melding = [[pair in each for each in by_card] + [False] for pair in pairs]
-    return np.array([cards_of(pair) for pair in pairs]).T - 1, np.array(melding, np.float32)
+    melds = [[pair in each for each in by_card] + [False] for pair in pairs]
+    return np.array([cards_of(pair) for pair in pairs]).T - 1, np.array(melds, np.float32)

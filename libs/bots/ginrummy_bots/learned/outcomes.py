@@ -23,7 +23,7 @@ _MARGINS = [0, 1, 2, 3, 5, 7, 10, 14, 19, 25, 32, 40, 50, MOST_DEADWOOD + 1]
 _TIE_BREAK = 0.002  # Where two results do as much for the game, more points are still better.
 
 
-class Outcome(NamedTuple):
+class HandOutcome(NamedTuple):
     sign: int  # 1 if the player scores, -1 if the opponent does, and 0 for a dead hand.
     end: End
     margins: range  # Between the two deadwoods.
@@ -31,8 +31,8 @@ class Outcome(NamedTuple):
 
 _ENDS: dict[End, list[int]] = {"gin": _MARGINS, "knock": _MARGINS[1:], "undercut": _MARGINS[:8]}
 DEAD = 0
-OUTCOMES = [Outcome(0, "dead", range(1))] + [
-    Outcome(sign, end, range(*margins))
+OUTCOMES = [HandOutcome(0, "dead", range(1))] + [
+    HandOutcome(sign, end, range(*margins))
     for sign in (1, -1)
     for end, edges in _ENDS.items()
     for margins in pairwise(edges)

@@ -45,6 +45,11 @@ class Options(NamedTuple):
     features: Floats
     defences: Floats  # The defence net's input, for each option that knocks.
 
+    @property
+    def best(self) -> Ints:
+        """The option to choose in each position."""
+        return best_of_each(self.row, preference(self))
+
 
 class Policy:
     def __init__(self, nets: Nets, melding: Melding) -> None:
@@ -55,7 +60,7 @@ class Policy:
         asked, after = with_a_choice(self.holdings(observations), len(moves))
         if asked.any():
             options = self.options(observations.only(asked), after)
-            moves[asked] = options.move[best_of_each(options.row, preference(options))]
+            moves[asked] = options.move[options.best]
         return moves
 
     def holdings(self, observations: Observations, thorough: Flags | bool = False) -> Holdings:
@@ -68,7 +73,8 @@ class Policy:
         held = np.where(thrown > 0, full[row] - BITS[thrown - 1], observations.held[row])
         kept, shed = self.solve(held)
         points, first = deadwood(kept), starts(row)
-        slack = np.where(picking, 3, np.where(observations.stock <= _LATE_STOCK, 99, _SLACK))
+        usual = max(_SLACK, self.melding.ace_value)
+        slack = np.where(picking, 3, np.where(observations.stock <= _LATE_STOCK, 99, usual))
         most = np.minimum.reduceat(points, first) + slack
         # Taking a card must at least not add to the deadwood, which is the first entry's.
         most = np.where(picking, np.minimum(most, points[first]), most)
@@ -127,8 +133,8 @@ def preference(options: Options) -> Floats:
     """Each option's worth, with gin above all else: no net's rounding may pass it up."""
     gin = options.knocks & (options.deadwood == 0)
     # Equal knocks go by the card, since rounding differs with the size of a batch.
-    liking: Floats = options.value[:, WORTH] + 10 * gin + 1e-6 * options.move * options.knocks
-    return liking
+    scores: Floats = options.value[:, WORTH] + 10 * gin + 1e-6 * options.move * options.knocks
+    return scores
 
 
 def with_a_choice(after: Holdings, positions: int) -> tuple[Flags, Holdings]:

@@ -34,7 +34,7 @@ OVER = -1
 MOST_TAKES = 40  # Two players who only take discards are cut off sooner than the rules would.
 
 
-class Terms(NamedTuple):
+class Fixed(NamedTuple):
     """What stays the same through a hand."""
 
     stakes: Sequence[tuple[Stakes, Stakes]]
@@ -45,18 +45,18 @@ class Terms(NamedTuple):
     last_discard_knock: Ints
 
     @staticmethod
-    def of(stakes: Sequence[tuple[Stakes, Stakes]]) -> "Terms":
+    def of(stakes: Sequence[tuple[Stakes, Stakes]]) -> "Fixed":
         by_side = [np.array([[read(a), read(b)] for a, b in stakes]) for read in (context, payoffs)]
         rules = [(s.knock_limit, s.rules.jokers, s.rules.last_discard_knock) for s, _ in stakes]
-        return Terms._make([stakes, *by_side, *np.array(rules).T])
+        return Fixed._make([stakes, *by_side, *np.array(rules).T])
 
 
 @dataclass
 class Hands:
     """Every array has a row for each hand, and then, where it says so, a column for each side."""
 
-    terms: Terms
-    deal: Ints  # The hand's row in the terms, which its copies share.
+    fixed: Fixed
+    deal: Ints  # The hand's row in `fixed`, which its copies share.
     held: Ints  # By side.
     shown_by_side: Ints
     pile: Ints
@@ -73,18 +73,18 @@ class Hands:
     @staticmethod
     def begun(stakes: Sequence[tuple[Stakes, Stakes]], **position: Ints) -> "Hands":
         ends = {name: np.zeros(len(stakes), np.int64) for name in ("points", "outcome")}
-        hands = Hands(Terms.of(stakes), np.arange(len(stakes)), **position, **ends)
+        hands = Hands(Fixed.of(stakes), np.arange(len(stakes)), **position, **ends)
         hands._draw(np.flatnonzero(hands.phase == FIRST_DRAW))
         return hands
 
     def only(self, rows: Ints) -> "Hands":
         """A copy of some hands."""
-        return Hands(self.terms, *(part[rows] for part in self._arrays()))
+        return Hands(self.fixed, *(part[rows] for part in self._arrays()))
 
     @staticmethod
     def joined(copies: Sequence["Hands"]) -> "Hands":
         parts = zip(*(each._arrays() for each in copies), strict=True)
-        return Hands(copies[0].terms, *map(np.concatenate, parts))
+        return Hands(copies[0].fixed, *map(np.concatenate, parts))
 
     def playing(self) -> Ints:
         return np.flatnonzero(self.phase != OVER)
@@ -97,12 +97,12 @@ class Hands:
             self.top[rows],
             self.stock[rows],
             self.phase[rows],
-            self.terms.knock_limit[deal],
-            self.terms.jokers[deal],
+            self.fixed.knock_limit[deal],
+            self.fixed.jokers[deal],
             self.shown_by_side[rows, side],
             self.shown_by_side[rows, 1 - side],
-            self.terms.contexts[deal, side],
-            self.terms.payoffs[deal, side],
+            self.fixed.contexts[deal, side],
+            self.fixed.payoffs[deal, side],
         )
 
     def play(self, rows: Ints, moves: Ints) -> None:
@@ -132,11 +132,11 @@ class Hands:
         return min(deadwoods(mine - (1 << card), theirs, stakes.rules)[1], MOST_DEADWOOD)
 
     def _arrays(self) -> list[Ints]:
-        return list(vars(self).values())[1:]
+        return [part for name, part in vars(self).items() if name != "fixed"]
 
     def _facing(self, row: int) -> tuple[int, int, Stakes]:
         side = self.turn[row]
-        stakes = self.terms.stakes[self.deal[row]][side]
+        stakes = self.fixed.stakes[self.deal[row]][side]
         return int(self.held[row, side]), int(self.held[row, 1 - side]), stakes
 
     def _knock(self, row: int, card: int) -> None:
@@ -184,6 +184,6 @@ class Hands:
         shown_fields[:, LAST] = card & NATURAL_BITS
         self.shown_by_side[rows, side] = shown_fields
         self.top[rows], self.turn[rows] = cards, 1 - side
-        at_the_end = np.where(self.terms.last_discard_knock[self.deal[rows]], LAST_DISCARD, OVER)
+        at_the_end = np.where(self.fixed.last_discard_knock[self.deal[rows]], LAST_DISCARD, OVER)
         phase = np.where(self.stock[rows] <= DEAD_STOCK, at_the_end, DRAW)
         self.phase[rows] = np.where(shown_fields[:, TAKES] >= MOST_TAKES, OVER, phase)

@@ -8,10 +8,10 @@ from random import Random
 
 import numpy as np
 
-from ginrummy_bots.learned.arrays import BITS, NATURAL_BITS, Floats, Ints, best_of_each, spread
+from ginrummy_bots.learned.arrays import BITS, NATURAL_BITS, Floats, Ints, spread
 from ginrummy_bots.learned.observations import DISCARD, Observations, observations_of, stakes_of
 from ginrummy_bots.learned.outcomes import POINTS, WORTH
-from ginrummy_bots.learned.policy import Policy, as_number, policy_for, preference
+from ginrummy_bots.learned.policy import Policy, as_number, policy_for
 from ginrummy_bots.review.chances import Estimate
 from ginrummy_bots.review.replaying import ReplayedEvent
 from ginrummy_rules import JOKER, BigGin, Draw, Pass, View
@@ -100,4 +100,4 @@ def _after_each(
     cards = np.repeat(BITS, spread(np.array([among]))[0])
     each = observations.only(np.zeros(len(cards), np.int64))._replace(held=held + cards)
     options = policy.options(each, policy.holdings(each))
-    return cards, options.value[best_of_each(options.row, preference(options))]
+    return cards, options.value[options.best]

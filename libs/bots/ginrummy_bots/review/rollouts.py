@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy_bots.learned.arrays import Floats, Ints, best_of_each
+from ginrummy_bots.learned.arrays import Floats, Ints
 from ginrummy_bots.learned.observations import DISCARD, Observations, observations_of, stakes_of
 from ginrummy_bots.learned.outcomes import MOST_WORTH, WORTH
-from ginrummy_bots.learned.policy import Policy, as_number, preference
+from ginrummy_bots.learned.policy import Policy, as_number
 from ginrummy_bots.learned.showdowns import knock_points
 from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_bots.review.sampling import Worlds, sample_worlds
@@ -93,5 +93,5 @@ def _dealt(view: View, observations: Observations, worlds: Worlds) -> Hands:
 
 def _worth(policy: Policy, observations: Observations) -> Floats:
     options = policy.options(observations, policy.holdings(observations))
-    worth: Floats = options.value[best_of_each(options.row, preference(options)), WORTH]
+    worth: Floats = options.value[options.best, WORTH]
     return worth

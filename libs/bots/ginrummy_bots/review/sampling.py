@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ginrummy_bots.learned.arrays import BITS, COLUMNS, NATURAL_BITS, Floats, Ints, count, spread
+from ginrummy_bots.learned.arrays import (
+    ACES,
+    BITS,
+    COLUMNS,
+    NATURAL_BITS,
+    Floats,
+    Ints,
+    count,
+    ranks_of,
+    spread,
+)
 from ginrummy_bots.learned.beliefs import DEADWOOD_STEPS, HOLDS, HOLDS_LOOSE, MELDS, believe
 from ginrummy_bots.learned.observations import KNOWN, Observations
 from ginrummy_bots.learned.policy import Policy
@@ -57,7 +67,10 @@ def sample_worlds(
         kept = policy.solve(held).kept
         points, unmelded, among = deadwood(kept), loose(kept), NATURAL_BITS & ~held
         wanted = may_meld(unmelded & NATURAL_BITS, among, policy.melding)
-        wanted |= may_meld(held - unmelded, among, policy.melding)
+        melded = held - unmelded
+        if policy.melding.mixed_suit_runs:  # A rank that a run has already adds nothing to it.
+            among &= ~((ranks_of(melded, 1) ^ ranks_of(melded, 3)) * ACES)
+        wanted |= may_meld(melded, among, policy.melding)
         # In proportion, as two points matter far more at 3 than at 40.
         excess = np.log((points + 5) / (aims + 5))
         return _Samples(held, unmelded, wanted, excess)

@@ -6,9 +6,9 @@ from random import Random
 from typing import Self
 
 from ginrummy_rules.cards import Card
-from ginrummy_rules.errors import IllegalMove, quoted
+from ginrummy_rules.errors import IllegalMove
 from ginrummy_rules.moves import Move
-from ginrummy_rules.offline.checking import check_is_move
+from ginrummy_rules.offline.checking import checked_cards, checked_move
 from ginrummy_rules.offline.guessing import guessed_game
 from ginrummy_rules.options import Rules
 from ginrummy_rules.play.commands import Play
@@ -16,14 +16,14 @@ from ginrummy_rules.play.decide import create
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.history import History
 from ginrummy_rules.play.legality import legal_moves
-from ginrummy_rules.presets import as_rules
-from ginrummy_rules.record.match import Record, record_of_game
+from ginrummy_rules.presets import one_game_of
+from ginrummy_rules.record import Record
 from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_rules.table import Table
 from ginrummy_rules.view import View
 
-_GAME_ID = "offline"
+_GAME_ID = "offline-1"  # As the first game of a match, so that its record verifies.
 
 
 class OfflineGame:
@@ -32,17 +32,18 @@ class OfflineGame:
     __slots__ = ("_history",)
 
     def __init__(self, rules: Rules | str = "house", seed: int | None = None) -> None:
-        self._history = History.dealt(create(_GAME_ID, as_rules(rules), _secret(seed)))
+        self._history = History.dealt(create(_GAME_ID, one_game_of(rules), _secret(seed)))
 
     @classmethod
     def from_view(
-        cls, view: View, seed: int | None = None, *, opponent: Iterable[Card] = ()
+        cls, view: View, seed: int | None = None, *, opponent: Iterable[Card] | None = None
     ) -> Self:
         """A game that looks like this view to its seat, with the unseen cards dealt at random.
 
         The opponent holds any cards given as `opponent`.
         """
-        return cls._of(History(guessed_game(view, tuple(opponent), _secret(seed))))
+        given = () if opponent is None else checked_cards(opponent)
+        return cls._of(History(guessed_game(view, given, _secret(seed))))
 
     @classmethod
     def _of(cls, history: History) -> Self:
@@ -78,7 +79,7 @@ class OfflineGame:
     def view(self, seat: Seat | None = None) -> View:
         """What a seat can see; by default, the one to move."""
         if seat is not None and seat not in SEATS:
-            raise ValueError(f"The seats are 1 and 2, not {quoted(seat)}.")
+            raise ValueError(f"A seat is the number 1 or 2, not {seat!r}.")
         return self._history.game.view(seat or self.turn)
 
     def legal_moves(self) -> list[Move]:
@@ -86,10 +87,9 @@ class OfflineGame:
 
     def play(self, move: Move) -> None:
         """Makes the move for the seat whose turn it is. An illegal one changes nothing."""
-        check_is_move(move)
         if not (seat := self.turn):
             raise IllegalMove("GAME_OVER", "The game is over.")
-        self._history = self._history.after(Play(seat, move))
+        self._history = self._history.after(Play(seat, checked_move(move)))
 
     def record(self, players: Sequence[str] = ("Seat 1", "Seat 2")) -> Record:
         """The finished game, for `write_record` or the review."""
@@ -97,7 +97,7 @@ class OfflineGame:
             raise IllegalMove("NO_RECORD", "A game made from a view has no record.")
         if self.turn:
             raise IllegalMove("NO_RECORD", "The game is not over; play Resign() to end it now.")
-        return record_of_game(Pair(*players), self._history.events)
+        return Record(Pair(*players), self.table.rules, (self._history.events,))
 
 
 def _secret(seed: int | None) -> bytes:

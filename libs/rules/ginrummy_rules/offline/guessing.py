@@ -5,7 +5,6 @@ from random import Random
 
 from ginrummy_rules.cards import Card, Cards, held_of, pack, spell
 from ginrummy_rules.errors import IllegalMove, Malformed
-from ginrummy_rules.offline.checking import check_is_card
 from ginrummy_rules.play.game import Game
 from ginrummy_rules.play.shuffle import Seed
 from ginrummy_rules.seats import Pair, Seat, other
@@ -17,8 +16,6 @@ def guessed_game(view: View, opponent: Cards, secret: bytes) -> Game:
     table, seat, holding = view
     if not seat or seat != table.turn:
         raise IllegalMove("NOT_YOUR_TURN", "The view must be that of the seat whose turn it is.")
-    for card in opponent:
-        check_is_card(card)
     known = Counter(_known_cards(table, other(seat)))
     given = Counter(opponent) - known
     unseen = Counter(pack(table.rules.jokers)) - Counter([*view.cards, *table.pile]) - known

@@ -1,11 +1,10 @@
 """A match as it is kept."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from ginrummy_rules.events import Created, Event
+from ginrummy_rules.events import Event
 from ginrummy_rules.options import Rules
 from ginrummy_rules.play.game import replay, result_of
 from ginrummy_rules.scoring.settlement import Sheet, settle
@@ -38,14 +37,6 @@ class Record:
     @cached_property
     def sheet(self) -> Sheet:
         return settle(self.rules, [result_of(replay(events).table) for events in self.games])
-
-
-def record_of_game(players: Pair[str], events: Sequence[Event]) -> Record:
-    """A game that stands alone, whatever its rules say of a match."""
-    created, *rest = events
-    assert isinstance(created, Created)
-    rules = replace(created.rules, match_target=0, match_games=0)
-    return Record(players, rules, ((replace(created, rules=rules), *rest),))
 
 
 def labelled(name: str, is_bot: bool) -> str:

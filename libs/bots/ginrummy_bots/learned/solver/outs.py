@@ -39,13 +39,14 @@ def outs_of(held: Ints, among: Ints, melding: Melding, solver: Callable[[Ints], 
 def may_meld(held: Ints, among: Ints, melding: Melding) -> Ints:
     """Every card of `among` that could join a meld, and a few that could not."""
     cards = ranks_of(held, 1) * ACES if melding.mixed_suit_runs else held & NATURAL_BITS
-    up, down = above(cards), below(cards)
-    two_up, two_down = above(up), below(down)
+    wraps = melding.ace_runs != "low"
+    up, down = above(cards, wraps), below(cards, wraps)
+    two_up, two_down = above(up, wraps), below(down, wraps)
     near = up & (two_up | down) | down & two_down | ranks_of(held, 2) * ACES
     if held.max(initial=0) >= ONE_JOKER:
         one = up | down | two_up | two_down | ranks_of(held, 1) * ACES
         near |= one * (held >= ONE_JOKER)
-        near |= (above(two_up) | below(two_down)) * (held >= 2 * ONE_JOKER)
+        near |= (above(two_up, wraps) | below(two_down, wraps)) * (held >= 2 * ONE_JOKER)
     tried: Ints = near & among & ~held & NATURAL_BITS | (among >= ONE_JOKER) * ONE_JOKER
     return tried
 

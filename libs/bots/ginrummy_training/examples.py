@@ -25,7 +25,7 @@ from ginrummy_bots.learned.solver import deadwood, loose
 from ginrummy_bots.learned.solver.outs import after_each_draw
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     inputs: Floats
     targets: Floats  # NaN where there is nothing to learn.
 
@@ -61,7 +61,7 @@ def value_slopes(logits: Floats, later: Floats, worths: Floats, weight: Floats) 
     return slopes.reshape(logits.shape)
 
 
-def belief_lessons(observations: Observations, theirs: Ints, solver: Policy) -> Lessons:
+def belief_examples(observations: Observations, theirs: Ints, solver: Policy) -> Examples:
     """What the belief net should have said, for each suit of each position."""
     solved = solver.solve(theirs)
     outs = solver.outs(theirs, np.full_like(theirs, NATURAL_BITS))
@@ -78,4 +78,4 @@ def belief_lessons(observations: Observations, theirs: Ints, solver: Policy) -> 
     claims[spread(theirs) > 0, MELDS:] = np.nan
     steps = np.repeat(points[:, None] <= DEADWOOD_STEPS, 4, axis=0)
     inputs = inputs_of(observations, shared_inputs(observations)).reshape(len(steps), -1)
-    return Lessons(inputs, np.hstack([claims[:, :52].reshape(len(steps), -1), steps]))
+    return Examples(inputs, np.hstack([claims[:, :52].reshape(len(steps), -1), steps]))
