@@ -4,7 +4,8 @@ UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 BIN := .venv/bin
 WEB := clients/web
 SOURCES := pyproject.toml uv.lock $(wildcard protos/ginrummy/v1/*.proto services/*/*/*.proto)
-PYTEST := $(BIN)/pytest -q -n 3 --dist worksteal
+# The workers fill the cores, so threads of BLAS would only wait for each other.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist worksteal
 COMPILE := $(BIN)/python -m compileall -q -x node_modules app clients services libs protos
 RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
 RELEASE := .tools/release/bin/ginrummy
@@ -145,7 +146,7 @@ bench-ratings: .venv/.installed ## Simulate a club, and compare its ratings with
 .PHONY: train test-training bench-bots bench-environment bench-review bench-coach puzzles
 
 # Without the padding, glibc hands each large array back, and page faults cost a fifth of the time.
-train: .venv/.training ## Train the hard bot from nothing; about four hours on one core
+train: .venv/.training ## Train the hard bot from nothing; about three hours on one core
 	MALLOC_TOP_PAD_=268435456 $(BIN)/python -m ginrummy_training $(ARGS)
 
 bench-bots: .venv/.installed ## Measure the bots' strength; also ARGS=release, knocks, speed, options or ideas

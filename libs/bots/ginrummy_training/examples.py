@@ -24,6 +24,9 @@ from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood, loose
 from ginrummy_bots.learned.solver.outs import after_each_draw
 
+# Beside the cross-entropy, whose weight is 1.
+GAP_WEIGHT, WORTH_WEIGHT = 100, 20
+
 
 class Examples(NamedTuple):
     inputs: Floats
@@ -36,7 +39,7 @@ class Comparisons(NamedTuple):
     features: Floats  # By move.
     chances: Floats  # By move, of each outcome a turn later; NaN where there is nothing to learn.
     worths: Floats  # Of each outcome.
-    weight: Floats  # Of the gap between the two.
+    weight: Floats  # Of the gap between the two; less for a wild rival.
 
 
 def belief_slopes(logits: Floats, truth: Floats) -> Floats:
@@ -48,16 +51,17 @@ def defence_slopes(logits: Floats, truth: Floats) -> Floats:
 
 
 def value_slopes(logits: Floats, later: Floats, worths: Floats, weight: Floats) -> Floats:
-    """Cross-entropy for each move, and least squares for the gap between their worths.
+    """Cross-entropy and least squares for each move, and least squares for the gap between them.
 
-    The gap decides the move, and is far less noisy than either worth, since their luck is shared.
+    The gap counts most, since it decides the move, and what the nets misjudge in both cancels.
     """
     chances = softmax(logits).reshape(later.shape)
     errors, worths = chances - later, worths[:, None]
     too_high = (errors * worths).sum(axis=2, keepdims=True)
-    gap = np.nan_to_num(too_high - too_high[:, ::-1]) * weight[:, None, None]
+    pull = GAP_WEIGHT * np.nan_to_num(too_high - too_high[:, ::-1]) * weight[:, None, None]
+    pull += WORTH_WEIGHT * np.nan_to_num(too_high)
     worth = (chances * worths).sum(axis=2, keepdims=True)
-    slopes: Floats = np.nan_to_num(errors, copy=False) + gap * chances * (worths - worth)
+    slopes: Floats = np.nan_to_num(errors, copy=False) + pull * chances * (worths - worth)
     return slopes.reshape(logits.shape)
 
 

@@ -44,9 +44,11 @@ def untrained(widths: Sequence[int], rng: np.random.Generator) -> Net:
 class Fitter:
     """Improves a net in place. `slopes` gives the loss's slope from the outputs and the targets."""
 
-    def __init__(self, averaged: Net, slopes: Callable[..., Floats]) -> None:
+    def __init__(self, averaged: Net, slopes: Callable[..., Floats], decay: float) -> None:
         self._averaged, self._slopes, self._steps = averaged, slopes, 0
-        self._layers = [_Layer(*averaged[at : at + 2]) for at in range(0, len(averaged), 2)]
+        self._layers = [
+            _Layer(*parts, decay) for parts in zip(averaged[::2], averaged[1::2], strict=True)
+        ]
         self._net = [part for layer in self._layers for part in layer.parts]
 
     def step(self, batch: Sequence[Floats], rate: float) -> None:
@@ -70,8 +72,8 @@ class _Layer:
     The inputs overlap heavily, and what tells two moves apart lies along their faint axes.
     """
 
-    def __init__(self, matrix: Floats, bias: Floats) -> None:
-        self._weights = np.vstack([matrix, bias])
+    def __init__(self, matrix: Floats, bias: Floats, decay: float) -> None:
+        self._weights, self._decay = np.vstack([matrix, bias]), decay
         self.parts = self._weights[:-1], self._weights[-1]
         self._mean, self._square = np.zeros_like(self._weights), np.zeros_like(self._weights)
         self._spreads = [np.zeros((size, size), np.float32) for size in self._weights.shape]
@@ -88,7 +90,7 @@ class _Layer:
         self._mean += 0.1 * (rotated + 1e-12 - self._mean)
         self._square += max(0.01, 1 / steps) * (rotated * rotated + 1e-6 - self._square)
         step = left @ (self._mean / np.sqrt(self._square)) @ right.T
-        self._weights -= rate * (step + 0.02 * self._weights)
+        self._weights -= rate * (step + self._decay * self._weights)
 
     def _rotate(self, steps: int) -> None:
         axes = [np.linalg.eigh(spread)[1] for spread in self._spreads]

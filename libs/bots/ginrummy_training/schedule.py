@@ -29,10 +29,12 @@ from ginrummy_training.games import Game, deal, pick_melding, score
 from ginrummy_training.opponents import GREEDY, LOOKAHEAD, Style
 from ginrummy_training.selfplay import Round
 
-ROUNDS = 1000
+ROUNDS = 800
 TABLES = 2048
 UNUSUAL = 10  # One table in so many has mixed suits, or other aces.
-RATE = 1.5e-3
+# At a higher rate the nets forget all but the last few rounds, and noise limits them.
+RATE = 3e-4
+FIRST_ROUNDS, FIRST_FACTOR = 100, 6  # Random weights start so much faster, and slow down evenly.
 SAVE_EVERY = 20
 
 
@@ -44,13 +46,13 @@ class Plan(NamedTuple):
     examples: int  # The latest so many are kept.
     batch: int
     steps: int  # A round.
-    rate_factor: float
+    decay: float  # Of its weights. The noisier its targets, the more it needs.
 
 
 PLANS = (
-    Plan([192, 128, 128], belief_slopes, 400_000, 2048, 40, 1.5),
-    Plan([224, 96, 96], value_slopes, 250_000, 1024, 80, 1),
-    Plan([64, 32], defence_slopes, 200_000, 1024, 20, 1),
+    Plan([192, 128, 128], belief_slopes, 400_000, 2048, 40, 0.05),
+    Plan([224, 96, 96], value_slopes, 250_000, 1024, 80, 0.3),
+    Plan([64, 32], defence_slopes, 200_000, 1024, 20, 0.1),
 )
 
 
@@ -67,7 +69,7 @@ def train(
     games = [Game.begun(rng) for _ in range(tables)]
     groups = {True: games[: tables // UNUSUAL], False: games[tables // UNUSUAL :]}
     nets = deepcopy(start) if start else _untrained(rng)
-    fitters = [Fitter(net, plan.slopes) for net, plan in zip(nets, PLANS, strict=True)]
+    fitters = [Fitter(net, plan.slopes, plan.decay) for net, plan in zip(nets, PLANS, strict=True)]
     examples = [Recent(plan.examples) for plan in PLANS]
     earlier = [deepcopy(nets)]
     results: Counter[tuple[Style, bool]] = Counter()
@@ -85,9 +87,10 @@ def train(
                     results[game.opponent, winner == 0] += 1
                     group[row] = Game.begun(rng)
         now = rate * (1.01 - (done - 1) / rounds)
+        now *= 1 if start else max(1, FIRST_FACTOR * (1 - done / FIRST_ROUNDS))
         for plan, fitter, kept in zip(PLANS, fitters, examples, strict=True):
             for _ in range(plan.steps):
-                fitter.step(kept.sample(plan.batch, rng), now * plan.rate_factor)
+                fitter.step(kept.sample(plan.batch, rng), now)
         if done % SAVE_EVERY == 0 or done == rounds:
             earlier = [*(earlier[-7:] if done > SAVE_EVERY else []), deepcopy(nets)]
             save(nets, output)

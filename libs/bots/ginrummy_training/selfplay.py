@@ -22,7 +22,6 @@ from ginrummy_training.opponents import ITSELF, pool_moves
 
 TEMPERATURE = 0.04  # A rival is drawn from the moves within about this much worth of the best.
 UNPRUNED = 0.06  # The share of decisions at which it is any legal move, however bad.
-GAP_WEIGHT = 2.5
 WATCHED = 0.2  # The share of positions that become examples for the belief net.
 _AT_ONCE = 2048  # Positions.
 
@@ -113,7 +112,7 @@ class Round:
             # The value net is not asked about knocks.
             np.where(options.knocks[pair, None], np.nan, np.zeros(len(CERTAIN), np.float32)),
             hands.fixed.payoffs[hands.deal[rows[at]], sides[at], :, WORTH],
-            (np.where(unpruned, 0.2, 1) * discarding * GAP_WEIGHT)[at],
+            np.where(unpruned & discarding, 0.2, 1)[at],
         )
         made = rows, sides, discarding, options.chances[best], luck.of(rows, sides)
         rivals = at, examples, hands.only(rows[at]), options.move[rival[at]]

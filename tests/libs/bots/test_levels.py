@@ -99,7 +99,9 @@ def test_every_level_takes_an_ace_for_a_run_where_the_rules_allow_that_run(level
     bot, rest = bot_named(level), "4h 5h 6h 9s 9c 9d 7s Jc"
     for pair, allowed in (("Qd Kd", ["high", "corner"]), ("Kd 2d", ["corner"])):
         for ace_runs in ("high", "corner"):
-            view = view_of(dealt(f"{rest} {pair}", RUBBISH, upcard="Ad", ace_runs=ace_runs))
+            view = view_of(
+                dealt(f"{rest} {pair}", RUBBISH, upcard="Ad", ace_runs=ace_runs, ace_value=15)
+            )
             assert (bot(view) == Take()) == (ace_runs in allowed)
 
 
