@@ -39,7 +39,7 @@ class Comparisons(NamedTuple):
     features: Floats  # By move.
     chances: Floats  # By move, of each outcome a turn later; NaN where there is nothing to learn.
     worths: Floats  # Of each outcome.
-    weight: Floats  # Of the gap between the two; less for a wild rival.
+    weight: Floats  # Of the gap between the two.
 
 
 def belief_slopes(logits: Floats, truth: Floats) -> Floats:

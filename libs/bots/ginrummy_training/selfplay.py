@@ -112,7 +112,8 @@ class Round:
             # The value net is not asked about knocks.
             np.where(options.knocks[pair, None], np.nan, np.zeros(len(CERTAIN), np.float32)),
             hands.fixed.payoffs[hands.deal[rows[at]], sides[at], :, WORTH],
-            np.where(unpruned & discarding, 0.2, 1)[at],
+            # A draw's gap to a take has a tenth of a discard's noise, and a wild rival's has more.
+            np.select([~discarding, unpruned], [6, 0.2], 1)[at],
         )
         made = rows, sides, discarding, options.chances[best], luck.of(rows, sides)
         rivals = at, examples, hands.only(rows[at]), options.move[rival[at]]

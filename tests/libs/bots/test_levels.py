@@ -107,7 +107,7 @@ def test_every_level_takes_an_ace_for_a_run_where_the_rules_allow_that_run(level
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_every_level_throws_a_lone_ace_that_counts_15(level):
-    view = view_of(after_draw("4h 5h 6h 9s 9c 9d 7s 4c 8d Ad 6s", RUBBISH, ace_value=15))
+    view = view_of(after_draw("4h 5h 6h 9s 9c 9d 3s 3c 4s Ad 4c", RUBBISH, ace_value=15))
     assert bot_named(level)(view) == Discard(card("Ad"))
 
 
