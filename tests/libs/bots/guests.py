@@ -22,6 +22,12 @@ def own_rng(view):
     return _own_rng.choice(legal_moves(view)) if _own_rng.random() < 0.2 else easy(view)
 
 
+def blunders(view):
+    """Its first discard of each hand is the one that leaves the most deadwood."""
+    is_first = view.drawn and (view.seat, "discard") not in [p[:2] for p in view.table.history]
+    return legal_moves(view)[-1] if is_first else easy(view)
+
+
 def chatty(view):
     print("thinking")
     return easy(view)

@@ -50,7 +50,8 @@ async def test_a_review_is_the_same_as_with_no_server_and_is_computed_once(
 ):
     north, south = pair
     terms = Terms(preset("house", game_target=1, match_target=300))
-    match = await played(await seated(north, south, terms), north, south)
+    bot = "tests.libs.bots.guests:blunders"
+    match = await played(await seated(north, south, terms), north, south, level=bot)
     heard = []
     first, second = await asyncio.gather(
         north.coach.review(match.id, lambda *work: heard.append(work)), south.coach.review(match.id)
