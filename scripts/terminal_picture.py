@@ -117,6 +117,7 @@ async def main() -> None:
             await play_until_a_knock(pilot)
             await pilot.pause()
             PICTURE.write_text(svg(app.screen._compositor.render_strips()), encoding="utf-8")
+            app.exit()  # Or its timers would outlast its screens.
 
 
 if __name__ == "__main__":

@@ -53,7 +53,12 @@ class Visitor:
 @asynccontextmanager
 async def visiting(app, size=(80, 24)):
     async with app.run_test(size=size, notifications=True) as pilot:
-        yield Visitor(pilot)
+        try:
+            yield Visitor(pilot)
+        finally:
+            # As a player quits. `run_test` alone would close the screens under running timers.
+            app.exit()
+            await asyncio.wait([app._task])
 
 
 @asynccontextmanager
