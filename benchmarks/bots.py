@@ -55,8 +55,6 @@ def table(seed: int, jobs: int | None) -> None:
     print("| Bot | Against | Rules | Games | Won | 95% interval | Points a hand |")
     for one, two, rules, games in PAIRINGS:
         tally = run_arena((one, two), preset(rules), games, seed, jobs=jobs)
-        if tally.faults:
-            sys.exit(f"A bot forfeited a game: {tally.faults[0]}")
         pairing = f"`{one}` | `{two}` | `{rules}` | {tally.games:,}"
         print(f"| {pairing} | {_won(tally)} | {_points(tally)} |", flush=True)
 
@@ -82,8 +80,6 @@ def unusual(seed: int, jobs: int | None, games: int = 400) -> None:
     for changes in OPTIONS:
         rules = preset("house", **changes)
         tally = run_arena(("hard", "medium"), rules, games, seed, jobs=jobs)
-        if tally.faults:
-            sys.exit(f"A bot forfeited a game: {tally.faults[0]}")
         print(f"| {rules_title(rules)} | {_won(tally)} |", flush=True)
 
 
@@ -130,8 +126,6 @@ def against(opponent: Bot, rules: Rules, games: int, seed: int, jobs: int | None
     total, batches = Tally(), [range(at, at + 250) for at in range(0, games, 250)]
     for tally in run_all([partial(tallied, opponent, rules, each, seed) for each in batches], jobs):
         total.add(tally)
-    if total.faults:
-        sys.exit(f"A bot forfeited a game: {total.faults[0]}")
     return total
 
 
@@ -188,6 +182,8 @@ def _told(view: View, **setting: object) -> View:
 
 
 def _won(tally: Tally) -> str:
+    if tally.faults:
+        sys.exit(f"A bot forfeited a game: {tally.faults[0]}")
     low, high = tally.interval
     return f"{tally.share:.1%} | {100 * low:.1f} to {100 * high:.1f}"
 

@@ -1,7 +1,8 @@
 """Which cards go together in a meld."""
 
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations
+from operator import or_
 
 from ginrummy_rules.cards import JOKER, NATURALS, Card, Held, card_of, cards_of, held_of
 from ginrummy_rules.melds import ranks_of_short_runs
@@ -23,7 +24,13 @@ def partners(card: Card, mixed_suits: bool, ace_runs: str = "low") -> tuple[Held
 
 
 @cache
-def neighbours(card: Card, mixed_suits: bool, reach: int = 2) -> Held:
+def neighbours(card: Card, mixed_suits: bool = False, ace_runs: str = "low") -> Held:
+    """The natural cards that could share a meld of three with this one. A joker has none."""
+    return 0 if card == JOKER else reduce(or_, partners(card, mixed_suits, ace_runs))
+
+
+@cache
+def within_reach(card: Card, mixed_suits: bool, reach: int) -> Held:
     """The other cards of this card's rank, and those within reach of it in a run."""
     return held_of(
         near
@@ -38,7 +45,7 @@ def forms_meld(card: Card, held: Held, rules: Rules) -> bool:
     mixed, jokers = rules.mixed_suit_runs, held >> JOKER
     if card == JOKER:
         plain = cards_of(held & ALL_NATURALS)
-        return any(held & neighbours(each, mixed, 2 + jokers) for each in plain)
+        return any(held & within_reach(each, mixed, 2 + jokers) for each in plain)
     if jokers:
-        return bool(held & neighbours(card, mixed, 1 + jokers))
+        return bool(held & within_reach(card, mixed, 1 + jokers))
     return any(held & pair == pair for pair in partners(card, mixed, rules.ace_runs))

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 from operator import itemgetter
 
-from ginrummy_bots.partners import ALL_NATURALS, neighbours, partners
+from ginrummy_bots.partners import ALL_NATURALS, partners, within_reach
 from ginrummy_rules import JOKER, Card, Rules, View
 from ginrummy_rules.cards import NATURALS, Cards, Held, card_of, cards_of, held_of, pack, value
 from ginrummy_rules.melds import Meld, Melds, extenders, is_set, naturals
@@ -26,7 +26,7 @@ class Reading:
         self._shunned = 0
         for card in table.pile:  # Every card in the pile was either thrown or passed by them.
             if card != JOKER:
-                self._shunned |= neighbours(card, False, 1)
+                self._shunned |= within_reach(card, False, 1)
         values = card_values(view.rules.joker_value, view.rules.ace_value)
         self.lowest_unseen = [points for card, points in values.items() if self._unseen >> card & 1]
 

@@ -18,14 +18,14 @@ from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
 from ginrummy_bots.learned.solver import deadwood, loose
 from ginrummy_bots.learned.solver.outs import after_each_draw
 from ginrummy_bots.partners import neighbours
-from ginrummy_rules.cards import NATURALS
+from ginrummy_rules.cards import JOKER, NATURALS
 from ginrummy_training.compiled import Compiled
 
 # Who chooses the cards: the learner, an earlier learner, least deadwood, or a one-draw lookahead.
 ITSELF, EARLIER, GREEDY, LOOKAHEAD = range(4)
 ALWAYS, AS_IT_LIKES = 99, -1
 
-_NEIGHBOURS = np.array([neighbours(card, False) for card in NATURALS] + [0])
+_NEIGHBOURS = np.array([neighbours(card) for card in (*NATURALS, JOKER)])
 
 
 class Style(NamedTuple):

@@ -91,11 +91,16 @@ def preset(name: str = DEFAULT_PRESET, /, **changes: object) -> Rules:
     return PRESETS[key].rules.changed(changes)
 
 
-def one_game_of(rules: Rules | str) -> Rules:
-    """These rules, or the preset so named, for a game that stands alone."""
+def as_rules(rules: Rules | str) -> Rules:
+    """These rules, or the preset so named."""
     if not isinstance(rules, Rules | str):
         raise TypeError(f"The rules are a preset's name or a Rules, not {quoted(rules)}.")
-    rules = preset(rules) if isinstance(rules, str) else rules
+    return preset(rules) if isinstance(rules, str) else rules
+
+
+def one_game_of(rules: Rules | str) -> Rules:
+    """For a game that stands alone, so that its record is a whole match."""
+    rules = as_rules(rules)
     return replace(rules, match_target=0, match_games=0) if rules.adds_up_games else rules
 
 

@@ -70,3 +70,7 @@ def ignores_the_alarm(view):
 
 def stuck(view):
     sum(repeat(1))  # One call into C, which never returns.
+
+
+def tells_games(view):
+    raise ValueError(f"{view.rules.match_games} games")

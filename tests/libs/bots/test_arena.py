@@ -111,6 +111,12 @@ def test_saved_games_are_whole_records_of_those_counted(tmp_path):
     assert {path.name for path in tmp_path.glob("lost/*")} == records.keys() - won
 
 
+def test_a_bot_sees_the_rules_as_they_were_given():
+    rules = replace(SHORT, match_games=3)
+    (fault,) = run_arena(("tests.libs.bots.guests:tells_games", "easy"), rules, 1, 1).faults
+    assert "3 games" in fault.reason
+
+
 def test_a_forfeit_is_saved_and_two_of_a_name_are_told_apart():
     bot = "tests.libs.bots.guests:divides"
     (text,) = play_games(Contest((bot, bot), SHORT, 1, keep="all"), range(1, 2)).records.values()

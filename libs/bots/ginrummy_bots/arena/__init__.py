@@ -12,7 +12,7 @@ from ginrummy_bots.arena.tally import Fault, Tally, Timing
 from ginrummy_bots.loading import is_level
 from ginrummy_bots.process_pool import Progress, run_in_order
 from ginrummy_rules import Malformed, Rules
-from ginrummy_rules.presets import one_game_of
+from ginrummy_rules.presets import as_rules
 
 __all__ = ["CannotSave", "Fault", "Tally", "Timing", "run_arena"]
 
@@ -46,7 +46,7 @@ def run_arena(
         )
     if only_losses and save is None:
         raise ValueError("only_losses needs a folder to save them in.")
-    contest, folder = Contest(bots, one_game_of(rules), seed, time_limit), None
+    contest, folder = Contest(bots, as_rules(rules), seed, time_limit), None
     if save is not None:
         folder = Folder(Path(os.path.expanduser(save)), games)
         contest = contest._replace(keep="losses" if only_losses else "all")

@@ -5,6 +5,7 @@ import random
 import sys
 import traceback
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from time import perf_counter
 from typing import Literal, NamedTuple
@@ -19,10 +20,9 @@ from ginrummy_rules.offline import OfflineGame
 from ginrummy_rules.offline.checking import checked_move
 from ginrummy_rules.play.commands import Halt, Play
 from ginrummy_rules.play.decide import create
-from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.history import History
+from ginrummy_rules.presets import one_game_of
 from ginrummy_rules.record import Record, write_record
-from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Seat
 from ginrummy_rules.table import Table
 from ginrummy_rules.view import Bot
@@ -93,7 +93,7 @@ class ArenaGame:
 
     @property
     def winning_side(self) -> int | None:
-        winner = settle_game(self.table.rules, result_of(self.table)).winner
+        winner = self.history.winner
         return self.side_of(winner) if winner else None
 
     def record(self, bots: Sequence[str]) -> Record:
@@ -104,22 +104,16 @@ class ArenaGame:
         created, *rest = (each for each in self.history.events if not isinstance(each, Revealed))
         assert isinstance(created, Created)
         # With no commitment, since no server dealt it.
-        created = create(created.game_id, created.rules)
+        created = create(created.game_id, one_game_of(created.rules))
         return Record(players, created.rules, ((created, *rest),))
 
     def written(self, bots: Sequence[str]) -> str:
         """The record's text, with any forfeit's reason as a comment."""
-        fault = self.fault
-        why = (
-            f"# Bot {fault.side + 1} forfeited in hand {fault.hand}. {fault.reason}"
-            if fault
-            else ""
-        )
-        return (
-            "".join(c for c in why if c.isprintable())
-            + "\n" * bool(why)
-            + write_record(self.record(bots))
-        )
+        text = write_record(self.record(bots))
+        if fault := self.fault:
+            reason = "".join(filter(str.isprintable, fault.reason))
+            return f"# Bot {fault.side + 1} forfeited in hand {fault.hand}. {reason}\n{text}"
+        return text
 
 
 def play_games(contest: Contest, numbers: range) -> Batch:
@@ -128,7 +122,7 @@ def play_games(contest: Contest, numbers: range) -> Batch:
     arena_games = [ArenaGame(rules, number, seed) for number in numbers]
     if time_limit:
         for level in filter(is_level, names):
-            _warm_up(bot_named(level), rules)
+            _warm_up(level, rules)
     # `hard` is far quicker on many views at once, so only its first pair is played singly, to be
     # timed. Someone else's bot may remember the game in hand, so it gets one game at a time.
     at_once = all(map(is_level, names)) and any(hasattr(bot, "together") for bot in bots)
@@ -167,12 +161,13 @@ def play_side_by_side(bots: Sequence[Bot], arena_games: list[ArenaGame]) -> None
                 arena_game.play(move)
 
 
-def _warm_up(bot: Bot, rules: Rules) -> None:
+@cache
+def _warm_up(level: str, rules: Rules) -> None:
     """`hard` builds its tables for some rules when it first needs them, which is not thinking."""
     game = OfflineGame(rules, 0)
     for _ in range(4):
         if game.turn:
-            game.play(bot(game.view()))
+            game.play(bot_named(level)(game.view()))
 
 
 def _ask(bot: Bot, arena_game: ArenaGame, tally: Tally, time_limit: float | None) -> None:

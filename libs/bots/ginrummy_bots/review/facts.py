@@ -1,7 +1,6 @@
 """What a player could count for themselves in a position, and the words for those counts."""
 
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,8 @@ from ginrummy_bots.learned.beliefs import MELDS, Beliefs, believe
 from ginrummy_bots.learned.observations import observations_of
 from ginrummy_bots.learned.policy import Policy
 from ginrummy_bots.learned.solver import deadwood as deadwood_of
-from ginrummy_bots.partners import partners
-from ginrummy_rules import JOKER, Card, Discard, Knock, Played, View
+from ginrummy_bots.partners import neighbours
+from ginrummy_rules import Card, Discard, Knock, Played, View
 from ginrummy_rules.cards import Held, cards_of, spell
 from ginrummy_rules.melds import Meld
 from ginrummy_rules.seats import other
@@ -90,9 +89,7 @@ class Facts:
         return sum(self._neighbours(card) >> each & 1 for each in self.unseen)
 
     def _neighbours(self, card: Card) -> Held:
-        rules = self.view.rules
-        pairs = () if card == JOKER else partners(card, rules.mixed_suit_runs, rules.ace_runs)
-        return reduce(or_, pairs, 0)
+        return neighbours(card, self.view.rules.mixed_suit_runs, self.view.rules.ace_runs)
 
     def _exchanges(self) -> dict[Card, Exchange]:
         taken = self.view.table.pile[-1]

@@ -13,12 +13,10 @@ from ginrummy_rules.offline.guessing import guessed_game
 from ginrummy_rules.options import Rules
 from ginrummy_rules.play.commands import Play
 from ginrummy_rules.play.decide import create
-from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.history import History
 from ginrummy_rules.play.legality import legal_moves
 from ginrummy_rules.presets import one_game_of
 from ginrummy_rules.record import Record
-from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_rules.table import Table
 from ginrummy_rules.view import View
@@ -74,7 +72,7 @@ class OfflineGame:
     @property
     def winner(self) -> Seat | None:
         """None until the game is over, and for one that reached the limit of hands."""
-        return None if self.turn else settle_game(self.table.rules, result_of(self.table)).winner
+        return self._history.winner
 
     def view(self, seat: Seat | None = None) -> View:
         """What a seat can see; by default, the one to move."""

@@ -7,8 +7,9 @@ from ginrummy_rules.events import Created, Dealt, Event
 from ginrummy_rules.moves import Join
 from ginrummy_rules.play.commands import Command, Play
 from ginrummy_rules.play.decide import decide
-from ginrummy_rules.play.game import Game, evolve
-from ginrummy_rules.seats import SEATS
+from ginrummy_rules.play.game import Game, evolve, result_of
+from ginrummy_rules.scoring.settlement import settle_game
+from ginrummy_rules.seats import SEATS, Seat
 
 
 class History(NamedTuple):
@@ -33,6 +34,11 @@ class History(NamedTuple):
                 earlier, latest = (*earlier, latest), ()
             game, latest = evolve(game, event), (*latest, event)
         return History(game, earlier, latest)
+
+    @property
+    def winner(self) -> Seat | None:
+        table = self.game.table
+        return None if table.turn else settle_game(table.rules, result_of(table)).winner
 
     @property
     def events(self) -> tuple[Event, ...]:
