@@ -50,10 +50,18 @@ class Released(Learned):
 
     def together(self, views: Sequence[View]) -> list[Move]:
         known = [Melding.of(view.rules) == Melding(view.rules.joker_value) for view in views]
-        moves = iter(super().together(list(compress(views, known))))
+        moves = iter(super().together([_in_one_column(view) for view in compress(views, known)]))
         return [
             next(moves) if knows else medium(view) for view, knows in zip(views, known, strict=True)
         ]
+
+
+def _in_one_column(view: View) -> View:
+    """Of Hollywood's three, it played for the middle one until that closed."""
+    score, rules = view.table.score, view.rules
+    column = next((c for c in score.columns[1:] if not c.closed_by(rules)), score.columns[0])
+    setting = view.table.setting._replace(score=score._replace(columns=(column,)))
+    return view._replace(table=view.table._replace(setting=setting))
 
 
 play = Released(released_nets(), ReleasedPolicy)

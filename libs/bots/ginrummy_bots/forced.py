@@ -1,13 +1,15 @@
 """The moves that need no judgement, and the discards that the rules leave open."""
 
-from ginrummy_rules import BigGin, Card, Draw, Move, Show, View, legal_moves
+from ginrummy_rules import BigGin, Card, Draw, Move, Rules, Show, View, legal_moves
+from ginrummy_rules.cards import Held
 from ginrummy_rules.melds import Melds
-from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
+from ginrummy_rules.play.legality import has_big_gin
+from ginrummy_rules.solver.arrange import after_each_discard
 
 
 def forced_move(view: View) -> Move | None:
     """The only legal move, the best defence, or big gin; None where there is a choice to make."""
-    phase, rules = view.phase, view.rules
+    phase = view.phase
     if phase == "first_draw":
         return Draw()
     if phase == "defence":
@@ -15,13 +17,14 @@ def forced_move(view: View) -> Move | None:
     if phase in ("offer", "draw"):
         return None
     if view.table.is_discarding:
-        pays = rules.big_gin_bonus >= rules.gin_bonus
-        if not rules.big_gin_bonus or least_deadwood(view.holding.held, rules):
-            return None
-        moves = legal_moves(view)
-        return BigGin() if BigGin() in moves and (pays or phase == "last_knock") else None
+        return BigGin() if big_gin_pays(view.holding.held, view.rules) else None
     moves = legal_moves(view)
     return moves[0] if len(moves) == 1 else None
+
+
+def big_gin_pays(held: Held, rules: Rules) -> bool:
+    """Whoever has it can also go gin, which some rules pay more."""
+    return rules.big_gin_bonus >= rules.gin_bonus and has_big_gin(held, rules)
 
 
 def open_discards(view: View) -> dict[Card, tuple[int, Melds]]:

@@ -65,11 +65,11 @@ def value_slopes(logits: Floats, later: Floats, worths: Floats, weight: Floats) 
     return slopes.reshape(logits.shape)
 
 
-def belief_examples(observations: Observations, theirs: Ints, solver: Policy) -> Examples:
+def belief_examples(observations: Observations, theirs: Ints, policy: Policy) -> Examples:
     """What the belief net should have said, for each suit of each position."""
-    solved = solver.solve(theirs)
-    outs = solver.outs(theirs, np.full_like(theirs, NATURAL_BITS))
-    points, left = deadwood(solved.kept), after_each_draw(solved, outs, solver.melding)
+    solved = policy.solve(theirs)
+    outs = policy.outs(theirs, np.full_like(theirs, NATURAL_BITS))
+    points, left = deadwood(solved.kept), after_each_draw(solved, outs, policy.melding)
     change = deadwood(outs.solved.kept) - points[outs.row]
     claims = np.zeros((*left.shape, CLAIMS), np.float32)
     claims[..., HOLDS], claims[..., HOLDS_LOOSE] = spread(theirs), spread(loose(solved.kept))

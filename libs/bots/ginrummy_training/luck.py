@@ -17,8 +17,8 @@ from ginrummy_bots.learned.solver.outs import after_each_draw
 class DrawLuck:
     """Each side's so far, in each hand."""
 
-    def __init__(self, hands: Hands, solver: Policy) -> None:
-        self._hands, self._solver = hands, solver
+    def __init__(self, hands: Hands, policy: Policy) -> None:
+        self._hands, self._policy = hands, policy
         self._sums = np.zeros((len(hands.turn), 2, RAMPS.shape[1]), np.float32)
 
     def of(self, rows: Ints, sides: Ints) -> Floats:
@@ -27,13 +27,13 @@ class DrawLuck:
 
     def count(self, rows: Ints, moves: Ints) -> None:
         """For moves that are about to be made."""
-        hands, solver = self._hands, self._solver
+        hands, policy = self._hands, self._policy
         if not len(rows := rows[(moves == DECLINE) & (hands.phase[rows] == DRAW)]):
             return
         side, cards, size = hands.turn[rows], hands.cards[rows], hands.stock[rows]
         held = hands.held[rows, side]
         stock = (BITS[cards - 1] * (np.arange(cards.shape[1]) < size[:, None])).sum(axis=1)
-        left = after_each_draw(solver.solve(held), solver.outs(held, stock), solver.melding)
+        left = after_each_draw(policy.solve(held), policy.outs(held, stock), policy.melding)
         weights = spread(stock) / -size[:, None].astype(np.float32)
         weights[np.arange(len(rows)), hands.cards[rows, size - 1] - 1] += 1
         self._sums[rows, side] += (weights[:, None] @ RAMPS[left])[:, 0]

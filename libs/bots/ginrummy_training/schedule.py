@@ -87,10 +87,10 @@ def train(
                     results[game.opponent, winner == 0] += 1
                     group[row] = Game.begun(rng)
         now = rate * (1.01 - (done - 1) / rounds)
-        now *= 1 if start else max(1, FIRST_FACTOR * (1 - done / FIRST_ROUNDS))
+        factor = 1 if start else max(1, FIRST_FACTOR * (1 - done / FIRST_ROUNDS))
         for plan, fitter, kept in zip(PLANS, fitters, examples, strict=True):
             for _ in range(plan.steps):
-                fitter.step(kept.sample(plan.batch, rng), now)
+                fitter.step(kept.sample(plan.batch, rng), now * factor)
         if done % SAVE_EVERY == 0 or done == rounds:
             earlier = [*(earlier[-7:] if done > SAVE_EVERY else []), deepcopy(nets)]
             save(nets, output)

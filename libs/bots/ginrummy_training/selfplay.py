@@ -13,7 +13,7 @@ from ginrummy_bots.learned.arrays import Flags, Floats, Ints, best_of_each
 from ginrummy_bots.learned.knocks import STRETCH, STRETCHES
 from ginrummy_bots.learned.observations import DISCARD
 from ginrummy_bots.learned.outcomes import CERTAIN, OPPOSITE, WORTH
-from ginrummy_bots.learned.policy import DECLINE, KNOCK, Options, preference, with_a_choice
+from ginrummy_bots.learned.policy import DECLINE, Options, preference, with_a_choice
 from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_training.compiled import Compiled
 from ginrummy_training.examples import Comparisons, Examples, belief_examples
@@ -84,7 +84,7 @@ class Round:
             options = self._learner.options(observations.only(asked), after)
             best = options.best
             self._compare(hands, luck, rows[asked], options, best, unpruned[asked])
-            self._try_knocks(hands, rows[asked], options)
+            self._try_knocks(hands, rows[asked], options, after.held[options.holding])
             moves[asked] = options.move[best]
         return moves
 
@@ -119,14 +119,13 @@ class Round:
         rivals = at, examples, hands.only(rows[at]), options.move[rival[at]]
         self._decisions.append(_Decisions(*made, *rivals))
 
-    def _try_knocks(self, hands: Hands, rows: Ints, options: Options) -> None:
-        """Meets one knock's defence wherever a knock is open, whether or not it is made."""
-        open_ = np.flatnonzero(options.knocks)
-        if len(at := np.flatnonzero(options.move[open_] > KNOCK)):
-            scores = 4 * self._rng.random(len(at)) - options.deadwood[open_[at]]
-            at = at[best_of_each(options.row[open_[at]], scores)]
-            tried, cards = rows[options.row[open_[at]]], options.move[open_[at]] - KNOCK
-            left = list(map(hands.defence_to, tried.tolist(), cards.tolist()))
+    def _try_knocks(self, hands: Hands, rows: Ints, options: Options, kept: Ints) -> None:
+        """Meets one knock's defence wherever a knock is open or a take would open one."""
+        if len(open_ := np.flatnonzero(options.knocks)):
+            scores = 4 * self._rng.random(len(open_)) - options.deadwood[open_]
+            at = best_of_each(options.row[open_], scores)
+            tried, shown = rows[options.row[open_[at]]], kept[open_[at]]
+            left = list(map(hands.defence_to, tried.tolist(), shown.tolist()))
             self._knocks.append(Examples(options.defences[at], np.eye(STRETCHES)[STRETCH[left]]))
 
     def _comparisons(self, hands: Hands, luck: DrawLuck) -> Comparisons:

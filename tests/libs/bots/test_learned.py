@@ -15,15 +15,17 @@ from ginrummy_bots.learned.showdowns import knock_points, scored
 from ginrummy_bots.learned.simulator import OVER, Hands
 from ginrummy_bots.learned.solver import Melding, deadwood, loose, solve
 from ginrummy_bots.learned.solver.outs import after_each_draw
-from ginrummy_bots.learned.stakes import Stakes
+from ginrummy_bots.learned.stakes import Need, Stakes
 from ginrummy_bots.learned.win_chance import chance
-from ginrummy_rules import BigGin, Discard, Knock, preset
+from ginrummy_rules import BigGin, Discard, Knock, Pair, preset
 from ginrummy_rules.cards import cards_of, held_of, pack, value_of
 from ginrummy_rules.play.commands import Play
+from ginrummy_rules.scoring.score import Score
 from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
 from tests.support.cards import close_pack, held
 from tests.support.positions import after_draw, casual_move, close_deal, random_rules
 
+LEVEL = ((Need(100), Need(100)),)
 MELDINGS = [
     {},
     {"jokers": 2},
@@ -120,7 +122,7 @@ def test_the_simulator_sees_and_scores_what_the_rules_do():
 
 
 def test_a_knock_counts_chains_of_lay_offs():
-    stakes = Stakes(preset("eaai"), 10, 1, 100, 100)
+    stakes = Stakes(preset("eaai"), 10, 1, LEVEL)
     knocker, defender = held("4h 5h 6h 9s 9c 9d Jc Qc Kc 5d"), held("7h 8h 9h 3h 2h Tc As 2s 3s Ad")
     assert knock_points(knocker, defender, stakes) == -(25 + 5 - 1)
     never = stakes._replace(rules=replace(stakes.rules, layoffs="never"))
@@ -134,14 +136,28 @@ def test_the_race_is_fair_and_favours_the_leader():
 
 
 def test_points_past_the_target_are_worth_nothing():
-    stakes = Stakes(preset(), 9, 1, 5, 100)
+    stakes = Stakes(preset(), 9, 1, ((Need(5), Need(100)),))
     lost, short, enough, more = stakes.worths(np.array([-10, 4, 5, 60]))
     assert lost < 0 < short < enough == more
 
 
+def test_hollywoods_stakes_are_those_of_every_open_column():
+    rules = preset("hollywood")
+    score = Score.of(rules)
+    score = score.adding(score.line_for("knock", Pair(90, 0), rules))
+    stakes = Stakes.of(rules, 10, 1, score, 1)
+    assert stakes.needs == (
+        (Need(10), Need(100)),
+        (Need(100), Need(100, waits=1)),
+        (Need(100, waits=1), Need(100, waits=2)),
+    )
+    eight, nine, closing = stakes.worths(np.array([8, 9, 10]))
+    assert closing - nine > 3 * (nine - eight) > 0
+
+
 @pytest.mark.parametrize("options", [{}, {"tie": "undercut", "gin_bonus": 7, "undercut_bonus": 40}])
 def test_an_outcome_pays_what_its_showdowns_score(options):
-    stakes = Stakes(preset(**options), 10, 2, 100, 100)
+    stakes = Stakes(preset(**options), 10, 2, LEVEL)
     points = payoffs(stakes)[:, POINTS] * stakes.unit
     for knocker, defender in product(range(11), range(25)):
         outcome = SHOWDOWNS[knocker, defender]

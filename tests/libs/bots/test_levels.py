@@ -198,6 +198,32 @@ def test_hard_takes_a_card_for_a_run_of_mixed_suits_only_where_that_is_a_run():
         assert hard(view_of(playing)) == move
 
 
+def test_hard_takes_a_joker_that_does_not_yet_meld():
+    playing = dealt(
+        "Ac 4c 7c Tc 2d 5d 8d Jd 3h 6h", "2c 3d 8c Td Qs Ks 5s 7d Jh Ah", "JK", base="jokers"
+    )
+    assert hard(view_of(playing)) == Take()
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_goes_plain_gin_with_the_last_discard_where_that_pays_more(level):
+    options = {"first_draw": "stock", "last_discard_knock": True, "big_gin_bonus": 10}
+    playing = dealt("4h 5h 6h 7h 9s 9c 9d Jc Qc Kc", RUBBISH, bottom="9h As Ac", **options)
+    while playing.table.phase != "last_discard":
+        playing.draw_and_throw()
+    assert isinstance(bot_named(level)(view_of(playing.play("1 take"))), Knock)
+
+
+def test_a_discard_that_ends_the_hand_dead_is_worth_nothing_and_hard_throws_the_highest():
+    playing = dealt(RUBBISH, "4h 5h 6h 9s 9c 9d Jc Qc 6s 4d", first_draw="stock", bottom="Kd As Ac")
+    while playing.table.stock_count > 3:
+        playing.draw_and_throw()
+    view = view_of(playing.play("2 draw"))
+    policy, seen = policy_for(view.rules), observations_of([view])
+    assert not policy.options(seen, policy.holdings(seen)).value.any()
+    assert hard(view) in map(Discard, cards("Jc Qc Kd"))
+
+
 def test_hard_is_small_and_needs_only_numpy():
     assert WEIGHTS.stat().st_size < 1_000_000
     code = (

@@ -11,8 +11,9 @@ from ginrummy_bots.learned.stakes import Stakes, context
 from ginrummy_rules import JOKER, View
 from ginrummy_rules.cards import holds
 from ginrummy_rules.seats import Seat
-from ginrummy_rules.table import Phase, Table
+from ginrummy_rules.table import DEAD_STOCK, Phase, Table
 
+# Those before DISCARD have a card on offer. Nobody is asked in FIRST_DRAW, which is forced.
 PHASES: tuple[Phase, ...] = ("offer", "draw", "last_discard", "discard", "last_knock", "first_draw")
 OFFER, DRAW, LAST_DISCARD, DISCARD, LAST_KNOCK, FIRST_DRAW = range(len(PHASES))
 
@@ -57,6 +58,7 @@ class Observations(NamedTuple):
     phase: Ints
     knock_limit: Ints
     jokers: Ints  # In the pack.
+    last_discard_knock: Ints
     own: Ints  # What each player has shown.
     theirs: Ints
     context: Floats
@@ -71,6 +73,11 @@ class Observations(NamedTuple):
         pack = NATURAL_BITS + (self.jokers << JOKER)
         return pack - self.held - self.pile - self.theirs[:, KNOWN]
 
+    @property
+    def is_last_turn(self) -> Flags:
+        """Whether the hand is dead unless the player knocks now."""
+        return (self.stock <= DEAD_STOCK) & (self.last_discard_knock == 0)
+
 
 def stakes_of(table: Table, seat: Seat) -> Stakes:
     return Stakes.of(table.rules, table.hand.knock_limit, table.hand.multiplier, table.score, seat)
@@ -84,7 +91,8 @@ def observations_of(views: Sequence[View]) -> Observations:
         shown, phase = Shown(table), PHASES.index(table.phase)
         top = table.pile[-1] if phase < DISCARD else table.just_taken or 0
         seen = (held, shown.pile, top, table.stock_count, phase, table.hand.knock_limit)
-        rows.append((*seen, table.rules.jokers, *shown.by_side[seat - 1], *shown.by_side[2 - seat]))
+        options = table.rules.jokers, table.rules.last_discard_knock
+        rows.append((*seen, *options, *shown.by_side[seat - 1], *shown.by_side[2 - seat]))
         stakes.append(stakes_of(table, seat))
     parts = np.array(rows, np.int64)
     own, theirs = parts[:, -2 * SHOWN_FIELDS : -SHOWN_FIELDS], parts[:, -SHOWN_FIELDS:]

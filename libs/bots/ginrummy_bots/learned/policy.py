@@ -22,7 +22,7 @@ from ginrummy_bots.learned.observations import DISCARD, LAST_DISCARD, LAST_KNOCK
 from ginrummy_bots.learned.outcomes import CERTAIN, DEAD, WORTH
 from ginrummy_bots.learned.solver import Melding, Solved, deadwood, loose, solve
 from ginrummy_bots.learned.solver.outs import Outs, outs_of
-from ginrummy_rules import Card, Discard, Draw, Knock, Move, Pass, Rules, Take
+from ginrummy_rules import JOKER, Card, Discard, Draw, Knock, Move, Pass, Rules, Take
 from ginrummy_rules.table import Phase
 
 # A move is a number: a card for its discard, KNOCK plus a card, TAKE, or DECLINE to draw or pass.
@@ -78,7 +78,8 @@ class Policy:
         most = np.minimum.reduceat(points, first) + slack
         # Taking a card must at least not add to the deadwood, which is the first entry's.
         most = np.where(picking, np.minimum(most, points[first]), most)
-        most = np.where(thorough, 999, most)
+        # A joker is worth having even while it is loose.
+        most = np.where(thorough | picking & (top == JOKER), 999, most)
         must_knock = (observations.phase == LAST_DISCARD) | (observations.phase == LAST_KNOCK)
         keep = (points <= np.where(must_knock, observations.knock_limit, most)[row]) | (thrown == 0)
         return Holdings(row[keep], held[keep], thrown[keep], Solved(kept[keep], shed[keep]))
@@ -89,7 +90,7 @@ class Policy:
         beliefs, unseen = believe(self.nets.belief, observations), observations.unseen[after.row]
         features = self.features(observations, beliefs, after, self.outs(after.held, unseen))
         chances = softmax(layers(self.nets.value, features)[-1])[at]
-        chances[dies] = CERTAIN[DEAD]
+        chances[dies | observations.is_last_turn[row]] = CERTAIN[DEAD]
         defences = features[:0]
         if len(shown := at[knocks]):
             melds = after.held[shown] - loose(after.solved.kept[shown])
@@ -134,7 +135,8 @@ def preference(options: Options) -> Floats:
     gin = options.knocks & (options.deadwood == 0)
     # Equal knocks go by the card, since rounding differs with the size of a batch.
     scores: Floats = options.value[:, WORTH] + 10 * gin + 1e-6 * options.move * options.knocks
-    return scores
+    # In a hand that is about to die all discards are equal, and the natural one is made.
+    return scores - 1e-9 * options.deadwood
 
 
 def with_a_choice(after: Holdings, positions: int) -> tuple[Flags, Holdings]:

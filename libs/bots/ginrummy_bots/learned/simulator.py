@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ginrummy_bots.forced import big_gin_pays
 from ginrummy_bots.learned.arrays import NATURAL_BITS, ONE_JOKER, Floats, Ints
 from ginrummy_bots.learned.observations import (
     DISCARD,
@@ -27,7 +28,6 @@ from ginrummy_bots.learned.outcomes import MOST_DEADWOOD, OPPOSITE, SHOWDOWNS, p
 from ginrummy_bots.learned.policy import DECLINE, KNOCK, TAKE
 from ginrummy_bots.learned.showdowns import deadwoods, scored
 from ginrummy_bots.learned.stakes import Stakes, context
-from ginrummy_rules.solver.arrange import least_deadwood
 from ginrummy_rules.table import DEAD_STOCK
 
 OVER = -1
@@ -99,6 +99,7 @@ class Hands:
             self.phase[rows],
             self.fixed.knock_limit[deal],
             self.fixed.jokers[deal],
+            self.fixed.last_discard_knock[deal],
             self.shown_by_side[rows, side],
             self.shown_by_side[rows, 1 - side],
             self.fixed.contexts[deal, side],
@@ -126,10 +127,10 @@ class Hands:
         self.cards[takes] = np.take_along_axis(self.cards[takes], moved, axis=1)
         self.play(rows, moves)
 
-    def defence_to(self, row: int, card: int) -> int:
-        """The deadwood that a knock with this card would leave the opponent."""
-        mine, theirs, stakes = self._facing(row)
-        return min(deadwoods(mine - (1 << card), theirs, stakes.rules)[1], MOST_DEADWOOD)
+    def defence_to(self, row: int, shown: int) -> int:
+        """The deadwood that a knock which shows these cards would leave the opponent."""
+        _, theirs, stakes = self._facing(row)
+        return min(deadwoods(shown, theirs, stakes.rules)[1], MOST_DEADWOOD)
 
     def _arrays(self) -> list[Ints]:
         return [part for name, part in vars(self).items() if name != "fixed"]
@@ -142,7 +143,7 @@ class Hands:
     def _knock(self, row: int, card: int) -> None:
         mine, theirs, stakes = self._facing(row)
         rules, side = stakes.rules, self.turn[row]
-        big_gin = rules.big_gin_bonus >= rules.gin_bonus and not least_deadwood(mine, rules)
+        big_gin = big_gin_pays(mine, rules)
         knocker, defender = deadwoods(mine if big_gin else mine - (1 << card), theirs, rules)
         outcome = SHOWDOWNS[knocker, min(defender, MOST_DEADWOOD)]
         self.points[row] = scored(knocker, defender, stakes, big_gin) * (1 - 2 * side)

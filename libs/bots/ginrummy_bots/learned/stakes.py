@@ -13,7 +13,20 @@ from ginrummy_rules.scoring.score import Score
 from ginrummy_rules.seats import Seat, other
 
 FAR = 200  # A target further off than this makes no difference to the play.
+USUAL_WIN = 28
 _ENDS = [(end, won) for end in ("knock", "gin", "undercut") for won in (True, False)]
+
+
+class Need(NamedTuple):
+    """What a player lacks in one column."""
+
+    points: int
+    waits: int = 0  # Wins that must first begin Hollywood's earlier columns.
+
+    def after(self, won: Ints) -> Ints:
+        """In points, with each wait counted as a usual win, whatever that win scores."""
+        gain = USUAL_WIN * (won > 0) if self.waits else np.maximum(won, 0)
+        return np.maximum(min(self.points + USUAL_WIN * self.waits, FAR) - gain, 0)
 
 
 class Stakes(NamedTuple):
@@ -22,21 +35,18 @@ class Stakes(NamedTuple):
     rules: Rules
     knock_limit: int
     multiplier: int
-    need: int
-    their_need: int
+    needs: tuple[tuple[Need, Need], ...]  # Its own and the opponent's, in each open column.
     # Hands so far won and lost by knock, gin and undercut: how the opponent likes to play.
     ends: tuple[int, ...] = (0,) * len(_ENDS)
 
     @staticmethod
     def of(rules: Rules, knock_limit: int, multiplier: int, score: Score, seat: Seat) -> "Stakes":
-        # Of Hollywood's three columns, the middle one usually decides.
-        column = next((c for c in score.columns[1:] if not c.closed_by(rules)), score.columns[0])
-        need, theirs = (rules.game_target - column.points.of(s) for s in (seat, other(seat)))
+        needs = zip(_needs(rules, score, seat), _needs(rules, score, other(seat)), strict=True)
         ends: Counter[tuple[str | None, bool]] = Counter(
             ("gin" if hand.end == "big_gin" else hand.end, hand.winner == seat)
             for hand in score.hands
         )
-        return Stakes(rules, knock_limit, multiplier, need, theirs, tuple(ends[e] for e in _ENDS))
+        return Stakes(rules, knock_limit, multiplier, tuple(needs), tuple(ends[e] for e in _ENDS))
 
     @property
     def unit(self) -> int:
@@ -46,12 +56,22 @@ class Stakes(NamedTuple):
     def worths(self, results: Ints) -> Floats:
         """What winning so many points, or losing them if negative, does for the game, in units."""
         points = np.concatenate([[0, self.unit, -self.unit], results])
-        need = np.maximum(min(self.need, FAR) - np.maximum(points, 0), 0)
-        theirs = np.maximum(min(self.their_need, FAR) + np.minimum(points, 0), 0)
-        chance = chances(FAR)[need, theirs]
+        by_column = [chances(FAR)[a.after(points), b.after(-points)] for a, b in self.needs]
+        chance = np.sum(by_column, axis=0)
         now, won, lost = chance[:3]
         worths: Floats = (2 * (chance[3:] - now) / (won - lost)).astype(np.float32)
         return worths
+
+
+def _needs(rules: Rules, score: Score, seat: Seat) -> list[Need]:
+    still_open = [column for column in score.columns if not column.closed_by(rules)]
+    return [
+        Need(
+            rules.game_target - column.points.of(seat),
+            waits=sum(not earlier.boxes.of(seat) for earlier in still_open[:at]),
+        )
+        for at, column in enumerate(still_open)
+    ]
 
 
 @lru_cache(1024)

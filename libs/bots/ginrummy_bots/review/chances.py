@@ -54,7 +54,9 @@ def _between_hands(table: Table, winner: Seat | None) -> float:
 
 
 def _after(stakes: Stakes, points: int) -> float:
-    return chance(stakes.need - max(points, 0), stakes.their_need + min(points, 0))
+    # Of Hollywood's three columns, the middle one usually decides.
+    need, theirs = stakes.needs[(len(stakes.needs) - 1) // 2]
+    return chance(need.points - max(points, 0), theirs.points + min(points, 0))
 
 
 def _unsure(chance: float) -> float:
