@@ -6,7 +6,7 @@ from ginrummy_rules.notation.moves import parse_move
 from tests.support.club import seated
 from tests.support.screens import stack
 
-# Seat 1 opens. Taking 3c and throwing Kd leaves 2 deadwood; after that, drawing 7h is gin.
+# Seat 1 opens. Taking 3c and discarding Kd leaves 2 deadwood; after that, drawing 7h is gin.
 DEAL = "Ac 2c 4h 5h 6h 9c 9d 9s 2d Kd", "Ts Js Qs 9h 3h 5c 6d 8c Qd Kh", "3c 7h 8d"
 # North passes up the card that makes a meld, and then breaks up another.
 BLUNDERS = ("1 pass", "2 pass", "1 draw", "1 discard 9s", "2 draw", "2 discard Kh")

@@ -79,7 +79,7 @@ class Count:
         return float(self.beliefs.cards[0, card(name) - 1, MELDS])
 
     def claim_exchange(self, taken, thrown):
-        """Taking <c> and throwing <c>"""
+        """Taking <c> and discarding <c>"""
         assert card(taken) == self.view.table.pile[-1] != card(thrown)
         full = [*self.held, card(taken)]
         self.after = self.without(thrown, full)
@@ -126,7 +126,7 @@ class Count:
         assert_outs(outs, (self.gin_outs if for_gin else self.outs)(self.held))
 
     def claim_gin(self, name, bonus):
-        """Throwing <c> is gin, which cannot be undercut and scores <n>"""
+        """Discarding <c> is gin, which cannot be undercut and scores <n>"""
         assert self.deadwood(self.thrown(name, Knock)) == 0
         assert int(bonus) == self.view.rules.gin_bonus
 
@@ -138,8 +138,10 @@ class Count:
         """Gin pays <n> here, and big gin only <n>"""
         assert (int(gin), int(big)) == (self.view.rules.gin_bonus, self.view.rules.big_gin_bonus)
 
-    def claim_both(self, one, left, outs, other, could_leave, more):
-        """Discarding <c> leaves <n> deadwood and <outs>, where <c> leaves <n> and <outs>"""
+    def claim_both(self, one, left, outs, other, could_leave, more, admits):
+        """Discarding <c> leaves <n> deadwood and <outs>, where <c> leaves <n> and <outs>(. So)?"""
+        fewer, others = (len(self.outs(self.thrown(name))) for name in (one, other))
+        assert bool(admits) != (int(could_leave) < int(left) or others > fewer)
         for name, deadwood, said in ((one, left, outs), (other, could_leave, more)):
             assert int(deadwood) == self.deadwood(self.thrown(name))
             assert_outs(said, self.outs(self.thrown(name)))
@@ -156,7 +158,7 @@ class Count:
         assert_outs(more, self.gin_outs(self.thrown(other)))
 
     def claim_outs_lost(self, one, lost, left, other, could_leave):
-        """Discarding <c> gives up <outs>, leaving <n> where <c> leaves <n>"""
+        """Discarding <c> gives up <outs>, leaving <n> outs? where <c> leaves <n>"""
         outs, more = self.outs(self.thrown(one)), self.outs(self.thrown(other))
         assert_outs(lost, [each for each in more if each not in outs])
         assert (int(left), int(could_leave)) == (len(outs), len(more))
@@ -193,12 +195,12 @@ class Count:
         assert_roughly(danger, self.danger(name))
 
     def claim_which_knock(self, one, left, other, more):
-        """Knocking with <c> leaves <n> deadwood, and with <c> <n>"""
+        """A knock that discards <c> leaves <n> deadwood, and <c> <n>"""
         assert int(left) == self.deadwood(self.thrown(one, Knock))
         assert int(more) == self.deadwood(self.thrown(other, Knock))
 
     def claim_other_knock(self, name):
-        """knocking with <c> shows"""
+        """discarding <c> shows"""
         self.thrown(name, Knock)
 
     def claim_knock(self, deadwood):
@@ -217,7 +219,7 @@ class Count:
         assert int(points) == 10
 
     def claim_as_little(self, chance):
-        """has as little, before lay-offs, is <roughly>"""
+        """has as little deadwood, before lay-offs, is <roughly>"""
         spread = np.maximum.accumulate(self.beliefs.deadwood[0])
         assert_roughly(chance, np.interp(self.left, DEADWOOD_STEPS, spread))
 
@@ -317,12 +319,12 @@ def test_a_reason_against_a_take_counts_the_discard_that_saves_most():
         view for view, move in takes if (move, view.table.pile[-1:]) == (Take(), cards("Js"))
     )
     reason = against_taking(Facts(policy_for(preset()), view))
-    assert reason.startswith("Taking Js and throwing 7c saves 7 deadwood, which allows a knock")
+    assert reason.startswith("Taking Js and discarding 7c saves 7 deadwood, which allows a knock")
 
 
 def test_the_check_notices_a_number_that_is_wrong_or_unchecked():
     playing = dealt("4h 5h 6h 9s 9c Jc 2d 4s Ac Kd", "2c 3d 8c Td Qh Ks 5s 7d Jh Ah", upcard="9d")
-    view, true = playing.game.view(1), "Taking 9d and throwing Jc saves 28 deadwood."
+    view, true = playing.game.view(1), "Taking 9d and discarding Jc saves 28 deadwood."
     assert checked(true, view, [Pass()]) == {"claim_exchange", "claim_saving"}
     for false in (true.replace("28", "27"), true.replace("Jc", "2d"), f"{true} It wins 5."):
         with pytest.raises(AssertionError):

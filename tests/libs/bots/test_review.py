@@ -60,13 +60,15 @@ def test_refusing_a_meld_is_a_mistake():
     found = mistake(dealt("4h 5h 6h 9s 9c Jc 2d 4s Ac Kd", RUBBISH, upcard="9d"), Pass())
     assert found.better == Take()
     assert re.fullmatch(
-        "Taking 9d and throwing (Jc|Kd) makes 9c 9d 9s and saves 28 deadwood.", found.reason
+        "Taking 9d and discarding (Jc|Kd) makes 9c 9d 9s and saves 28 deadwood.", found.reason
     )
 
 
 def test_taking_a_useless_card_is_a_mistake():
     found = mistake(dealt("4h 5h 6h 9s 9c 9d 2d 2s 3s Ac", RUBBISH, upcard="Kd"), Take())
-    assert found.reason.startswith("Taking Kd and throwing 3s makes no meld and saves no deadwood,")
+    assert found.reason.startswith(
+        "Taking Kd and discarding 3s makes no meld and saves no deadwood,"
+    )
 
 
 def test_passing_up_gin_is_a_mistake():
@@ -108,7 +110,7 @@ def test_letting_the_hand_die_when_the_last_discard_makes_gin_is_a_mistake():
     )
     while playing.table.phase != "last_discard":
         playing.draw_and_throw()
-    assert mistake(playing, Pass()).reason == "Taking Kc and throwing 2d is gin."
+    assert mistake(playing, Pass()).reason == "Taking Kc and discarding 2d is gin."
     assert hard(view_of(playing)) == Take()
     assert mistake(playing.play("1 take"), Knock(card("7h"))).better == Knock(card("2d"))
 

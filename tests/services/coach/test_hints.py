@@ -33,7 +33,7 @@ async def test_a_hint_does_not_change_with_the_cards_that_the_seat_cannot_see(pa
     async with north.sit(match_id) as sitting:
         assert hints == [hint_for((await own_turn(sitting)).view)] * 2
     assert hints[0].move == Take()
-    assert hints[0].reason.startswith("Taking 3c and throwing Kd makes Ac 2c 3c and saves 13")
+    assert hints[0].reason.startswith("Taking 3c and discarding Kd makes Ac 2c 3c and saves 13")
     assert len(hints[0].holds) == 41
     assert await reason(south.coach.hint(match_id)) == "NOT_YOUR_TURN"
     assert await reason(north.coach.check(match_id, Take())) == "NO_TUTOR"

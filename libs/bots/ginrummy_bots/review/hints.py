@@ -44,7 +44,8 @@ def _why(facts: Facts, chosen: Choice, legal: list[Choice]) -> str:
             return f"{knock}, but {reasons.playing_on(facts, card)}. {risk}"
         case Discard(card) if isinstance(first.move, Discard) and first.deadwood != deadwood:
             # The card that sheds the most deadwood is the one that the player is thinking of.
-            return reasons.against_discard(facts, first.move.card, card).sentence
+            why = reasons.against_discard(facts, first.move.card, card).sentence
+            return f"Another card would shed more deadwood. {why}"
         case Discard(card):
             outs = outs_phrase(facts.outs(facts.without(card)))
             return (
@@ -58,7 +59,8 @@ def _why(facts: Facts, chosen: Choice, legal: list[Choice]) -> str:
 
 def _undercut_risk(facts: Facts, deadwood: int) -> str:
     chance = float(np.interp(deadwood, DEADWOOD_STEPS, _spread(facts)))
-    return f"The chance that the opponent has as little, before lay-offs, is {_roughly(chance)}."
+    as_little = "has as little deadwood, before lay-offs,"
+    return f"The chance that the opponent {as_little} is {_roughly(chance)}."
 
 
 def _roughly(chance: float) -> str:

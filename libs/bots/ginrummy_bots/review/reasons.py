@@ -71,7 +71,7 @@ def reason_for(facts: Facts, played: Alternative, better: Alternative, knock_res
 
 def for_gin(facts: Facts, card: Card) -> str:
     return (
-        f"Throwing {card} is gin, which cannot be undercut and scores "
+        f"Discarding {card} is gin, which cannot be undercut and scores "
         f"{facts.view.rules.gin_bonus} plus the opponent's deadwood."
     )
 
@@ -106,7 +106,7 @@ def against_taking(facts: Facts) -> str:
 
 
 def _exchanging(exchange: Exchange) -> str:
-    return f"Taking {exchange.taken} and throwing {exchange.thrown}"
+    return f"Taking {exchange.taken} and discarding {exchange.thrown}"
 
 
 def _saving(facts: Facts, exchange: Exchange) -> str:
@@ -138,7 +138,7 @@ def against_discard(facts: Facts, card: Card, instead: Card) -> Reason:
     fewer_outs = f"Discarding {card} gives up {outs_phrase(lost)}, " + (
         f"where {instead} gives up only {outs_phrase(spared)}."
         if (spared := [out for out in outs if out not in more])
-        else f"leaving {len(outs)} where {instead} leaves {len(more)}."
+        else f"leaving {counted(len(outs), 'out')} where {instead} leaves {len(more)}."
     )
     riskier = (
         f"The opponent {f'took {near}, and ' if near else ''}would meld {card} "
@@ -157,11 +157,13 @@ def against_discard(facts: Facts, card: Card, instead: Card) -> Reason:
     if live > fewer:
         builds = f"{card} has {counted(live, 'unseen card')} to build a meld with"
         return Reason("lost_outs", f"{builds}, and {instead} has {fewer}.")
-    return Reason(
-        reason.kind,
+    counts = (
         f"Discarding {card} leaves {left} deadwood and {outs_phrase(outs)}, "
-        f"where {instead} leaves {could_leave} and {outs_phrase(more)}.",
+        f"where {instead} leaves {could_leave} and {outs_phrase(more)}."
     )
+    if could_leave >= left and len(more) <= len(outs):
+        counts += " So no simple count shows why, but the second hand has the better chances."
+    return Reason(reason.kind, counts)
 
 
 def playing_on(facts: Facts, card: Card) -> str:
@@ -178,9 +180,9 @@ def playing_on(facts: Facts, card: Card) -> str:
 
 def _which_knock(card: Card, left: int, instead: Card, could_leave: int, results: Ints) -> str:
     if left > could_leave:
-        return f"Knocking with {instead} leaves {could_leave} deadwood, and with {card} {left}."
+        return f"A knock that discards {instead} leaves {could_leave} deadwood, and {card} {left}."
     return (
-        f"This knock is undercut {often((results < 0).mean())}, and knocking with {instead} "
+        f"This knock is undercut {often((results < 0).mean())}, and discarding {instead} "
         "shows melds that leave the opponent less to lay off."
     )
 

@@ -21,7 +21,8 @@ def play(request: coach_pb2.PlayExerciseRequest, encoded: bytes) -> coach_pb2.Pl
             return f"That is the move from the match, and it loses {cost}."
         alternatives, mistake = judge(view, move)
         behind = next(each.behind for each in alternatives if each.move == move)
-        return f"That loses {behind:.1f} points." if mistake or behind >= SUSPECT else ""
+        is_worse = mistake or behind >= SUSPECT
+        return f"That loses {behind:.1f} points on average." if is_worse else ""
 
     question = Question(
         f"Hand {view.table.hand.number}, turn {decision.turn}",
