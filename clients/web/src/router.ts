@@ -44,3 +44,14 @@ export function amend(to: string): void {
   history.replaceState(null, "", to);
   shown = location.hash;
 }
+
+/** An address that remembers another, to go back to when its business is done. */
+export function returningTo(then: string, to: string): string {
+  return `${to}?then=${encodeURIComponent(then)}`;
+}
+
+/** The one that the page on show remembers. It is never another site's. */
+export function wayBack(): string | undefined {
+  const then = route.value.query.get("then");
+  return then?.startsWith("#/") ? then : undefined;
+}

@@ -10,6 +10,13 @@ from tests.support.coaching import blundered, stack_the_deal
 
 pytestmark = pytest.mark.browser
 
+NOTE_WHAT_IS_SAID = """() => {
+  const words = document.querySelector(".coach-says");
+  const changes = { subtree: true, childList: true, characterData: true };
+  window.said = new Set();
+  new MutationObserver(() => said.add(words.textContent)).observe(words, changes);
+}"""
+
 
 async def discard(person, name):
     label = next(each for each in await person.hand() if each.startswith(name))
@@ -29,6 +36,11 @@ async def test_a_visitor_with_no_name_plays_the_first_hand_by_touch(site):
     await ann.sees("Now discard a card")
     await discard(ann, "king of spades")
     await ann.sees("has had a turn")
+    # The answer comes without the last turn being played again.
+    await ann.page.evaluate(NOTE_WHAT_IS_SAID)
+    await ann.press("Show the answer")
+    await ann.sees("The move is to draw")
+    assert await ann.page.evaluate("[...said]") == ["The move is to draw from the stock."]
     await ann.press("Draw")
     await ann.sees("You drew")
     await ann.press("Show the answer")
@@ -38,7 +50,7 @@ async def test_a_visitor_with_no_name_plays_the_first_hand_by_touch(site):
     await ann.press("Take")
     await ann.sees("That is three melds")
     await ann.press("Knock")
-    await ann.press("Knock with")
+    await ann.press("Discard")
     await ann.sees("Now you know enough to play")
     await ann.sees("45 − 2")
     await ann.press("Next lesson", "link")
@@ -62,6 +74,18 @@ async def test_a_visitor_with_no_name_plays_the_first_hand_by_touch(site):
     await ann.sees("Find the best move")
     await ann.open("exercise/puzzle-0")
     await ann.sees("The puzzles go from 1 to")
+
+
+async def test_someone_invited_can_learn_first_and_is_not_asked_once_they_have_played(site):
+    ann, bob = await site.visitor(), await site.club.player("Bob")
+    await ann.open(f"join/{(await bob.invite()).id}")
+    await ann.press("Learn with one guided hand", "link")
+    await ann.press("Back to the invite", "link")
+    await ann.fill("Your name", "Ann")
+    await ann.press("Sit down")
+    await ann.press("Lobby", "link")
+    await ann.sees("Play a person")
+    await expect(ann.page.get_by_text("Never played?")).to_have_count(0)
 
 
 async def test_a_hint_says_why_and_the_tutor_offers_another_try(site, monkeypatch):
@@ -113,6 +137,9 @@ async def test_a_review_shows_each_mistake_which_comes_back_in_practice(site, mo
     await ada.page.keyboard.press("ArrowRight")
     await ada.sees(f"loses {broken.loss.points:.1f}")
     await expect(ada.page.locator(".felt .mark")).to_have_text(["better", "played"])
+    await ada.press("Try again", "link")
+    await ada.press("Back to the review", "link")
+    await ada.sees("Mistake 2 of 2")
     await ada.press("<b>Kd", "link")
     await ada.sees("<b>Kd's chance of winning")
 

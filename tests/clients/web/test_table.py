@@ -124,7 +124,7 @@ async def test_melds_are_changed_for_a_knock_and_a_defence_and_bad_ones_are_refu
         await person.touch(person.page.get_by_role("group", name=row).get_by_text(button))
 
     await put(ada, "jack of clubs", "Deadwood")
-    await ada.press("Knock with")
+    await ada.press("Discard")
     await ada.sees("is not a meld")
     await ada.press("Use the best")
     await ada.press("Change melds")
@@ -132,7 +132,7 @@ async def test_melds_are_changed_for_a_knock_and_a_defence_and_bad_ones_are_refu
     was_first = await run.get_by_role("button").first.get_attribute("aria-label") == "joker"
     for _ in range(1 + was_first):
         await put(ada, "joker", await run.get_attribute("aria-label"), "Other end")
-    await ada.press("Knock with")
+    await ada.press("Discard")
     await expect(
         bob.page.get_by_role("img", name="joker, 5 of hearts, 6 of hearts")
     ).to_be_visible()

@@ -3,7 +3,7 @@
 import { useMemo, useRef } from "preact/hooks";
 import { catalogue } from "../api/catalogue";
 import { matchmaker, newRequestId, rejected } from "../api/clients";
-import { href } from "../router";
+import { href, returningTo } from "../router";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { useAction } from "../ui/hooks";
 import { deviceName, me, signInAs } from "./account";
@@ -42,7 +42,7 @@ export function NameForm(props: {
       />
       {catalogue.value?.inviteOnly && !props.invitation && (
         <Field
-          label="Invitation code, from this club's host"
+          label="Invitation code, from this club's organiser"
           name="invitation"
           autocomplete="off"
         />
@@ -59,8 +59,7 @@ export function NameForm(props: {
         ))}
       </div>
       <p>
-        Played here before?{" "}
-        <a href={`${href("sign-in")}?then=${encodeURIComponent(location.hash)}`}>Sign in</a>
+        Played here before? <a href={returningTo(location.hash, href("sign-in"))}>Sign in</a>
       </p>
     </Form>
   );

@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { SignInRequestSchema } from "v1/account";
 import { accounts, matchmaker, newRequestId, rejected } from "../api/clients";
-import { href, replace, route } from "../router";
+import { href, replace, wayBack } from "../router";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { useAction } from "../ui/hooks";
 import { Page } from "../ui/page";
@@ -22,8 +22,7 @@ async function redeem(typed: string) {
 
 async function signIn(answer: Promise<Parameters<typeof signInAs>[0]>): Promise<void> {
   signInAs(await answer);
-  const then = route.value.query.get("then");
-  replace(then?.startsWith("#/") ? then : href(""));
+  replace(wayBack() ?? href(""));
 }
 
 /** A link brings its code, but still takes a tap, so that no link can swap one's account unasked. */

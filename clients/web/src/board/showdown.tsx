@@ -47,7 +47,7 @@ export function Shown(props: {
         {layoffs.length > 0 && (
           <span class="laid-off">
             <Cards cards={layoffs.map((each) => each.card)} />
-            <small>laid off</small>
+            <small title="Added to the knocker's melds, so not counted">laid off</small>
           </span>
         )}
         {Boolean(shown?.loose.length) && <Cards cards={byRank(shown?.loose ?? [])} kind="loose" />}
@@ -85,6 +85,9 @@ export function ShowdownPanel({ showdown, names }: { showdown: Showdown; names: 
           shown={defence.shown}
           layoffs={defence.layoffs}
         />
+      )}
+      {score?.end === End.UNDERCUT && (
+        <small>The knocker's deadwood was not the lower, so the defender scores.</small>
       )}
       {score?.end === End.DEAD && <p>Nobody knocked before the stock ran down.</p>}
     </div>

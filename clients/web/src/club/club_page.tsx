@@ -14,7 +14,7 @@ export function ClubPage(props: { title: string; children: ComponentChildren }) 
   const account = useLoad(async (signal) => me.value && matchmaker.getAccount({}, { signal }), []);
   const links: [string, string, boolean][] = [
     [href("tournaments"), "Tournaments", page === "tournaments"],
-    [href("leaders"), "Leaders", page === "leaders" && subject !== "bots"],
+    [href("leaders"), "Leaderboard", page === "leaders" && subject !== "bots"],
     [href("leaders", "bots"), "Bots", page === "leaders" && subject === "bots"],
   ];
   if (me.value && !site.isSolo) links.unshift([href("members"), "Members", page === "members"]);

@@ -52,7 +52,9 @@ export class Exercise implements Sender {
   private async show(state: PlayExerciseResponse): Promise<void> {
     // Today's puzzle has an id of its own, which lasts past midnight.
     this.id = state.exerciseId;
-    for (const update of state.updates.slice(0, -1)) {
+    // An answer comes with the last turn's updates again.
+    const seen = this.shown.value?.version ?? -1;
+    for (const update of state.updates.slice(0, -1).filter(({ version }) => version > seen)) {
       this.shown.value = update;
       await pause(paceMs.value);
     }

@@ -10,7 +10,7 @@ import { Phase, type Update, type View } from "v1/view";
 import { Board } from "../board/board";
 import { Seat } from "../board/seat";
 import { ShowdownPanel } from "../board/showdown";
-import { href } from "../router";
+import { href, wayBack } from "../router";
 import { SEATS } from "../seats";
 import { Actions } from "../table/actions";
 import { Melding } from "../table/melding";
@@ -63,6 +63,7 @@ function Table(props: {
   const showAnswer = () => void exercise.showAnswer();
   const last = view.history.at(-1);
   const isSteady = useSteady(`${state.finished}`);
+  const [back, backTitle] = origin() ?? [href("learn"), "Learn"];
   useTitle(state.title);
   useKeys({ h: !state.finished && showAnswer, v: () => (isSeenOpen.value = true) });
   useLayoutEffect(() => turn.pick(cardIn(state.answers[0])), [state]);
@@ -76,7 +77,7 @@ function Table(props: {
   return (
     <main class="table exercise">
       <div class="far-side">
-        <a class="round" href={href("learn")} aria-label="Learn" title="Learn">
+        <a class="round" href={back} aria-label={backTitle} title={backTitle}>
           <Icon name="back" />
         </a>
         <h1>{state.title}</h1>
@@ -132,15 +133,21 @@ function Table(props: {
   );
 }
 
-function Onward({ state: { exerciseId, nextId } }: { state: PlayExerciseResponse }) {
-  const [, matchId] = /^mistake-([^-]+)/.exec(exerciseId) ?? [];
+/** The review or the offer to play that led here, as a link. */
+function origin(): [to: string, title: string] | undefined {
+  const to = wayBack();
+  return to
+    ? [to, to.startsWith(href("review")) ? "Back to the review" : "Back to the invite"]
+    : undefined;
+}
+
+function Onward({ state }: { state: PlayExerciseResponse }) {
+  const [to, title] = origin() ?? [href(""), "Play a match"];
+  const nextId = origin() ? "" : state.nextId;
   return (
     <>
-      <a
-        class={nextId ? "button" : "button gold"}
-        href={matchId ? href("review", matchId) : href("")}
-      >
-        {matchId ? "Back to the review" : "Play a match"}
+      <a class={nextId ? "button" : "button gold"} href={to}>
+        {title}
       </a>
       {nextId && (
         <a class="button gold" href={href("exercise", nextId)}>

@@ -19,7 +19,16 @@ export function ProgressPage() {
 
 function Measured({ progress }: { progress: Progress }) {
   const { matches, habits, level, bots, standing, hands, lostAHand } = progress;
-  if (!level) return <p class="panel">{standing}</p>;
+  if (!level) {
+    return (
+      <section class="panel stack">
+        <p>{standing}</p>
+        <a class="button primary" href={href("")}>
+          Play a match
+        </a>
+      </section>
+    );
+  }
   return (
     <>
       <section class="panel stack">

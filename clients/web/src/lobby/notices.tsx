@@ -8,6 +8,7 @@ import { href, route } from "../router";
 import { IconButton } from "../ui/icon";
 import { label } from "../words/phrases";
 import { begun, inbox } from "./inbox";
+import { challengeSentence } from "./rows";
 
 /** Whether a look at another page could cost it on time. */
 function isBrisk({ terms }: Match): boolean {
@@ -25,7 +26,7 @@ export function Notices({ failure }: { failure: string }) {
     .filter((each) => !isMe(each.owner) && page && !isShown(each))
     .map((each) => ({
       to: href("join", each.id),
-      text: `${label(each.owner)} challenges you.`,
+      text: `${challengeSentence(each)}.`,
       act: "See",
     }));
   const waiting = matches

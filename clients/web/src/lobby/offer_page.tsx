@@ -7,6 +7,7 @@ import { isMe, me } from "../account/account";
 import { NameForm } from "../account/name_form";
 import { matchmaker } from "../api/clients";
 import { retrying } from "../api/retry";
+import { isNewcomer, NeverPlayed } from "../coach/never_played";
 import { href, replace } from "../router";
 import { Explanation } from "../rules/explanation";
 import { linkForOthers } from "../site";
@@ -127,6 +128,7 @@ function Theirs({ ticket, action }: { ticket: Ticket; action: Action }) {
             </div>
           )}
           <Failure>{action.failure}</Failure>
+          {isNewcomer() && <NeverPlayed then={location.hash} />}
         </div>
       </section>
       <details class="panel">
@@ -139,7 +141,7 @@ function Theirs({ ticket, action }: { ticket: Ticket; action: Action }) {
 
 function Closed({ ticket }: { ticket: Ticket }) {
   const why: Partial<Record<TicketStatus, string>> = {
-    [TicketStatus.MATCHED]: "Someone has taken it already.",
+    [TicketStatus.MATCHED]: "Someone has taken it already, perhaps you.",
     [TicketStatus.DECLINED]: `${label(ticket.challenged)} declined it.`,
     [TicketStatus.CANCELLED]: "It was withdrawn.",
   };

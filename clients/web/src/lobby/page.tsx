@@ -5,6 +5,7 @@ import { NameForm } from "../account/name_form";
 import { catalogue } from "../api/catalogue";
 import { accounts } from "../api/clients";
 import { Face } from "../cards/face";
+import { isNewcomer, NeverPlayed } from "../coach/never_played";
 import { Reports } from "../pad/reports";
 import { go, href } from "../router";
 import { site } from "../site";
@@ -70,9 +71,7 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
                 ["friend", "Invite a friend"],
               ]}
             />
-            <p>
-              Never played? <a href={href("exercise", "first-hand")}>Learn with one guided hand</a>.
-            </p>
+            <NeverPlayed />
           </div>
         </section>
       )}
@@ -90,6 +89,7 @@ function Lobby() {
   return (
     <>
       <h1 class="unseen">Lobby</h1>
+      {isNewcomer() && <NeverPlayed />}
       <YourMatches />
       {!site.isSolo && <Reports />}
       <section class="panel terms" aria-label="Rules and clock">
@@ -125,7 +125,10 @@ function Lobby() {
           {site.isSolo ? (
             <p>
               This table is yours alone. To deal friends in, start a server, and send them the
-              address that it prints: <code>ginrummy serve --web 0.0.0.0 --plaintext</code>
+              address that it prints:{" "}
+              <code>
+                ginrummy serve <span>--web</span> 0.0.0.0 <span>--plaintext</span>
+              </code>
             </p>
           ) : (
             <div class="rows">

@@ -43,10 +43,14 @@ export function waitingSentence(ticket: Ticket): string {
   return ticket.kind === TicketKind.INVITE ? "Waiting for your friend" : "Looking for an opponent";
 }
 
+export function challengeSentence({ owner, rematchOf }: Ticket): string {
+  return `${label(owner)} ${rematchOf ? "wants a rematch" : "challenges you"}`;
+}
+
 function TicketRow({ ticket }: { ticket: Ticket }) {
   const { owner } = ticket;
   const theirs = ticket.challenged
-    ? `${label(owner)} challenges you`
+    ? challengeSentence(ticket)
     : `${label(owner)} (${ratingOf(owner)})`;
   return (
     <Row

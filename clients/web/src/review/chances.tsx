@@ -50,7 +50,7 @@ export function Chances(props: {
           ))}
         </svg>
         <figcaption>
-          <small>Each line is a deal, and each dot a mistake.</small>
+          <small>Each upright line begins a hand, and each dot is a mistake.</small>
         </figcaption>
       </figure>
     </section>

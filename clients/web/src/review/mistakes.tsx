@@ -1,14 +1,14 @@
 // Each mistake on the table, with the better move.
 
 import type { Signal } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { Card } from "v1/cards";
 import type { Match } from "v1/club";
 import type { Move } from "v1/moves";
 import { MistakeKind, type Review } from "v1/review";
 import type { View } from "v1/view";
 import { Board } from "../board/board";
-import { href } from "../router";
+import { href, returningTo, route } from "../router";
 import { useKeys } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
 import { cardIn, isSameMove, MoveWords, Said } from "../words/said";
@@ -51,11 +51,16 @@ export function Mistakes(props: {
   const shown = useRef<HTMLElement>(null);
   const step = (by: number) => () => (at.value = (at.value + by + all.length) % all.length);
   useKeys({ ArrowLeft: step(-1), ArrowRight: step(1) });
+  useEffect(() => {
+    const asked = Number(route.value.query.get("mistake")) - 1;
+    if (all[asked]) show(asked);
+  }, []);
   const found = all[at.value] as Found;
   const { hand, decision, mistake } = found;
   const isSoon = decision.played?.kind.case === "knock" && mistake.better?.kind.case === "discard";
   const place = ({ hand, decision }: Found) => `${handName(hand, review)}, turn ${decision.turn}`;
   const replay = `${href("replay", match.id)}?game=${hand.game}&hand=${hand.hand}`;
+  const here = `${href("review", match.id)}?seat=${decision.seat}&mistake=${at.value + 1}`;
   const show = (index: number) => {
     at.value = index;
     shown.current?.scrollIntoView({ block: "nearest" });
@@ -100,7 +105,10 @@ export function Mistakes(props: {
                 Replay
               </a>
             )}
-            <a class="button primary" href={href("exercise", mistake.exerciseId)}>
+            <a
+              class="button primary"
+              href={returningTo(here, href("exercise", mistake.exerciseId))}
+            >
               Try again
             </a>
           </div>

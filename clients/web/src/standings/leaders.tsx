@@ -3,6 +3,7 @@ import { matchmaker } from "../api/clients";
 import { ClubPage } from "../club/club_page";
 import { Row } from "../lobby/rows";
 import { href } from "../router";
+import { site } from "../site";
 import { Paged } from "../ui/paged";
 import { ratingOf } from "../ui/player";
 import { label } from "../words/phrases";
@@ -20,6 +21,8 @@ export function LeadersPage({ bots }: { bots: boolean }) {
           empty={
             bots ? (
               "No bot has a rating yet."
+            ) : site.isSolo ? (
+              "Ratings come from matches between people, and this table is yours alone."
             ) : (
               <>
                 Nobody has a rating yet. In <a href={href("")}>the lobby</a>, change the rules to

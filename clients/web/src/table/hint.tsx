@@ -26,8 +26,8 @@ function Holds({ hint, view }: { hint: GetHintResponse; view: View }) {
     hint.holds.filter(({ chance }) => chance > least).map(({ card }) => card);
   const places: Place[] = [
     ["theirs", "They took it", above(0.995)],
-    ["likely", "Likely", above(0.5)],
-    ["possible", "Maybe", above(0.3)],
+    ["likely", "They probably hold it", above(0.5)],
+    ["possible", "They may", above(0.3)],
     ["discarded", "Yours, or discarded", [...view.pile, ...(view.holding?.cards ?? [])]],
   ];
   return (

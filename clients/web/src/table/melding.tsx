@@ -161,9 +161,9 @@ export function Melding(props: { sender: Sender; view: View; choice: Choice; nam
         </Button>
         <Button kind="gold" focused onClick={send}>
           {discard ? (
-            <>
-              Knock with <CardName card={discard} />
-            </>
+            <span>
+              Discard <CardName card={discard} /> and knock
+            </span>
           ) : (
             "Show"
           )}

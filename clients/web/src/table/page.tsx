@@ -9,6 +9,7 @@ import { me } from "../account/account";
 import { Board } from "../board/board";
 import { Seat } from "../board/seat";
 import { ShowdownPanel } from "../board/showdown";
+import { hasPlayed } from "../coach/never_played";
 import { UnfairAlarm, useVerdicts } from "../deals/verdicts";
 import { isAtTable } from "../lobby/inbox";
 import { href } from "../router";
@@ -96,6 +97,9 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
     isAtTable.value = !isFree;
     return () => (isAtTable.value = false);
   }, [isFree]);
+  useEffect(() => {
+    if (view.seat) hasPlayed.value = true;
+  }, []);
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     // What had the focus has often just left the table.
@@ -126,7 +130,12 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
         <a class="round" href={backTo} aria-label={back} title={back}>
           <Icon name="back" />
         </a>
-        <Seat match={match} view={view} seat={other(near)} isAway={company.isAway}>
+        <Seat
+          match={match}
+          view={view}
+          seat={other(near)}
+          isAway={company.isAway && !isRematchOffered(match)}
+        >
           <Clock live={live} seat={other(near)} />
         </Seat>
         {canTalk && (

@@ -2,7 +2,7 @@
 
 import { useEffect } from "preact/hooks";
 import { type Match, PlayerKind } from "v1/club";
-import { MatchStatus } from "v1/score";
+import { BonusKind, MatchStatus } from "v1/score";
 import { isMe } from "../account/account";
 import type { Verdict } from "../deals/notes";
 import { DealVerdict } from "../deals/verdicts";
@@ -63,6 +63,9 @@ export function Result(props: { names: Names; number: number; verdicts: Verdict[
       </div>
       <DealVerdict verdict={verdict} />
       <ScoreSheet names={names} />
+      {game?.bonuses.some(({ kind }) => kind === BonusKind.BOX) && (
+        <small>A box is a hand won. The bonuses are added once the game is over.</small>
+      )}
     </div>
   );
 }

@@ -58,7 +58,7 @@ export function TutorDialog(props: { mistake: Mistake; onAgain(): void; onInsist
   return (
     <Dialog title="Wait a moment" onClose={props.onAgain}>
       <p>
-        <b>That move loses {loss?.points.toFixed(1)} points.</b> <Said>{reason}</Said>
+        <b>That move loses {loss?.points.toFixed(1)} points on average.</b> <Said>{reason}</Said>
       </p>
       <div class="buttons">
         <Button onClick={props.onInsist}>Play it anyway</Button>

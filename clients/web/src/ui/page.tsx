@@ -62,7 +62,11 @@ export function Page(props: { title: string; heading?: false; children: Componen
       </main>
       <footer>
         No adverts. <a href={href("fair-deals")}>Deals that you can check</a>. Court cards by Adrian
-        Kennard; <a href="credits.txt">credits</a>.
+        Kennard;{" "}
+        <a href="credits.txt" target="_blank" rel="noopener">
+          credits
+        </a>
+        .
       </footer>
     </div>
   );
