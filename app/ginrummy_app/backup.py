@@ -3,6 +3,7 @@
 import asyncio
 import os
 import tempfile
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +33,7 @@ class Copied(NamedTuple):
     streams: int
     entries: int
     damaged: list[str]  # A sentence for each stream that could not be read.
+    by_kind: Counter[str]  # The streams.
 
 
 async def back_up(source: Store, path: Path, without_archived: bool = False) -> Copied:
@@ -75,11 +77,12 @@ async def _is_served(store: Store) -> bool:
 
 async def _copy(source: Store, target: Store, without_archived: bool) -> Copied:
     """`without_archived` copies stubs as they are, so that the copy has the same archive."""
-    streams, entries, damaged, unread_matches = 0, 0, [], set()
+    by_kind, entries, damaged, unread_matches = Counter[str](), 0, [], set()
     copy = partial(_copy_stream, target, without_archived)
     try:
         async for stream, _ in every_stream(source, copy):
-            streams, entries = streams + 1, entries + stream.tip.version
+            by_kind[stream.kind] += 1
+            entries += stream.tip.version
             damaged += [str(stream.damage)] if stream.damage else []
             if stream.lacks_start and stream.kind == Match.KIND:
                 unread_matches.add(stream.id)
@@ -89,7 +92,7 @@ async def _copy(source: Store, target: Store, without_archived: bool) -> Copied:
         await _copy_listings(source, target, unread_matches)
         # An upgrade would read every archived match.
         await target.write(Write(puts=[binding.listing, *[UPGRADED] * await is_upgraded(source)]))
-    return Copied(streams, entries, damaged)
+    return Copied(by_kind.total(), entries, damaged, by_kind)
 
 
 async def _copy_listings(source: Store, target: Store, match_ids: set[str]) -> None:

@@ -30,7 +30,7 @@ async def test_a_long_game_is_copied_in_bounded_writes(tmp_path, redis_url, monk
         await store_long_game(source, "long", 1200)
         sizes, commit = [], to._commit
         monkeypatch.setattr(to, "_commit", lambda w: sizes.append(len(w.appends)) or commit(w))
-        assert await restore(source, to) == (1, 1200, [])
+        assert await restore(source, to) == (1, 1200, [], {"game": 1})
         assert [size for size in sizes if size] == [500, 500, 200]
         assert await entries(to, "long") == await entries(source, "long")
 

@@ -111,6 +111,13 @@ def test_an_old_client_in_a_tournament_sees_ordinary_matches(users, released_use
     assert counted == [(each["id"], each["totals"]) for each in played]
 
 
+def test_the_tutor_gives_way_on_a_server_with_no_coach(users, released_users):
+    me = users("me", GINRUMMY_SERVER=released_users("host").serve().address)
+    no_offer = "--set", "first_draw=stock"
+    told = me.run("play", "--bot", "easy", *no_offer, typed="tutor\ndraw\nresign\nyes\n")
+    assert "The tutor is off." in told.stderr and "You draw" in told.stdout
+
+
 def test_commands_that_need_no_server_answer_as_they_did(users, released_users):
     records = sorted(ROOT.glob("tests/data/records/*.gin.toml"))
     commands = [("replay", *records), ("melds", "4h5h6h9s9c9dJcQcKc3d2d"), ("score", *SHOWDOWN)]

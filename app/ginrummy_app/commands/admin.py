@@ -163,8 +163,10 @@ def health(
 def _report_copy(copied: "Copied", where: str, as_json: bool) -> None:
     from ginrummy_cli.text.phrases import counted
 
-    words = f"Copied {counted(copied.streams, 'stream')} {where}."
-    report(as_json, words, **copied._asdict())
+    kinds = "account", "match", "tournament"
+    accounts, matches, tournaments = (counted(copied.by_kind[kind], kind) for kind in kinds)
+    words = f"Copied {accounts}, {matches} and {tournaments} {where}."
+    report(as_json, words, streams=copied.streams, entries=copied.entries, damaged=copied.damaged)
     for sentence in copied.damaged:
         warn(sentence)
     if copied.damaged:

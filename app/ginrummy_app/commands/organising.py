@@ -70,6 +70,9 @@ def invite(
         link = page and f"{page}#/invitation/{each.code}"
         words = f"{each.code}  {link}".strip()
         report(as_json, words, invitation=each.code, id=each.id, link=link or None)
+    if not as_json:
+        at = place.server or "HOST:PORT"
+        warn(f"Type a code in the page, or: ginrummy login NAME --server {at} --invitation CODE")
 
 
 @with_place

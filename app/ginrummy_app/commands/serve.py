@@ -85,7 +85,7 @@ def serve(
     from ginrummy_app.web_settings import read_proxies, read_public_url
     from ginrummy_app.workers import serve_with_workers
     from ginrummy_client import ClientError
-    from ginrummy_client.keyring import mark_serving
+    from ginrummy_client.keyring import LOCAL, Keyring, mark_serving
     from ginrummy_rules.errors import quoted
     from ginrummy_service.server import CannotListen
     from ginrummy_service.store.contract import StoreError
@@ -115,6 +115,10 @@ def serve(
             emit(line | ({"url": urls.public or urls.local} if urls else {}))
         else:
             say(f"ginrummy is ready {where}: {', '.join(parts)}", *_page_lines(urls))
+            is_own_table = urls and is_embedded and address and address.is_loopback
+            if is_own_table and (own := Keyring(LOCAL).usual_name()):
+                code = f"ginrummy devices --add --server {address}"
+                say(f"To be {own} in the page, choose Sign in, and give the code from: {code}")
 
     try:
         settings = Settings(

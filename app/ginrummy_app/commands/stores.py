@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from ginrummy_cli.errors import Failure
+from ginrummy_cli.flags import ServerChoice
+from ginrummy_cli.output import warn
 
 if TYPE_CHECKING:
     from ginrummy_app.host import Host
@@ -62,7 +64,7 @@ def in_store(
         async with await open_store(location_of(store, must_exist=True), read_only) as opened:
             return await work(opened)
 
-    return _run(run)
+    return _run(store, run)
 
 
 def with_archive(
@@ -92,10 +94,10 @@ def with_host(
             await host.matchmaker.upgrade.run_if_due()
             return await work(host)
 
-    return _run(run)
+    return _run(store, run)
 
 
-def _run(work: Callable[[], Awaitable[T]]) -> T:
+def _run(store: str | None, work: Callable[[], Awaitable[T]]) -> T:
     from ginrummy_cli.session import run
     from ginrummy_service.refusals import Refusal
     from ginrummy_service.store.contract import StoreError
@@ -106,4 +108,19 @@ def _run(work: Callable[[], Awaitable[T]]) -> T:
         except (Refusal, StoreError) as error:
             raise Failure(error) from None
 
+    if not store:
+        _warn_if_logged_in()
     return run(guarded())
+
+
+def _warn_if_logged_in() -> None:
+    """Every other command goes to that server, so people expect these to."""
+    from ginrummy_app.private_server import private_server
+    from ginrummy_cli.session import resolved
+    from ginrummy_client.keyring import LOCAL
+
+    if (server := resolved(ServerChoice(private_server)).server) != LOCAL:
+        warn(
+            f"This works on the store of your solo games, though you are logged in at {server}. "
+            "For another, its host gives --store, and an organiser gives --server."
+        )

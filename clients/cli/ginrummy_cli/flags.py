@@ -65,7 +65,7 @@ Server = Annotated[
         "--server",
         metavar="HOST:PORT",
         envvar="GINRUMMY_SERVER",
-        help="The matchmaker (tls://HOST:PORT for TLS), or `local` to play on this machine.",
+        help="The server (tls://HOST:PORT for TLS), or `local` to play on this machine.",
     ),
 ]
 Name = Annotated[

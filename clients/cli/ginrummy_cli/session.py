@@ -160,11 +160,14 @@ async def opened(
         unknown = reason.startswith("NO_SUCH") and reason != "NO_SUCH_EXERCISE"
         if reason == "MEMBERS_ONLY":
             raise Failure(f"{str(error).rstrip('.')}, with `ginrummy login NAME`.") from None
+        if reason == "NO_SUCH_TOURNAMENT":
+            listed = "`ginrummy tournament list` gives the ids"
+            raise Failure(f"{str(error).rstrip('.')} {session.where}; {listed}.") from None
         if was_given:
             raise
         if unknown and choice.server == LOCAL:
             raise Failure(f"{str(error).rstrip('.')} {session.where}.") from None
-        if isinstance(error, Unreachable) and choice.server != LOCAL:
+        if choice.server != LOCAL and (isinstance(error, Unreachable) or reason == "WRONG_SERVICE"):
             way_out = "you logged in there, and --server local plays on this machine"
             raise Failure(f"{str(error).rstrip('.')}; {way_out}.") from None
         raise

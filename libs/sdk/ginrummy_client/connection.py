@@ -17,15 +17,19 @@ from ginrummy_wire.transport import Address
 SILENCE_SECONDS = 25
 
 _NOT_LISTENING = "nothing is listening there"
+_OTHER_NAME = "its certificate is for another name; give the one that it was made for"
 _CAUSES = {
     "connection refused": _NOT_LISTENING,
     "certificate_verify_failed": "its certificate is not trusted; name its authority with --ca",
-    "hostname verification": "its certificate is for another name",
-    "peer name": "its certificate is for another name",
+    "hostname verification": _OTHER_NAME,
+    "peer name": _OTHER_NAME,
     "handshake": "the TLS handshake failed; it may not use TLS",
     "resol": "there is no such host",
     "deadline": "it does not answer",
-    "failed to connect": "it does not answer as a server; if it uses TLS, write tls://HOST:PORT",
+    "failed to connect": (
+        "it does not answer as a server; write tls://HOST:PORT if it uses TLS, and note that "
+        "the page's port is not the one for terminals"
+    ),
 }
 
 
@@ -118,7 +122,7 @@ def _refusal(error: grpc.aio.AioRpcError, reason: str, address: Address) -> Refu
     if error.code() is grpc.StatusCode.UNIMPLEMENTED:
         return Refused(
             "WRONG_SERVICE",
-            f"The server at {address} does not offer this; give the matchmaker's address, or ask "
-            "its host to upgrade it.",
+            f"The server at {address} does not offer this. Ask its host to upgrade it, or whether "
+            "that is the address for players.",
         )
     return Refused(error.code().name, f"The server at {address} refused: {error.details()}.")

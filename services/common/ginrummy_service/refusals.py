@@ -71,8 +71,10 @@ def try_again(reason: str, message: str) -> Refusal:
     return Refusal(StatusCode.UNAVAILABLE, reason, message)
 
 
-def members_only() -> Refusal:
-    return unauthenticated("MEMBERS_ONLY", "This club is for its members only; sign in first.")
+def members_only(api_level: int) -> Refusal:
+    # The first release's client reads without its token, even once it has signed in.
+    way_in = "sign in first" if api_level > 1 else "sign in first, with ginrummy 1.1 or later"
+    return unauthenticated("MEMBERS_ONLY", f"This club is for its members only; {way_in}.")
 
 
 def shutting_down() -> Refusal:

@@ -25,7 +25,7 @@ class Admission:
         if self._is_members_only:
             played = call.address, call.caller.connection, game_id
             if not token and played not in self._played:
-                raise members_only()
+                raise members_only(call.api_level)
             if seat and call.api_level == 1:
                 self._played[played] = True
         reading = Reading(self._games, game_id, seat, call)

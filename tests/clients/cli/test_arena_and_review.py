@@ -104,7 +104,7 @@ def test_a_review_tells_the_mistake_the_better_move_and_why(user, blundered):
     assert re.search(
         r"Turn 1, \[bold\]ann: pass loses [\d.]+ ± [\d.]+ points; better: take 9d", text
     )
-    assert "    Held: 4h 5h 6h | Ac 2d 4s 9c 9s Jc Kd\n    Taking 9d and throwing " in text
+    assert "    Held: 4h 5h 6h | Ac 2d 4s 9c 9s Jc Kd\n    Taking 9d and discarding " in text
     assert "Worst moves:\n  1. Hand 1, turn 1: pass loses" in text
     assert "\nbob: " in text
     assert max(map(len, text.splitlines())) <= 80

@@ -62,7 +62,7 @@ async def test_the_plain_table_gives_hints_and_a_tutor_that_can_be_overruled(
     typed = "hint\npass\ntake\n9s\n9s\ntutor\nquit\n"
     result = await asyncio.to_thread(me.run, "play", "--bot", "easy", "--tutor", typed=typed)
     text = " ".join(result.stdout.split())
-    assert "Hint: the hard bot would take 3c. Taking 3c and throwing Kd" in text
+    assert "Hint: the hard bot would take 3c. Taking 3c and discarding Kd" in text
     assert text.count("Wait: that loses") == 2 and "You pass" not in text
     assert re.search("You discard 9s.*The tutor is off", text)
 

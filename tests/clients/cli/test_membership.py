@@ -105,3 +105,18 @@ async def test_at_the_plain_table_players_talk_mute_give_time_and_pause(users, c
         await says("You say: Well played.")
     await says("bob is not connected.")
     assert "Oops" not in playing.stdout
+
+
+def test_a_member_of_a_club_that_has_moved_brings_their_token_along(users, tmp_path):
+    host, me, file = users("host"), users("me"), tmp_path / "friday.backup"
+    club = host.serve("--store", tmp_path / "old.db")
+    me.run("login", "me", "--server", club.address)
+    told = host.run("admin", "backup", file, "--store", tmp_path / "old.db").stdout
+    assert told.startswith("Copied 1 account, 0 matches and 0 tournaments from")
+    host.run("admin", "restore", file, "--store", tmp_path / "new.db")
+    moved = users("new host").serve("--store", tmp_path / "new.db")
+    host.leave()
+    token = me.run("login", "--show-token").stdout
+    told = me.run("login", "me", "--server", moved.address, "--token", "-", typed=token).stdout
+    assert told == f"You are me at {moved.address}.\n"
+    assert f"logged in at {moved.address}" in me.run("admin", "invite").stderr

@@ -68,7 +68,7 @@ def test_the_csv_keeps_every_name_as_text(users):
     olive.run("tournament", "add", event, *RISKY)
     rows = list(csv.DictReader(io.StringIO(olive.run("tournament", "show", event, "--csv").stdout)))
     assert [each["name"] for each in rows] == [*(f"'{name}" for name in RISKY[:-2]), *RISKY[-2:]]
-    assert list(rows[0]) == ["rank", "name", "wins", "losses", "spread"]
+    assert list(rows[0]) == ["rank", "name", "wins", "losses", "spread", "tie_break", "status"]
 
 
 @pytest.mark.parametrize(
@@ -85,8 +85,18 @@ def test_wrong_flags_get_a_sentence_and_make_nothing(users):
     assert "choose round-robin, swiss" in olive.refusal(*create, "ladder", status=2)
     assert "takes a time" in olive.refusal(*create, "swiss", "--starts", "2031-01-08", status=2)
     assert "1 to 50 rounds" in olive.refusal(*create, "swiss", "--rounds", 0)
-    assert "There is no tournament" in olive.refusal("tournament", "show", "nothing")
+    assert "tournament list` gives" in olive.refusal("tournament", "show", "Friday Swiss")
     assert olive.lines("tournament", "list") == []
+
+
+def test_a_name_that_is_no_members_is_said_to_enter_as_a_guest(users):
+    server = users("host").serve().address
+    olive, jose = (users(n, GINRUMMY_SERVER=server, GINRUMMY_NAME=n) for n in ("olive", "José"))
+    jose.run("login")
+    event = make(olive, "--format", "swiss", "--at-table")
+    olive.run("tournament", "add", event, "Kim")
+    told = olive.run("tournament", "add", event, "olive", "Jose").stdout
+    assert told == "Entered 2 players.\nAs guests, with no account: Jose.\n"
 
 
 def test_players_play_each_round_as_it_comes_and_the_place_is_on_their_profile(users):

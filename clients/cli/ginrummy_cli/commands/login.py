@@ -53,6 +53,7 @@ def login(
     ways_in = (token is not None) + (code is not None) + password
     if ways_in > 1:
         raise WrongUsage("Choose one of --token, --code and --password.")
+    only_shows = show_token and not (ways_in or new_token or as_json)
     if token == "-":
         token = read_unseen("Token")
     typed = read_unseen("Password") if password else None
@@ -65,6 +66,9 @@ def login(
         ) as session:
             if session.is_private and (ways_in or show_token or new_token):
                 raise WrongUsage("Private play needs no token; name a server with --server.")
+            if only_shows and (kept := await _token_if_unreachable(session)):
+                say(kept)
+                return
             if code is not None:
                 await session.client.sign_in_with_code(code.rpartition("/")[2])  # Or its link.
             elif typed is not None:
@@ -94,6 +98,19 @@ def login(
                 say(f"You are {me.label} {where}.{renewed}")
 
     run(log_in())
+
+
+async def _token_if_unreachable(session: "Session") -> str:
+    """A member needs it most when the server has moved."""
+    from ginrummy_client import Unreachable
+
+    if kept := session.keyring.tokens(session.name):
+        try:
+            await session.recognise()
+        except Unreachable:
+            warn(f"The server at {session.server} does not answer, so this token is unchecked.")
+            return kept[0]
+    return ""
 
 
 async def _adopt(session: "Session", token: str, check_name: bool) -> None:

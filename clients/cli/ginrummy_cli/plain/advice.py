@@ -1,5 +1,6 @@
 """Hints at the plain table, and a second thought before a bad move."""
 
+from ginrummy_cli.output import warn
 from ginrummy_cli.text.hints import (
     NO_TUTOR,
     gin_passed_up,
@@ -11,6 +12,7 @@ from ginrummy_cli.text.hints import (
 from ginrummy_cli.text.lines import Line
 from ginrummy_client import Coach, Match, Refused, Update
 from ginrummy_rules import Move
+from ginrummy_rules.findings import Mistake
 
 
 class PlainAdvice:
@@ -39,9 +41,19 @@ class PlainAdvice:
         # A script's lines are written beforehand, so it must not be asked what it did not ask for.
         if self._is_person and (gin := gin_passed_up(move, update.view)):
             why = f"You have {gin}!"
-        elif self._tutor and (mistake := await self._coach.check(self._match.id, move)):
+        elif self._tutor and (mistake := await self._check(move)):
             why = stop_sentence(mistake)
         else:
             return ""
         self._stopped = update.version, move
         return f"{why} Choose another move, or type that one again to play it."
+
+    async def _check(self, move: Move) -> Mistake | None:
+        try:
+            return await self._coach.check(self._match.id, move)
+        except Refused as refusal:
+            if refusal.reason != "WRONG_SERVICE":
+                raise
+            self._tutor = False
+            warn(f"The tutor is off. {refusal}")
+            return None

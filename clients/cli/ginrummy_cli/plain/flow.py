@@ -66,11 +66,11 @@ class PlainFlow:
             )
         async with contextlib.aclosing(own_matches(self._client, tournament.id, tell)) as ids:
             async for match_id in ids:
+                match = await self._open_match(match_id, watching=False)
+                if match and _is_no_show(match) and not self._as_json:
+                    say("In a tournament, whoever does not turn up loses the round.")
                 # A match that ended just before it was opened also gives None.
-                if not (
-                    await self._open_match(match_id, watching=False)
-                    or await self._is_over(match_id)
-                ):
+                if not (match or await self._is_over(match_id)):
                     again = command_line(self._session, "tournament", "play", tournament.id)
                     return warn(f"To go on with the whole tournament: {again}")
         tournament = await self._client.tournaments.get(tournament.id)
@@ -236,3 +236,8 @@ class PlainFlow:
     async def _agrees(self, question: str, *also: str) -> bool:
         print(question, end="", flush=True)
         return (await self._keyboard.line() or "").lower() in ("y", "yes", *also)
+
+
+def _is_no_show(match: Match) -> bool:
+    ending = match.sheet.games[-1].ending if match.sheet.games else None
+    return bool(ending and ending.cause == "absent")

@@ -27,7 +27,7 @@ def hint_sentence(hint: Hint, view: View) -> str:
 
 
 def stop_sentence(mistake: Mistake) -> str:
-    return f"Wait: that loses {mistake.loss.points:.1f} points. {mistake.reason}"
+    return f"Wait: that loses {mistake.loss.points:.1f} points on average. {mistake.reason}"
 
 
 def move_words(move: Move, view: View) -> str:

@@ -14,11 +14,10 @@ _NOT_TEXT = re.compile(r"(?i)\s*[=+\-@'].*|[\d\s.,:/%$€£()e-]*\d[\d\s.,:/%()-
 def standings_csv(tournament: Tournament) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    text.write("rank,name,wins,losses,spread\r\n")
+    text.write("rank,name,wins,losses,spread,tie_break,status\r\n")
     for each in tournament.standings:
-        writer.writerow(
-            [each.rank, _as_text(each.player.name), each.wins, each.losses, each.spread]
-        )
+        record = each.wins, each.losses, each.spread, each.tie_break
+        writer.writerow([each.rank, _as_text(each.player.name), *record, each.status])
     return text.getvalue()
 
 

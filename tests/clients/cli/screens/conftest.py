@@ -8,7 +8,7 @@ from ginrummy_rules import preset
 from ginrummy_rules.notation.moves import parse_move
 from tests.support.screens import at_screens, stack
 
-# Taking 3c and throwing Kd leaves 2 deadwood; drawing 7h after that and throwing 2d is gin.
+# Taking 3c and discarding Kd leaves 2 deadwood; drawing 7h after that and discarding 2d is gin.
 NORTH = "Ac 2c 4h 5h 6h 9c 9d 9s 2d Kd"
 SOUTH = "Ts Js Qs 9h 3h 5c 6d 8c Qd Kh"
 

@@ -123,7 +123,7 @@ async def test_the_tutor_stops_a_bad_move_and_offers_another_try(monkeypatch):
     async with at_screens(Intent("challenge", "easy", Terms())) as ann:
         await ann.sees("Your turn")
         await ann.does("e", "The tutor will stop a bad move")
-        await ann.does("p enter", r"Wait: that loses [\d.]+ points. Taking 3♣")
+        await ann.does("p enter", r"Wait: that loses [\d.]+ points on average. Taking 3♣")
         await ann.does("escape u", "You can knock")
         await ann.does("9 s enter", "Wait: that loses")
         await ann.does("y", "Your turn")

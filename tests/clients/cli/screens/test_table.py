@@ -107,7 +107,7 @@ async def test_resigning_asks_first_and_a_rematch_takes_one_key(table):
         await north.does("x y", "north forfeits by resigning")
         await north.sees(r"north is now rated \d+ ±\d+ \(-\d+\)")
         await south.client.rematch(south.sitting.match.id)
-        await north.sees("south offers a rematch")
+        await north.sees("south wants a rematch")
         await north.does("r", "Waiting for south to sit down")
 
 

@@ -34,8 +34,17 @@ def add(
     async def act(session: "Session", found: "Tournament") -> list[str]:
         in_already = await session.client.tournaments.add(found.id, *players)
         added = f"Entered {counted(len(players) - len(in_already), 'player')}."
-        added += " They play from the next round." * (found.status == "running")
-        return [added, *(f"{each} was in already." for each in in_already)]
+        if found.status == "running":
+            sooner = ", or from this one if you run `pair-again`" * found.at_table
+            added += f" They play from the next round{sooner}."
+        lines = [added, *(f"{each} was in already." for each in in_already)]
+        if found.at_table and not session.is_private:
+            # So that a member's mistyped name is noticed.
+            known = {each.player.name for each in found.standings}
+            now = (await session.client.tournaments.get(found.id)).standings
+            if guests := [e.player.name for e in now if e.is_guest and e.player.name not in known]:
+                lines.append(f"As guests, with no account: {', '.join(guests)}.")
+        return lines
 
     change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
 

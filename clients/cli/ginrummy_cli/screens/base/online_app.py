@@ -97,7 +97,7 @@ class OnlineApp(BaseApp):
             return Text(words, palette.alarm if left < 15 else palette.button)
         if self.inbox.challenges:
             ticket = self.inbox.challenges[-1]
-            does = "offers a rematch" if ticket.rematch_of else "challenges you"
+            does = "wants a rematch" if ticket.rematch_of else "challenges you"
             return Text(f" {clipped(ticket.owner.label, 20)} {does} ", palette.button)
         return Text()
 
