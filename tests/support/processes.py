@@ -161,7 +161,7 @@ class User:
             timeout=180,
         )
         assert "Traceback" not in result.stderr, result.stderr
-        assert result.returncode == status, result.stdout + result.stderr
+        assert result.returncode == status, (result.returncode, result.stdout + result.stderr)
         return result
 
     def lines(self, *words, **options):

@@ -1,5 +1,6 @@
 """The `admin` commands that run a club: its members, invitations and results."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -70,7 +71,7 @@ def invite(
         link = page and f"{page}#/invitation/{each.code}"
         words = f"{each.code}  {link}".strip()
         report(as_json, words, invitation=each.code, id=each.id, link=link or None)
-    if not as_json:
+    if sys.stdout.isatty() and not as_json:
         at = place.server or "HOST:PORT"
         warn(f"Type a code in the page, or: ginrummy login NAME --server {at} --invitation CODE")
 

@@ -76,7 +76,8 @@ class Observations(NamedTuple):
     @property
     def is_last_turn(self) -> Flags:
         """Whether the hand is dead unless the player knocks now."""
-        return (self.stock <= DEAD_STOCK) & ~self.last_discard_knock.astype(bool)
+        last: Flags = (self.stock <= DEAD_STOCK) & (self.last_discard_knock == 0)
+        return last
 
 
 def stakes_of(table: Table, seat: Seat) -> Stakes:
