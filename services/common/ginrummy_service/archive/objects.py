@@ -1,6 +1,7 @@
 """Reading and writing an archive's objects: each call has a time limit, and is counted."""
 
 import asyncio
+import atexit
 import logging
 import os
 import re
@@ -22,6 +23,10 @@ T = TypeVar("T")
 
 log = logging.getLogger("ginrummy.archive")
 log.addHandler(logging.NullHandler())  # A command reports a failure itself.
+
+# The thread that hands over obstore's last answer aborts the process if Python ends under it,
+# and there is no way to wait for that thread (pyo3-async-runtimes #40).
+atexit.register(time.sleep, 0.1)
 
 TRANSFER_SECONDS = 60  # For a whole batch.
 SLOW_SECONDS = 1
