@@ -162,7 +162,7 @@ bench-coach: dev ## Measure hints and moves while 20 reviews are queued
 	@scripts/get-redis.sh
 	$(BIN)/python -m benchmarks.coach
 
-puzzles: .venv/.installed ## Find the coach's puzzles again, from a seed; about 35 minutes on two cores
+puzzles: .venv/.installed ## Find a new set of the coach's puzzles, from a seed; about 35 minutes on two cores
 	$(BIN)/python scripts/mine_puzzles.py $(ARGS)
 
 test-training: dev .venv/.training ## Test the code that trains it, which takes a minute to compile
