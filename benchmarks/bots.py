@@ -139,7 +139,7 @@ def ideas(seed: int, jobs: int | None, games: int = 2000) -> None:
 def release(seed: int, jobs: int | None) -> None:
     print("| Rules | Games | Won | 95% interval | Points a hand |")
     for name in sorted(PRESETS, key=lambda name: name != "eaai"):
-        games = 4000 if name == "eaai" else 1000
+        games = 4000 if name in ("eaai", "house") else 1000
         tally = against(released_hard.play, preset(name), games, seed, jobs)
         print(f"| `{name}` | {games:,} | {_won(tally)} | {_points(tally)} |", flush=True)
 

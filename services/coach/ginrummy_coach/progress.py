@@ -15,7 +15,7 @@ _SETTLED_HANDS = 20
 _POINTS_FOR_A_THIRD = 1.5  # Given away at each decision, they make a level of 100 / e.
 
 # `make bench-review ARGS=levels` measures them.
-BOT_LEVELS = {"easy": 66, "medium": 77, "hard": 100}
+BOT_LEVELS = {"easy": 67, "medium": 77, "hard": 100}
 
 # Each kind of mistake in plain words, and the lesson that is about it.
 _HABITS = {
