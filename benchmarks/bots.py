@@ -97,9 +97,9 @@ def blind_to_bonuses(views: Sequence[View]) -> list[Move]:
 
 
 IDEAS = {
-    "a learned choice of draw": (draws_by_rule, "eaai"),
-    "the score as an input": (blind_to_score, "eaai"),
-    "the rules as an input": (blind_to_bonuses, "traditional"),
+    "a learned choice of draw": (draws_by_rule, "eaai", 2000),
+    "the score as an input": (blind_to_score, "eaai", 10_000),
+    "the rules as an input": (blind_to_bonuses, "traditional", 2000),
 }
 
 
@@ -129,9 +129,9 @@ def against(opponent: Bot, rules: Rules, games: int, seed: int, jobs: int | None
     return total
 
 
-def ideas(seed: int, jobs: int | None, games: int = 2000) -> None:
+def ideas(seed: int, jobs: int | None) -> None:
     print("| Idea | Rules | Won with it, against `hard` without | 95% interval |")
-    for idea, (together, rules) in IDEAS.items():
+    for idea, (together, rules, games) in IDEAS.items():
         tally = against(WeakenedBot(together), preset(rules), games, seed, jobs)
         print(f"| {idea} | {rules} | {_won(tally)} |", flush=True)
 

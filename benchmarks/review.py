@@ -149,7 +149,7 @@ def puzzles(jobs: Jobs, every: int = 6) -> bool:
     for number in range(1, puzzle.count() + 1, every):
         _, view, _, answers, *_ = puzzle.question_of(f"puzzle-{number}")
         rival = next(each.move for each in ranked(POLICY, view) if each.move not in answers)
-        tests.append(partial(long_gaps, view, rival, answers[0], LONG_SAMPLES))
+        tests.append(partial(long_gaps, view, rival, answers[0], LONG_SAMPLES, look=1))
     leads = [float(gaps.mean()) for gaps in run_all(tests, jobs)]
     print(f"In {len(leads)} puzzles the answer leads by {min(leads):.1f} points or more")
     print(f"The median is {median(leads):.1f}")
