@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ginrummy_app.commands.place import Place, with_place
+from ginrummy_app.commands.place import Place
 from ginrummy_app.commands.stores import ArchiveUrl, location_of, missing_file, with_host
 from ginrummy_cli import flags
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, report, say, warn
 
 Who = Annotated[str, typer.Argument(metavar="NAME")]
@@ -35,7 +36,7 @@ def organiser(
     report(as_json, words, name=player.name, organiser=not remove)
 
 
-@with_place
+@with_flag_groups
 def members(place: Place, limit: flags.Limit = 1000, as_json: flags.Json = False) -> None:
     """List the members."""
     from ginrummy_cli.commands.members import print_members
@@ -44,7 +45,7 @@ def members(place: Place, limit: flags.Limit = 1000, as_json: flags.Json = False
     print_members(found, limit, as_json, "Nobody has registered.")
 
 
-@with_place
+@with_flag_groups
 def bans(place: Place, limit: flags.Limit = 1000, as_json: flags.Json = False) -> None:
     """List the banned members."""
     from ginrummy_cli.commands.members import print_members
@@ -53,7 +54,7 @@ def bans(place: Place, limit: flags.Limit = 1000, as_json: flags.Json = False) -
     print_members(found, limit, as_json, "Nobody is banned.")
 
 
-@with_place
+@with_flag_groups
 def invite(
     place: Place,
     count: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="How many.")] = 1,
@@ -76,7 +77,7 @@ def invite(
         warn(f"Type a code in the page, or: ginrummy login NAME --server {at} --invitation CODE")
 
 
-@with_place
+@with_flag_groups
 def invitations(place: Place, limit: flags.Limit = 1000, as_json: flags.Json = False) -> None:
     """List the invitations that have not been used."""
     from ginrummy_cli.json_output.matches import instant
@@ -92,7 +93,7 @@ def invitations(place: Place, limit: flags.Limit = 1000, as_json: flags.Json = F
     say(*columns(rows) or ["No invitation is unused."], *more_lines(found, limit))
 
 
-@with_place
+@with_flag_groups
 def revoke(
     place: Place,
     invitation: Annotated[str, typer.Argument(metavar="ID", help="Its id, code or link.")],
@@ -103,7 +104,7 @@ def revoke(
     report(as_json, "The invitation is revoked.", revoked=True)
 
 
-@with_place
+@with_flag_groups
 def sign_in_link(
     place: Place, name: Who, public_url: PublicUrl = None, as_json: flags.Json = False
 ) -> None:
@@ -116,17 +117,14 @@ def sign_in_link(
 
 
 def reset_token(
-    name: Who,
-    store: flags.Store = None,
-    archive: ArchiveUrl = None,
-    as_json: flags.Json = False,
+    name: Who, store: flags.Store = None, archive: ArchiveUrl = None, as_json: flags.Json = False
 ) -> None:
     """Print a new token for a player. Their other tokens and their password stop working."""
     token = with_host(store, archive, lambda host: host.matchmaker.members.reset_token(name))
     report(as_json, token, name=name, token=token)
 
 
-@with_place
+@with_flag_groups
 def ban(place: Place, name: Who, as_json: flags.Json = False) -> None:
     """Lock a player out. Their tickets close, and they forfeit their open matches."""
     ended = place.run(lambda client: client.organiser.ban(name))
@@ -134,14 +132,14 @@ def ban(place: Place, name: Who, as_json: flags.Json = False) -> None:
     report(as_json, sentence, name=name, banned=True, matches=ended)
 
 
-@with_place
+@with_flag_groups
 def unban(place: Place, name: Who, as_json: flags.Json = False) -> None:
     """Let a banned player back in."""
     place.run(lambda client: client.organiser.unban(name))
     report(as_json, f"{name} may play again.", name=name, banned=False)
 
 
-@with_place
+@with_flag_groups
 def rename(
     place: Place,
     name: Who,
@@ -153,21 +151,21 @@ def rename(
     report(as_json, f"{name} is now called {player.name}.", name=player.name)
 
 
-@with_place
+@with_flag_groups
 def abort(place: Place, match: MatchId, as_json: flags.Json = False) -> None:
     """End a match with no result."""
     ended = place.run(lambda client: client.organiser.abort(match))
     report(as_json, f"Match {ended.id} is aborted.", id=ended.id, status="aborted")
 
 
-@with_place
+@with_flag_groups
 def void(place: Place, match: MatchId, as_json: flags.Json = False) -> None:
     """Take a result out of its players' totals and ratings."""
     voided = place.run(lambda client: client.organiser.void(match))
     report(as_json, f"The result of match {voided.id} is void.", id=voided.id, voided=True)
 
 
-@with_place
+@with_flag_groups
 def acts(place: Place, limit: flags.Limit = 50, as_json: flags.Json = False) -> None:
     """List what the organisers and the host have done."""
     from ginrummy_cli.json_output.matches import act_json

@@ -1,9 +1,7 @@
 """Where an `admin` command works: on a store as its host, or at a server as an organiser."""
 
 from collections.abc import Awaitable, Callable
-from functools import wraps
-from inspect import Signature, signature
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 import typer
 
@@ -67,16 +65,3 @@ class Place(NamedTuple):
             return read_public_url(public_url) if public_url else ""
         except Misconfigured as error:
             raise WrongUsage(error) from None
-
-
-def with_place(command: Callable[..., None]) -> Callable[..., None]:
-    """Turns a command's first parameter, a `Place`, into options. Typer cannot share a group."""
-
-    @wraps(command)
-    def with_options(**options: Any) -> None:
-        command(Place(*(options.pop(field) for field in Place._fields)), **options)
-
-    _, *own = signature(command).parameters.values()
-    both = Signature([*own, *signature(Place).parameters.values()])
-    with_options.__signature__ = both  # type: ignore[attr-defined]
-    return with_options

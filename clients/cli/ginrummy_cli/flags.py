@@ -10,7 +10,7 @@ from ginrummy_cli.errors import WrongUsage, as_wrong_usage
 from ginrummy_cli.private_server import StartPrivateServer
 
 if TYPE_CHECKING:
-    from ginrummy_client import Clock
+    from ginrummy_client import Clock, Terms
     from ginrummy_rules import Rules
 
 FIRST_LESSON = "first-hand"
@@ -108,18 +108,49 @@ TicketId = Annotated[str, typer.Argument(metavar="ID", help="`ginrummy lobby` li
 class ServerChoice(NamedTuple):
     """Where to play, and as whom, so far as the flags say."""
 
-    start_private: StartPrivateServer  # A command finds it in its context's `obj`.
+    start_private: StartPrivateServer
     server: str | None = None
     name: str | None = None
     ca: Path | None = None
 
 
+class Common(NamedTuple):
+    """The flags of every command that can use a server."""
+
+    context: typer.Context
+    server: Server = None
+    name: Name = None
+    ca: Authority = None
+    plain: Plain = False
+    as_json: Json = False
+
+    @property
+    def choice(self) -> ServerChoice:
+        return ServerChoice(self.context.obj, self.server, self.name, self.ca)
+
+
 class ScoringChoice(NamedTuple):
     """How to score a file, so far as the flags say."""
 
-    preset: str | None
-    changes: list[str] | None
-    running_totals: bool | None
+    preset: Preset = None
+    changes: Changes = None
+    running_totals: RunningTotals = None
+
+
+class TermsChoice(NamedTuple):
+    """What to play under, so far as the flags say."""
+
+    preset: Preset = None
+    changes: Changes = None
+    clock: ClockText = None
+    rated: Rated = False
+    from_memory: FromMemory = False
+
+    def terms(self) -> "Terms":
+        from ginrummy_client import Terms
+
+        rules = chosen_rules(self.preset, self.changes)
+        return Terms(rules, chosen_clock(self.clock), self.rated, self.from_memory)
 
 
 def chosen_rules(

@@ -5,7 +5,7 @@ import sys
 from contextlib import redirect_stdout
 
 from ginrummy_cli.errors import as_wrong_usage
-from ginrummy_cli.flags import ServerChoice
+from ginrummy_cli.flags import Common
 from ginrummy_cli.intents import Intent
 from ginrummy_cli.output import wants_screen
 from ginrummy_cli.session import opened, run
@@ -16,15 +16,13 @@ from ginrummy_rules.view import Bot
 SCRIPT_PATIENCE_SECONDS = 120
 
 
-def launch(
-    intent: Intent, choice: ServerChoice, plain: bool, as_json: bool, autoplay: str | None = None
-) -> None:
-    bot = _autoplay_bot(autoplay) if autoplay else None
-    on_screen = wants_screen(plain, as_json) and not bot
+def launch(intent: Intent, common: Common, autoplay: str | None = None) -> None:
+    bot, as_json = _autoplay_bot(autoplay) if autoplay else None, common.as_json
+    on_screen = wants_screen(common.plain, as_json) and not bot
     patience = math.inf if wants_screen(False, as_json) and not bot else SCRIPT_PATIENCE_SECONDS
 
     async def play() -> None:
-        async with opened(choice, house_bots=True, patience=patience) as session:
+        async with opened(common.choice, house_bots=True, patience=patience) as session:
             if on_screen:
                 from ginrummy_cli.screens.flow import run_screens
 

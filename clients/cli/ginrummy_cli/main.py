@@ -25,6 +25,7 @@ from ginrummy_cli.commands.standings import history, leaderboard, profile
 from ginrummy_cli.commands.tournament.group import tournament
 from ginrummy_cli.commands.verify import verify
 from ginrummy_cli.errors import WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import say, wants_screen
 
 app = typer.Typer(
@@ -43,33 +44,27 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback(invoke_without_command=True)
+@with_flag_groups
 def root(
-    context: typer.Context,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
+    common: flags.Common,
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
     """Gin rummy: play, replay, and host. With no command, it opens the lobby."""
-    if command := context.invoked_subcommand:
+    if command := common.context.invoked_subcommand:
         # They would be silently ignored, and the match played somewhere else.
         for flag in ("server", "name", "ca", "plain", "json"):
-            source = context.get_parameter_source("as_json" if flag == "json" else flag)
+            source = common.context.get_parameter_source("as_json" if flag == "json" else flag)
             if source and source.name == "COMMANDLINE":
                 raise WrongUsage(f"Put --{flag} after the command: ginrummy {command} --{flag} ...")
-    elif wants_screen(plain, as_json):
+    elif wants_screen(common.plain, common.as_json):
         from ginrummy_cli.intents import Intent
         from ginrummy_cli.launch import launch
 
-        launch(
-            Intent("lobby"), flags.ServerChoice(context.obj, server, name, ca), plain, as_json=False
-        )
+        launch(Intent("lobby"), common)
     else:
-        lobby(context, server=server, name=name, ca=ca, as_json=as_json)
+        lobby(**common._asdict())
 
 
 for command in (play, resume, lobby, accept, decline, watch, login, history, leaderboard, profile):

@@ -7,6 +7,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 from ginrummy_cli.unseen import read_unseen
 
@@ -14,19 +15,15 @@ if TYPE_CHECKING:
     from ginrummy_cli.session import Session
 
 
+@with_flag_groups
 def devices(
-    context: typer.Context,
+    common: flags.Common,
     add: Annotated[
         bool, typer.Option("--add", help="Get a one-time code that signs another device in.")
     ] = False,
     sign_out: Annotated[
         str | None, typer.Option("--sign-out", metavar="ID", help="Stop a device's token.")
     ] = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """List your devices, add one, or sign one out."""
     from ginrummy_cli.session import run, signed_in
@@ -35,25 +32,21 @@ def devices(
         raise WrongUsage("Choose one of --add and --sign-out.")
 
     async def work() -> None:
-        async with signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with signed_in(common.choice) as session:
             if add:
-                await _add(session, as_json)
+                await _add(session, common.as_json)
             elif sign_out is not None:
-                await _sign_out(session, sign_out.strip().lower(), as_json)
+                await _sign_out(session, sign_out.strip().lower(), common.as_json)
             else:
-                await _list(session, as_json)
+                await _list(session, common.as_json)
 
     run(work())
 
 
+@with_flag_groups
 def password(
-    context: typer.Context,
+    common: flags.Common,
     remove: Annotated[bool, typer.Option("--remove", help="Have no password.")] = False,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Set a password, which gets your account back on any device."""
     from ginrummy_cli.session import run, signed_in
@@ -65,11 +58,11 @@ def password(
         raise Failure("The two differ, so nothing has changed.")
 
     async def work() -> None:
-        async with signed_in(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with signed_in(common.choice) as session:
             await session.client.set_password(typed)
 
     run(work())
-    if as_json:
+    if common.as_json:
         emit({"has_password": not remove})
     else:
         say("You have no password now." if remove else "Your password is set.")

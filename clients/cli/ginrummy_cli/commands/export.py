@@ -8,12 +8,14 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, report, warn
 from ginrummy_cli.saving import save
 
 
+@with_flag_groups
 def export(
-    context: typer.Context,
+    common: flags.Common,
     match: Annotated[str, typer.Argument(metavar="[ID]", help="A match's id, or `last`.")] = "",
     everything: Annotated[
         bool, typer.Option("--all", help="All your matches, as a zip file of records.")
@@ -22,22 +24,16 @@ def export(
         Path | None,
         typer.Option("-o", "--output", metavar="FILE", help="Default: standard output."),
     ] = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Write a match's record. `replay`, `verify` and `review` read it without a server."""
     from ginrummy_cli.loading import load_match
     from ginrummy_rules.record import write_record
 
-    choice = flags.ServerChoice(context.obj, server, name, ca)
     if everything == bool(match):
         raise WrongUsage("Give a match's ID, or `last`, or --all.")
     if everything:
-        return _export_all(choice, output, as_json)
-    source = load_match(match, choice)
+        return _export_all(common.choice, output, common.as_json)
+    source = load_match(match, common.choice)
     if source.in_progress:
         if not source.record.games:
             raise Failure(
@@ -47,9 +43,9 @@ def export(
     text = write_record(source.record)
     if output and str(output) != "-":
         save(text.encode(), output)
-        if as_json:
+        if common.as_json:
             emit({"id": source.record.id, "file": str(output)})
-    elif as_json:
+    elif common.as_json:
         emit({"id": source.record.id, "record": text})
     else:
         sys.stdout.buffer.write(text.encode())

@@ -2,59 +2,44 @@
 
 from typing import TYPE_CHECKING
 
-import typer
-
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
     from ginrummy_client import Inbox, Match, Ticket
 
 
-def lobby(
-    context: typer.Context,
-    limit: flags.Limit = 20,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def lobby(common: flags.Common, limit: flags.Limit = 20) -> None:
     """List challenges to you, open tickets and live matches."""
     from ginrummy_cli.session import opened, run
     from ginrummy_client import Inbox
 
     async def fetch() -> "tuple[Inbox, list[Ticket], list[Match], int]":
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             inbox = await session.inbox() if await session.recognise() else Inbox((), (), ())
             client = session.client
             lists = await client.open_tickets(limit), await client.live_matches(limit)
-            return inbox, *lists, 0 if as_json else len(await session.reports_to_answer())
+            return inbox, *lists, 0 if common.as_json else len(await session.reports_to_answer())
 
     inbox, queue, live, reports = run(fetch())
     own = {ticket.id for ticket in inbox.tickets} | {match.id for match in inbox.matches}
     queue, live = [t for t in queue if t.id not in own], [m for m in live if m.id not in own]
-    (_emit if as_json else _say)(inbox, queue, live)
+    (_emit if common.as_json else _say)(inbox, queue, live)
     if reports:
         say("", "A match from a real table waits for you to confirm it; see `ginrummy reports`.")
 
 
-def decline(
-    context: typer.Context,
-    ticket: flags.TicketId,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def decline(common: flags.Common, ticket: flags.TicketId) -> None:
     """Turn down a challenge, or withdraw an offer of your own."""
     from ginrummy_cli.json_output.matches import ticket_json
     from ginrummy_cli.session import opened, run
 
     async def close() -> "Ticket":
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             await session.recognise()
             client = session.client
             mine = (await client.ticket(ticket)).owner.name == session.name
@@ -63,7 +48,9 @@ def decline(
     closed = run(close())
     if closed.match_id:
         raise Failure(f"That offer has already led to match {closed.match_id}.")
-    emit(ticket_json(closed)) if as_json else say(f"The offer {closed.id} is {closed.status}.")
+    emit(ticket_json(closed)) if common.as_json else say(
+        f"The offer {closed.id} is {closed.status}."
+    )
 
 
 def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:

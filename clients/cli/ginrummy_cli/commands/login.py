@@ -7,6 +7,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say, warn
 from ginrummy_cli.unseen import read_unseen
 
@@ -14,8 +15,9 @@ if TYPE_CHECKING:
     from ginrummy_cli.session import Session
 
 
+@with_flag_groups
 def login(
-    context: typer.Context,
+    common: flags.Common,
     player: Annotated[str, typer.Argument(metavar="[NAME]", help="Default: as before.")] = "",
     token: Annotated[
         str | None,
@@ -40,20 +42,16 @@ def login(
         str, typer.Option(metavar="CODE", help="For a server that registers by invitation.")
     ] = "",
     bot: Annotated[bool, typer.Option("--bot", help="Register it as a bot's account.")] = False,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Register or sign in, and remember the server and the name."""
     from ginrummy_cli.json_output.matches import player_json
     from ginrummy_cli.session import BRIEF_SECONDS, opened, remember, run
 
+    choice = common.choice._replace(name=player or common.name)
     ways_in = (token is not None) + (code is not None) + password
     if ways_in > 1:
         raise WrongUsage("Choose one of --token, --code and --password.")
-    only_shows = show_token and not (ways_in or new_token or as_json)
+    only_shows = show_token and not (ways_in or new_token or common.as_json)
     if token == "-":
         token = read_unseen("Token")
     typed = read_unseen("Password") if password else None
@@ -61,9 +59,7 @@ def login(
     async def log_in() -> None:
         # A new token whose answer is given up on is lost, and the old one with it.
         patience = math.inf if new_token else BRIEF_SECONDS
-        async with opened(
-            flags.ServerChoice(context.obj, server, player or name, ca), patience=patience
-        ) as session:
+        async with opened(choice, patience=patience) as session:
             if session.is_private and (ways_in or show_token or new_token):
                 raise WrongUsage("Private play needs no token; name a server with --server.")
             if only_shows and (kept := await _token_if_unreachable(session)):
@@ -75,12 +71,12 @@ def login(
                 await session.client.sign_in_with_password(session.name, typed)
             if ways_in:
                 given = session.client.token if token is None else token
-                await _adopt(session, given, check_name=bool(player or name) and code is None)
+                await _adopt(session, given, check_name=bool(choice.name) and code is None)
             is_new = await session.recognise() is None
             me = await session.sign_in(bot, invitation)
             if bot and not me.is_bot:
                 raise Failure(f"{me.name} is a person's account; give the bot another name.")
-            if is_new and not as_json:
+            if is_new and not common.as_json:
                 warn(f"Registered the new name {me.name}.")
             session.keyring.set_usual_name(me.name)
             remember(session.choice)
@@ -88,7 +84,7 @@ def login(
                 old = session.client.token
                 session.keyring.keep(me.name, await session.client.replace_token(), old)
             shown = {"token": session.client.token} if show_token else {}
-            if as_json:
+            if common.as_json:
                 emit(player_json(me) | {"server": session.server} | shown)
             elif show_token:
                 say(session.client.token)

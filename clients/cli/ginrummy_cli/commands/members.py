@@ -5,33 +5,30 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ginrummy_cli import flags
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
     from ginrummy_client import Member
 
 
+@with_flag_groups
 def members(
-    context: typer.Context,
+    common: flags.Common,
     start: Annotated[str, typer.Argument(metavar="[START]", help="How their names begin.")] = "",
     online: Annotated[bool, typer.Option("--online", help="Only those who are there.")] = False,
     limit: flags.Limit = 100,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """List the members, and who is online. `play --challenge NAME` challenges one."""
     from ginrummy_cli.session import run, signed_in
 
     async def fetch() -> "list[Member]":
-        async with signed_in(
-            flags.ServerChoice(context.obj, server, name, ca), private_too=True
-        ) as session:
+        async with signed_in(common.choice, private_too=True) as session:
             return await session.client.members(limit + 1, online=online, starting_with=start)
 
-    print_members(run(fetch()), limit, as_json, "Nobody is online." if online else "Nobody fits.")
+    print_members(
+        run(fetch()), limit, common.as_json, "Nobody is online." if online else "Nobody fits."
+    )
 
 
 def print_members(found: "list[Member]", limit: int, as_json: bool, if_none: str) -> None:

@@ -8,11 +8,13 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 
+@with_flag_groups
 def pad(
-    context: typer.Context,
+    common: flags.Common,
     players: Annotated[
         list[str] | None,
         typer.Argument(metavar="[NAME NAME]", help="The players. With none, the last pad goes on."),
@@ -22,11 +24,6 @@ def pad(
     ] = None,
     preset: flags.Preset = None,
     changes: flags.Changes = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Keep the score of a match played with real cards."""
     from ginrummy_cli.commands.reports import send
@@ -42,10 +39,10 @@ def pad(
         raise WrongUsage("A pad keeps its rules; for a new one, name its two players.")
     rules = flags.chosen_rules(preset, changes)
     kept = PadFile.new(file, Pair(*players), rules) if players else PadFile.opened(file)
-    prompt = PadPrompt(kept, quiet=as_json)
+    prompt = PadPrompt(kept, quiet=common.as_json)
     prompt.run()
     path = str(kept.path) if kept.path.exists() else None
-    if as_json:
+    if common.as_json:
         emit(sheet_json(kept.pad.sheet, None, kept.record.players) | {"file": path})
     elif path and not kept.pad.is_over:
         prompt.show_sheet()
@@ -55,4 +52,4 @@ def pad(
     elif path:
         say(f"Its record is {path}")
     if prompt.wants_sending:
-        send(kept.record, flags.ServerChoice(context.obj, server, name, ca), as_json)
+        send(kept.record, common.choice, common.as_json)

@@ -8,6 +8,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say, wants_screen, warn
 from ginrummy_cli.text.lines import BLANK, Line
 
@@ -27,32 +28,23 @@ OneGame = Annotated[int | None, typer.Option(min=1, metavar="N", help="Tell only
 OneHand = Annotated[int | None, typer.Option(min=1, metavar="N", help="Tell only this hand.")]
 
 
+@with_flag_groups
 def replay(
-    context: typer.Context,
+    scoring: flags.ScoringChoice,
+    common: flags.Common,
     matches: Matches,
     seat: SeatSeen = None,
     game: OneGame = None,
     hand: OneHand = None,
-    preset: flags.Preset = None,
-    changes: flags.Changes = None,
-    running_totals: flags.RunningTotals = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Step through a match, with its showdowns and score sheet."""
     from ginrummy_cli.loading import load_match
     from ginrummy_rules import RulesError
 
-    failed, on_screen = False, wants_screen(plain, as_json) and len(matches) == 1
-    scoring = flags.ScoringChoice(preset, changes, running_totals)
+    failed, on_screen = False, wants_screen(common.plain, common.as_json) and len(matches) == 1
     for place, argument in enumerate(matches):
         try:
-            source = load_match(
-                argument, flags.ServerChoice(context.obj, server, name, ca), scoring
-            )
+            source = load_match(argument, common.choice, scoring)
             _check_narrowing(source, game, hand)
         except (Failure, RulesError) as error:
             if len(matches) == 1:
@@ -60,7 +52,7 @@ def replay(
             warn(error)
             failed = True
             continue
-        if as_json:
+        if common.as_json:
             emit(_json(source))
             _warn_of_unmarked_hands(source)
             continue

@@ -7,6 +7,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
@@ -14,8 +15,10 @@ if TYPE_CHECKING:
     from ginrummy_rules.record import Record
 
 
+@with_flag_groups
 def import_record(
-    context: typer.Context,
+    scoring: flags.ScoringChoice,
+    common: flags.Common,
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A finished match's record or CSV file, or -.")
     ],
@@ -25,26 +28,19 @@ def import_record(
             metavar="NAME NAME", help="The members who played, if it calls them otherwise."
         ),
     ] = None,
-    preset: flags.Preset = None,
-    changes: flags.Changes = None,
-    running_totals: flags.RunningTotals = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Offer a match with real cards for the club's history."""
     from ginrummy_cli.loading import read_file
     from ginrummy_rules.seats import Pair
 
-    record = read_file(file, flags.ScoringChoice(preset, changes, running_totals))
+    record = read_file(file, scoring)
     record = replace(record, players=Pair(*players or record.players))
-    send(record, flags.ServerChoice(context.obj, server, name, ca), as_json)
+    send(record, common.choice, common.as_json)
 
 
+@with_flag_groups
 def reports(
-    context: typer.Context,
+    common: flags.Common,
     confirm: Annotated[
         str | None, typer.Option(metavar="ID", help="Put it into both players' history.")
     ] = None,
@@ -52,11 +48,6 @@ def reports(
         str | None, typer.Option(metavar="ID", help="Turn it down, or withdraw your own.")
     ] = None,
     limit: flags.Limit = 50,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """List, confirm or turn down results from real tables."""
     from ginrummy_cli.json_output.matches import report_json
@@ -69,15 +60,13 @@ def reports(
     answered = decline if confirm is None else confirm
 
     async def work() -> "list[Report]":
-        async with signed_in(
-            flags.ServerChoice(context.obj, server, name, ca), private_too=True
-        ) as session:
+        async with signed_in(common.choice, private_too=True) as session:
             if answered is None:
                 return await session.client.reports(limit + 1)
             return [await session.client.answer_report(answered, confirm is not None)]
 
     found = run(work())
-    if as_json:
+    if common.as_json:
         for each in found[:limit]:
             emit(report_json(each))
     elif answered is not None:

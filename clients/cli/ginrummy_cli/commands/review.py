@@ -7,6 +7,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say, warn
 
 if TYPE_CHECKING:
@@ -23,18 +24,14 @@ OneGame = Annotated[int | None, typer.Option(min=1, metavar="N", help="Review on
 OneHand = Annotated[int | None, typer.Option(min=1, metavar="N", help="Review only this hand.")]
 
 
+@with_flag_groups
 def review(
-    context: typer.Context,
+    common: flags.Common,
     match: Match,
     seat: OneSeat = None,
     game: OneGame = None,
     hand: OneHand = None,
     jobs: flags.Jobs = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Find the mistakes in a match, and how much of it was luck."""
     from ginrummy_cli.json_output.review import review_json
@@ -42,12 +39,12 @@ def review(
     from ginrummy_cli.progress import progress_bar
     from ginrummy_cli.text.review import review_lines
 
-    choice, found = flags.ServerChoice(context.obj, server, name, ca), None
-    with progress_bar("Reviewing", hidden=plain) as progress:
+    found = None
+    with progress_bar("Reviewing", hidden=common.plain) as progress:
         if is_on_a_server(match) and not (jobs or game or hand):
-            source, found = _from_the_coach(match, choice, progress)
+            source, found = _from_the_coach(match, common.choice, progress)
         else:
-            source = load_match(match, choice)
+            source = load_match(match, common.choice)
         if source.in_progress and not source.record.games:
             raise Failure("The game is still being played; review it when it is over.")
         if found:
@@ -63,7 +60,7 @@ def review(
     if not found.hands:
         part = " of ".join(f"{what} {n}" for what, n in (("hand", hand), ("game", game)) if n)
         raise Failure(f"{match} has no {part or 'hands'} to review.")
-    if as_json:
+    if common.as_json:
         emit(review_json(found, source.record))
     else:
         say(*review_lines(found, source.record, source.names))

@@ -7,6 +7,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
 Whose = Annotated[str, typer.Argument(metavar="[NAME]", help="A player. Default: you.")]
 
 
+@with_flag_groups
 def history(
-    context: typer.Context,
+    common: flags.Common,
     player: Whose = "",
     against: Annotated[
         str,
@@ -25,11 +27,6 @@ def history(
     since: Annotated[str | None, typer.Option(metavar="DATE", help="From this day on.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to and with it.")] = None,
     limit: flags.Limit = 50,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """List a player's matches, newest first."""
     from ginrummy_cli.json_output.matches import match_json
@@ -46,7 +43,7 @@ def history(
     narrowed: dict[str, Any] = {"opponent": against, "start": start, "end": end}
 
     async def fetch() -> "tuple[str, bool, str, list[Match]]":
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             await session.recognise()
             if not player:
                 matches = await session.own_matches(limit + 1, **narrowed)
@@ -59,13 +56,13 @@ def history(
     whose, is_house, where, matches = run(fetch())
     rows = []
     for match in matches[:limit]:
-        if as_json:
+        if common.as_json:
             emit(match_json(match))
             continue
         seat = 1 if name_key(match.names.first) == name_key(whose) else 2
         opponent, outcome = match.labels.of(other(seat)), outcome_phrase(match, seat)
         rows.append((match.id, when(match.started), opponent, outcome, played_under(match)))
-    if not as_json:
+    if not common.as_json:
         such = "such " * any(narrowed.values())
         none = f"{whose} has played no {such}match {where}."
         say(*columns(rows) or [_house_bot_notice(whose) if is_house else none])
@@ -73,17 +70,13 @@ def history(
             say(f"There are older ones; --limit {2 * limit} shows more.")
 
 
+@with_flag_groups
 def leaderboard(
-    context: typer.Context,
+    common: flags.Common,
     bots: Annotated[
         bool | None, typer.Option("--bots/--people", help="Default: people, and then bots.")
     ] = None,
     limit: flags.Limit = 20,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """List the best people and bots, by their rated matches."""
     from ginrummy_cli.json_output.matches import profile_json
@@ -91,7 +84,7 @@ def leaderboard(
     from ginrummy_cli.text.profile import ABOUT_LEADERS, leader_lines
 
     async def fetch() -> "dict[str, list[Profile]]":
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             await session.recognise()
             return {
                 title: await session.client.leaders(limit, bots=are_bots)
@@ -100,7 +93,7 @@ def leaderboard(
             }
 
     boards = {title: leaders for title, leaders in run(fetch()).items() if leaders}
-    if as_json:
+    if common.as_json:
         ranked = [each for leaders in boards.values() for each in enumerate(leaders, 1)]
         for rank, leader in ranked[:limit]:
             emit({"rank": rank} | profile_json(leader))
@@ -112,16 +105,8 @@ def leaderboard(
         say("Nobody has finished a rated match yet; `ginrummy play --queue --rated` starts one.")
 
 
-def profile(
-    context: typer.Context,
-    player: Whose = "",
-    limit: flags.Limit = 20,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def profile(common: flags.Common, player: Whose = "", limit: flags.Limit = 20) -> None:
     """Show a player's rating, form, totals, places and rivals."""
     from ginrummy_cli.json_output.matches import instant, player_json, profile_json
     from ginrummy_cli.json_output.tournaments import listed_json
@@ -129,7 +114,7 @@ def profile(
     from ginrummy_cli.text.profile import profile_lines
 
     async def show() -> None:
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             await session.recognise()
             whose, client = player or session.name, session.client
             standing, rivals = await client.profile(whose), await client.head_to_head(whose, limit)
@@ -137,7 +122,7 @@ def profile(
                 await client.ratings(whose),
                 await session.tournaments_of(whose, limit),
             )
-        if as_json:
+        if common.as_json:
             more = {
                 "head_to_head": [
                     player_json(r.opponent) | {"wins": r.wins, "losses": r.losses} for r in rivals

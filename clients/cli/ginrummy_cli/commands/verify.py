@@ -7,6 +7,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
@@ -23,25 +24,21 @@ class Checked(NamedTuple):
     remembered: bool  # Whether this machine saw the commitment when the game began.
 
 
+@with_flag_groups
 def verify(
-    context: typer.Context,
+    common: flags.Common,
     match: Annotated[
         str, typer.Argument(metavar="ID|FILE", help="A match's id, `last`, or a record's file.")
     ],
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Check that a match's deals were fair. They must follow from the server's committed secret."""
     from ginrummy_cli.loading import load_match
     from ginrummy_cli.text.lines import Line
 
-    source = load_match(match, flags.ServerChoice(context.obj, server, name, ca))
+    source = load_match(match, common.choice)
     games = [_check(source, number) for number in range(1, len(source.record.games) + 1)]
     status = _status(games)
-    if as_json:
+    if common.as_json:
         each = [game._asdict() for game in games]
         emit({"id": source.record.id, "status": status, "games": each})
     else:

@@ -24,9 +24,8 @@ TournamentId = Annotated[
 
 
 def change(
-    choice: flags.ServerChoice,
+    common: flags.Common,
     tournament_id: str,
-    as_json: bool,
     act: "Callable[[Session, Tournament], Awaitable[Sequence[str]]]",
     registers: bool = False,
 ) -> None:
@@ -35,13 +34,14 @@ def change(
     from ginrummy_cli.session import opened, run, signed_in
 
     async def work() -> None:
+        choice = common.choice
         async with opened(choice) if registers else signed_in(choice, private_too=True) as session:
             await session.recognise()
             before = await session.client.tournaments.get(tournament_id)
             await session.sign_in()
             sentences = await act(session, before)
             after = await session.client.tournaments.get(before.id)
-        if as_json:
+        if common.as_json:
             emit(tournament_json(after))
         else:
             say(*map(Line, sentences), *_what_followed(before, after))

@@ -8,6 +8,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.errors import WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
@@ -21,8 +22,10 @@ Finals = Annotated[
 ]
 
 
+@with_flag_groups
 def create(
-    context: typer.Context,
+    asked: flags.TermsChoice,
+    common: flags.Common,
     title: Annotated[str, typer.Argument(metavar="TITLE")],
     format: Annotated[str, typer.Option(metavar="F", help="round-robin, swiss or knockout.")],
     rounds: Rounds = None,
@@ -38,16 +41,6 @@ def create(
         int | None,
         typer.Option("--break", metavar="SECONDS", help="Online, between rounds. Default: 10."),
     ] = None,
-    preset: flags.Preset = None,
-    changes: flags.Changes = None,
-    clock: flags.ClockText = None,
-    rated: flags.Rated = False,
-    from_memory: flags.FromMemory = False,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Make a tournament. You are its organiser, and play only if you join it."""
     from ginrummy_cli.directions import to_enter
@@ -55,15 +48,12 @@ def create(
     from ginrummy_cli.json_output.tournaments import tournament_json
     from ginrummy_cli.session import opened, run
     from ginrummy_cli.text.tournaments import heading_lines
-    from ginrummy_client import Terms
 
-    terms = Terms(
-        flags.chosen_rules(preset, changes), flags.chosen_clock(clock), rated, from_memory
-    )
+    terms = asked.terms()
     chosen, start = _read_format(format), None if starts is None else _read_time(starts)
 
     async def work() -> None:
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             await session.sign_in()
             made = await session.client.tournaments.create(
                 title,
@@ -76,7 +66,7 @@ def create(
                 break_seconds=break_seconds,
             )
             way = await to_enter(session, made.id)
-            if as_json:
+            if common.as_json:
                 whole = await session.client.tournaments.get(made.id)
                 emit(tournament_json(whole) | {"link": way.link or None})
                 return

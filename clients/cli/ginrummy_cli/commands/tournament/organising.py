@@ -9,6 +9,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.commands.tournament.changing import TournamentId, change
 from ginrummy_cli.commands.tournament.creating import Finals, Rounds
 from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 
 if TYPE_CHECKING:
     from ginrummy_cli.session import Session
@@ -18,15 +19,11 @@ Player = Annotated[str, typer.Argument(metavar="NAME")]
 Points = Annotated[str, typer.Argument(metavar="POINTS", help="Their total, or - for a forfeit.")]
 
 
+@with_flag_groups
 def add(
-    context: typer.Context,
+    common: flags.Common,
     tournament: TournamentId,
     players: Annotated[list[str], typer.Argument(metavar="NAME...")],
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Enter players. Online, they are members, or easy, medium or hard."""
     from ginrummy_cli.text.phrases import counted
@@ -46,38 +43,23 @@ def add(
                 lines.append(f"As guests, with no account: {', '.join(guests)}.")
         return lines
 
-    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+    change(common, tournament, act)
 
 
-def remove(
-    context: typer.Context,
-    tournament: TournamentId,
-    player: Player,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def remove(common: flags.Common, tournament: TournamentId, player: Player) -> None:
     """Withdraw a player. They forfeit any match that they are paired for."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         await session.client.tournaments.remove(found.id, player)
         return [f"{player} is withdrawn."]
 
-    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+    change(common, tournament, act)
 
 
+@with_flag_groups
 def start(
-    context: typer.Context,
-    tournament: TournamentId,
-    rounds: Rounds = None,
-    finals: Finals = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
+    common: flags.Common, tournament: TournamentId, rounds: Rounds = None, finals: Finals = None
 ) -> None:
     """Pair the first round. The flags replace those that it was made with."""
 
@@ -87,29 +69,23 @@ def start(
             raise Failure("That tournament has started already.")
         return [f"{found.title} has started."]
 
-    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+    change(common, tournament, act)
 
 
-def cancel(
-    context: typer.Context,
-    tournament: TournamentId,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def cancel(common: flags.Common, tournament: TournamentId) -> None:
     """Call a tournament off, and abort its open matches."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         await session.client.tournaments.cancel(found.id)
         return [f"{found.title} is cancelled."]
 
-    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+    change(common, tournament, act)
 
 
+@with_flag_groups
 def report(
-    context: typer.Context,
+    common: flags.Common,
     tournament: TournamentId,
     winner: Player,
     won: Points,
@@ -122,11 +98,6 @@ def report(
     both_lose: Annotated[
         bool, typer.Option("--both-lose", help="Neither came. Give - for both totals.")
     ] = False,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Enter or correct a match's totals, the winner first."""
     totals = _read_totals(won, lost)
@@ -146,25 +117,18 @@ def report(
         again = f"Round {reported.round + 1} is paired again."
         return [f"Round {reported.round}: {result}.", *[again] * reported.paired_again]
 
-    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+    change(common, tournament, act)
 
 
-def pair_again(
-    context: typer.Context,
-    tournament: TournamentId,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def pair_again(common: flags.Common, tournament: TournamentId) -> None:
     """At a table, pair the round again. It must have no result yet."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         await session.client.tournaments.pair_again(found.id)
         return [f"Round {found.round} is paired for those who are in now."]
 
-    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+    change(common, tournament, act)
 
 
 def _read_totals(*typed: str) -> tuple[int, int] | None:

@@ -8,6 +8,7 @@ import typer
 from ginrummy_cli import flags
 from ginrummy_cli.commands.tournament.changing import TournamentId, change
 from ginrummy_cli.errors import Failure, WrongUsage
+from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
@@ -15,15 +16,8 @@ if TYPE_CHECKING:
     from ginrummy_client import Entrant, Tournament, TournamentSummary
 
 
-def list_tournaments(
-    context: typer.Context,
-    limit: flags.Limit = 50,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def list_tournaments(common: flags.Common, limit: flags.Limit = 50) -> None:
     """List the open and running tournaments, and then past ones."""
     from ginrummy_cli.json_output.tournaments import listed_json
     from ginrummy_cli.session import opened, run
@@ -31,14 +25,14 @@ def list_tournaments(
     from ginrummy_cli.text.tournaments import list_lines
 
     async def fetch() -> "tuple[str, list[tuple[TournamentSummary, Entrant | None]]]":
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             await session.recognise()
             found = await session.client.tournaments.find(limit + 1)
             found += await session.client.tournaments.find(limit + 1 - len(found), past=True)
             return session.where, found
 
     where, found = run(fetch())
-    if as_json:
+    if common.as_json:
         for each in found[:limit]:
             emit(listed_json(*each))
     elif found:
@@ -47,17 +41,13 @@ def list_tournaments(
         say(f"There is no tournament {where}; `ginrummy tournament create` makes one.")
 
 
+@with_flag_groups
 def show(
-    context: typer.Context,
+    common: flags.Common,
     tournament: TournamentId,
     as_csv: Annotated[
         bool, typer.Option("--csv", help="The standings, for a spreadsheet.")
     ] = False,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
 ) -> None:
     """Show a tournament's rounds and standings."""
     from ginrummy_cli.json_output.tournaments import tournament_json
@@ -66,30 +56,23 @@ def show(
     from ginrummy_cli.text.tournaments import tournament_lines
 
     async def fetch() -> "Tournament":
-        async with opened(flags.ServerChoice(context.obj, server, name, ca)) as session:
+        async with opened(common.choice) as session:
             await session.recognise()
             return await session.client.tournaments.get(tournament)
 
-    if as_csv and as_json:
+    if as_csv and common.as_json:
         raise WrongUsage("Choose one of --csv and --json.")
     found = run(fetch())
     if as_csv:
         sys.stdout.buffer.write(standings_csv(found).encode())
-    elif as_json:
+    elif common.as_json:
         emit(tournament_json(found))
     else:
         say(*tournament_lines(found))
 
 
-def join(
-    context: typer.Context,
-    tournament: TournamentId,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def join(common: flags.Common, tournament: TournamentId) -> None:
     """Enter a tournament, or come back to it."""
     from ginrummy_cli.intents import command_line
 
@@ -98,19 +81,11 @@ def join(
         to_play = f"To play it: {command_line(session, 'tournament', 'play', found.id)}"
         return [f"{session.name} is in {found.title}.", *[to_play] * (not found.at_table)]
 
-    choice = flags.ServerChoice(context.obj, server, name, ca)
-    change(choice, tournament, as_json, act, registers=True)
+    change(common, tournament, act, registers=True)
 
 
-def leave(
-    context: typer.Context,
-    tournament: TournamentId,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def leave(common: flags.Common, tournament: TournamentId) -> None:
     """Withdraw from a tournament. You forfeit any match that you are paired for."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
@@ -119,22 +94,13 @@ def leave(
         await session.client.tournaments.leave(found.id)
         return [f"{session.name} has left {found.title}."]
 
-    change(flags.ServerChoice(context.obj, server, name, ca), tournament, as_json, act)
+    change(common, tournament, act)
 
 
-def play(
-    context: typer.Context,
-    tournament: TournamentId,
-    autoplay: flags.Autoplay = None,
-    server: flags.Server = None,
-    name: flags.Name = None,
-    ca: flags.Authority = None,
-    plain: flags.Plain = False,
-    as_json: flags.Json = False,
-) -> None:
+@with_flag_groups
+def play(common: flags.Common, tournament: TournamentId, autoplay: flags.Autoplay = None) -> None:
     """Play each of your rounds as it comes, to the end."""
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
 
-    choice = flags.ServerChoice(context.obj, server, name, ca)
-    launch(Intent("tournament", tournament), choice, plain, as_json, autoplay)
+    launch(Intent("tournament", tournament), common, autoplay)
