@@ -93,8 +93,9 @@ bench-tournament: dev ## Measure pairing and seating 1,000 players, beside other
 reference: dev ## Write docs/reference.md from the protos
 	$(BIN)/python scripts/write_reference.py
 
-release-api: dev ## Record the API as it is, for `make lint` to hold later changes to
+release-api: dev ## Record the API, the public names and the flags, to hold later changes to
 	$(BIN)/buf build --exclude-source-info -o protos/released.binpb
+	$(BIN)/python -m tests.promises.test_surface > tests/data/surface.txt
 
 format: dev $(WEB)/node_modules ## Format the code
 	$(BIN)/ruff format

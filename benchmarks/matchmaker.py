@@ -33,7 +33,7 @@ from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.settlement import GameResult, settle
 from ginrummy_service.signing import Signer
 from ginrummy_service.store import open_store
-from ginrummy_service.store.contract import Write
+from ginrummy_service.store.entries import Write
 from tests.support.processes import ROOT, SECRET, User
 from tests.support.redis_servers import DURABLE, RedisServer
 

@@ -82,7 +82,7 @@ class Field(AsyncExitStack):
             for each in paired.pairings:
                 winner, loser = (player.name for player in random.sample(each.players, 2))
                 await calls.report(tournament_id, winner, loser, (random.randrange(200, 500), 50))
-        due = (await calls.get(tournament_id)).next_round
+        due = (await calls.get(tournament_id)).next_round_time
         started = due.timestamp() if due else time.time()
         await asyncio.sleep(started - time.time())
         print("due", file=sys.stderr, flush=True)

@@ -14,7 +14,9 @@ from ginrummy_rules.events import Event
 from ginrummy_rules.play.game import result_of
 from ginrummy_rules.play.verification import verify_game
 from ginrummy_rules.scoring.settlement import GameResult, settle_game
-from ginrummy_service.store.contract import Listing, Store, Write, holds_notes
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.keys import holds_notes
 
 
 @dataclass

@@ -14,18 +14,9 @@ from ginrummy_matchmaker.upgrade import UPGRADED, is_upgraded
 from ginrummy_service.archive.binding import binding_of
 from ginrummy_service.heartbeat import GAP_MS, heartbeat_key
 from ginrummy_service.store import open_store
-from ginrummy_service.store.contract import (
-    DIGEST_BYTES,
-    START,
-    Append,
-    Conflict,
-    Entry,
-    Listing,
-    Store,
-    StoreError,
-    Tip,
-    Write,
-)
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import DIGEST_BYTES, START, Append, Entry, Listing, Tip, Write
+from ginrummy_service.store.errors import Conflict, StoreError
 from ginrummy_service.store.sqlite_file import make_portable
 
 

@@ -20,26 +20,26 @@ from ginrummy.v1 import (
     tournament_pb2,
 )
 from ginrummy_app.settings import USUAL_PARTS, Settings
-from ginrummy_coach.club import Club
 from ginrummy_coach.coach import Coach
+from ginrummy_coach.matchmaker_client import Club
 from ginrummy_coach.servicer import CoachServicer
-from ginrummy_engine.admission import Admission
-from ginrummy_engine.control import ControlServicer
+from ginrummy_engine.api.admission import Admission
+from ginrummy_engine.api.control_servicer import ControlServicer
+from ginrummy_engine.api.servicer import EngineServicer
+from ginrummy_engine.api.table_servicer import TableServicer
 from ginrummy_engine.games import Games, random_secret
 from ginrummy_engine.house_turns import HouseTurns
-from ginrummy_engine.servicer import EngineServicer
-from ginrummy_engine.table_servicer import TableServicer
 from ginrummy_engine.timeouts import TimeoutSweeper
 from ginrummy_gateway.site import Urls, for_others
 from ginrummy_house.bots import House
-from ginrummy_house.thinker import Thinker
+from ginrummy_house.worker import BotWorker
 from ginrummy_matchmaker.api.account_servicer import AccountServicer
 from ginrummy_matchmaker.api.organiser_servicer import OrganiserServicer
 from ginrummy_matchmaker.api.pad_servicer import PadServicer
 from ginrummy_matchmaker.api.servicer import MatchmakerServicer
 from ginrummy_matchmaker.api.tournament_servicer import TournamentServicer
 from ginrummy_matchmaker.ids import random_match_id
-from ginrummy_matchmaker.matchmaker import Matchmaker, Policy
+from ginrummy_matchmaker.matchmaker import ClubSettings, Matchmaker
 from ginrummy_matchmaker.players.lookalikes import usual_forms
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_service.archive.opening import SERVER_SECONDS, archive_of
@@ -93,7 +93,7 @@ class Host:
             await self._serve_page(stack, settings.web, matchmakers, engines)
         stack.push_async_callback(self._end_tasks)
         if "bots" in settings.parts:
-            house = House(self.signer.control_token(), Thinker(own_process=not settings.private))
+            house = House(self.signer.control_token(), BotWorker(own_process=not settings.private))
             self._spawn(house.run(matchmakers, engines, read_authority(settings.ca)))
 
     async def _serve(self, stack: AsyncExitStack) -> Address:
@@ -183,7 +183,7 @@ class Host:
     def _add_matchmaker(self, engines: Replicas) -> MatchmakerServicer:
         settings = self._settings
         advertised = list(map(str, settings.advertised or settings.engines))
-        policy = Policy(
+        policy = ClubSettings(
             settings.limits,
             advertised,
             settings.invite_only,

@@ -19,7 +19,7 @@ async def private_server(*, house_bots: bool) -> AsyncIterator[PrivateServer]:
     import logging
 
     from ginrummy_app.host import hosting, private_settings
-    from ginrummy_service.store.contract import StoreError
+    from ginrummy_service.store.errors import StoreError
 
     logging.getLogger("ginrummy").disabled = True  # Its log would land in the middle of the table.
     try:

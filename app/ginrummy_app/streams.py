@@ -10,16 +10,10 @@ from ginrummy_engine import remarks
 from ginrummy_engine.positions import Position, position_after
 from ginrummy_matchmaker.matchmaker import STREAM_KINDS
 from ginrummy_matchmaker.repository import TAG, Stream
-from ginrummy_service.store.contract import (
-    START,
-    Damaged,
-    Entry,
-    Listing,
-    Store,
-    kept_entry,
-    parts_of_name,
-    tip_of,
-)
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Entry, Listing, kept_entry, tip_of
+from ginrummy_service.store.errors import Damaged
+from ginrummy_service.store.keys import parts_of_name
 from ginrummy_service.stored_pb2 import Stub
 
 T = TypeVar("T")

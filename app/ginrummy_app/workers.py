@@ -16,7 +16,7 @@ from ginrummy_app.logs import log_as_json
 from ginrummy_app.process import Listening, Ready, serve, stop_signal
 from ginrummy_app.settings import Misconfigured, Settings
 from ginrummy_service.server import CannotListen, check_free
-from ginrummy_service.store.contract import StoreError
+from ginrummy_service.store.errors import StoreError
 from ginrummy_wire.transport import Address
 
 log = logging.getLogger("ginrummy")

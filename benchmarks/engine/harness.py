@@ -122,6 +122,7 @@ class Harness(AsyncExitStack):
 
 
 async def with_harness(measure: Callable[[Harness], Awaitable[None]]) -> None:
+    # In the checkout, since a temporary folder may be in memory, where a sync is free.
     with tempfile.TemporaryDirectory(dir=ROOT, prefix=".bench-") as folder:
         async with Harness() as harness:
             await harness.start(Path(folder))

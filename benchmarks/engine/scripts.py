@@ -17,7 +17,8 @@ from ginrummy_rules.play.decide import create, decide
 from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.seats import Seat
 from ginrummy_rules.view import Bot
-from ginrummy_service.store.contract import START, Append, Store, Write
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Append, Write
 from ginrummy_wire.moves import write_move
 
 CLOCK = Clock(60, 180)  # The usual one, so that each move also moves a deadline.

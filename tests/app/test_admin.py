@@ -16,7 +16,8 @@ from ginrummy_rules import Resign, preset
 from ginrummy_rules.events import HandEnded
 from ginrummy_rules.seats import Pair
 from ginrummy_service.store import open_store
-from ginrummy_service.store.contract import Listing, StoreError, Write
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.errors import StoreError
 from tests.support.bare_game import BareGame
 from tests.support.club import Club, played, seated
 

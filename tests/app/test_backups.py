@@ -11,7 +11,7 @@ from ginrummy_app.audit import audit
 from ginrummy_app.backup import back_up, restore
 from ginrummy_engine.positions import stream_of
 from ginrummy_service.store import open_store
-from ginrummy_service.store.contract import Damaged
+from ginrummy_service.store.errors import Damaged
 from tests.support.calls import request_for
 from tests.support.club import Club, refusal
 from tests.support.entries import damage
@@ -111,9 +111,9 @@ async def test_a_game_on_a_zeroed_page_is_damaged_and_not_unavailable(file, user
 
 async def test_devices_a_password_and_an_unused_code_outlast_a_restore(club, tmp_path):
     ann, phone = await club.player("ann"), await club.client()
-    await phone.sign_in_with_code(await ann.sign_in_code())
+    await phone.sign_in_with_code(await ann.create_sign_in_code())
     await ann.set_password("the right one")
-    code = await ann.sign_in_code()
+    code = await ann.create_sign_in_code()
     await back_up(club.hosts[0].store, tmp_path / "copy")
     async with Club(str(tmp_path / "copy")) as restored:
         await (await restored.client()).sign_in_with_code(code)

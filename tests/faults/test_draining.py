@@ -6,7 +6,7 @@ import signal
 from ginrummy.v1 import engine_pb2, matchmaker_pb2
 from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Update
-from ginrummy_client.playing import answer
+from ginrummy_client.autoplay.matches import answer
 from ginrummy_wire.methods import ENGINE, MATCHMAKER
 from ginrummy_wire.replicas import Replicas
 from ginrummy_wire.transport import Address

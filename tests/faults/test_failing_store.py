@@ -16,7 +16,7 @@ from ginrummy_client import Client, Update, play_match
 from ginrummy_client.health import is_healthy
 from ginrummy_service.calls import Call
 from ginrummy_service.store import open_store, sqlite_file
-from ginrummy_service.store.contract import Unavailable
+from ginrummy_service.store.errors import Unavailable
 from ginrummy_wire.moves import write_move
 from tests.support.bare_game import BareGame
 from tests.support.club import Club, eventually, played, read_to_the_end, refusal, seated

@@ -5,7 +5,7 @@ import asyncio
 from ginrummy_app.audit import audit
 from ginrummy_bots.easy import easy
 from ginrummy_client import DealCheck, Terms, Update
-from ginrummy_client.playing import answer
+from ginrummy_client.autoplay.matches import answer
 from ginrummy_engine.positions import stream_of
 from ginrummy_rules import Resign, preset
 from ginrummy_service.store.notifier import Listener, Wake

@@ -53,8 +53,10 @@ async def swiss_through_kills(folder, seed, players=64, rounds=None):
         async def kill_while_pairing(tasks):
             """Both matchmakers, in the second after each round is due."""
             for number in range(1, (await event.when(lambda each: each.round)).planned_rounds):
-                now = await event.when(lambda each, n=number: each.next_round or each.round > n)
-                due = now.next_round.timestamp() if now.next_round else 0
+                now = await event.when(
+                    lambda each, n=number: each.next_round_time or each.round > n
+                )
+                due = now.next_round_time.timestamp() if now.next_round_time else 0
                 await asyncio.sleep(due - time.time() + rng.random())
                 await asyncio.gather(*(kill("matchmaker", each, tasks) for each in (0, 1)))
                 await event.when(lambda each, n=number: each.round > n)

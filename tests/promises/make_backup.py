@@ -6,6 +6,7 @@ python -m tests.promises.make_backup tests/data/backups/NAME
 import asyncio
 import json
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,11 +15,14 @@ from ginrummy_app.backup import back_up
 from ginrummy_bots import bot_named
 from ginrummy_cli.json_output.sheet import sheet_json
 from ginrummy_client import Clock, Terms, Update
+from ginrummy_client.autoplay.matches import answer
 from ginrummy_client.keyring import Keyring
-from ginrummy_client.playing import answer
 from ginrummy_rules import Resign, preset
 from ginrummy_rules.presets import PRESETS
 from ginrummy_rules.record import write_record
+from ginrummy_service.store import open_store
+from tests.promises import club_life
+from tests.support.archives import archive_now
 from tests.support.club import Club, played, seated
 
 SERVER = "club.example:7470"
@@ -57,7 +61,7 @@ async def main(folder):
         await club.player("cheat")
         await admin.ban("cheat")
         expected = {
-            "invitation": (await admin.invite())[0].code,
+            "invitation": (await admin.create_invitations())[0].code,
             "sheets": [],
             "records": {},
         }
@@ -66,13 +70,23 @@ async def main(folder):
             expected["sheets"].append(sheet_json(match.sheet, match.id, match.names))
             if match.is_over:
                 expected["records"][match.id] = write_record(record)
-        # One pledge for each open game is enough.
-        kept = [f"{s['id']}-1.1.json" for s in expected["sheets"] if s["status"] == "unfinished"]
-        for pledge in (folder / "home/pledges").iterdir():
-            if pledge.name not in kept:
-                pledge.unlink()
         expected["rating"] = (await ann.account()).rating
+        kept = expected["club"] = await club_life.live(club)
+        expected["answers"] = [
+            [*asked, await club_life.answer_to(club, kept, *asked)]
+            for asked in club_life.questions(kept)
+        ]
         await back_up(host.store, folder / "club.backup")
+    # One pledge for each open game is enough.
+    wanted = [f"{s['id']}-1.1.json" for s in expected["sheets"] if s["status"] == "unfinished"]
+    for pledge in (folder / "home/pledges").iterdir():
+        if pledge.name not in wanted:
+            pledge.unlink()
+    archive = tempfile.mkdtemp()
+    await archive_now(club.store, archive)
+    shutil.copytree(archive, folder / "archive")
+    async with await open_store(club.store) as store:
+        await back_up(store, folder / "without-archived.backup", without_archived=True)
     (folder / "expected.json").write_text(json.dumps(expected) + "\n")
 
 

@@ -255,15 +255,15 @@ async def test_the_released_client_plays_in_a_members_only_club_and_misjudges_no
     async with ann.sit(match_id) as sitting:
         async for news in sitting:
             if getattr(news, "choices", None):
-                await sitting.table.give_time()
-                await sitting.table.set_pause(True)
+                await sitting.talk.give_time()
+                await sitting.talk.set_pause(True)
                 break
     await played(match_id, ann)
     assert await asyncio.to_thread(playing.wait) == 0 and "Fair deal" in playing.stdout
 
     await (admin := await club.admin()).void(match_id)
     await admin.set_organiser("ann")
-    await ann.answer_report((await ann.report(at_table("ann", "old"))).match.id, True)
+    await ann.answer_report((await ann.report(at_table("ann", "old"))).match.id, confirm=True)
     await admin.rename("old", "older")
     (listed,) = await asyncio.to_thread(old.lines, "history")
     assert (listed["players"], listed["status"]) == (["ann", "older"], "aborted")

@@ -7,7 +7,7 @@ from obstore.store import LocalStore
 from ginrummy_app.archiving.archiver import Archiver
 from ginrummy_service.archive.opening import COMMAND_SECONDS, archive_of
 from ginrummy_service.store import open_store
-from ginrummy_service.store.contract import parts_of_name
+from ginrummy_service.store.keys import parts_of_name
 
 
 @asynccontextmanager

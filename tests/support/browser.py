@@ -13,6 +13,7 @@ from tests.support.processes import ROOT, SEED_VARIABLE
 
 # Browsers count localhost as secure, so only another name shows what plain http takes away.
 INSECURE_HOST = "gin.test"
+STORED = "ginrummy:/:"  # What the keys of a page at the root start with.
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _AXE = ROOT / "clients/web/node_modules/axe-core/axe.min.js"
@@ -55,7 +56,7 @@ class Person:
         context.set_default_timeout(60_000)
         # Their part of each shuffle follows from this key, so the test's deals repeat.
         key = hashlib.sha256(f"{os.environ.get(SEED_VARIABLE)} {label}".encode()).hexdigest()
-        stored = json.dumps({"shuffle-key": json.dumps(key), "pace": str(pace)})
+        stored = json.dumps({f"{STORED}shuffle-key": json.dumps(key), f"{STORED}pace": str(pace)})
         await context.add_init_script(f"try {{ Object.assign(localStorage, {stored}) }} catch {{}}")
         return cls(await context.new_page(), url, "has_touch" in device)
 
@@ -76,9 +77,8 @@ class Person:
         await self.page.goto(f"{self.url}#/{path}")
 
     async def sign_in_with(self, token):
-        await self.page.context.add_init_script(
-            f"try {{ localStorage.token ??= {json.dumps(json.dumps(token))} }} catch {{}}"
-        )
+        script = f"localStorage['{STORED}token'] ??= {json.dumps(json.dumps(token))}"
+        await self.page.context.add_init_script(f"try {{ {script} }} catch {{}}")
 
     async def press(self, words, role="button"):
         name = re.compile(f"^{re.escape(words)}")

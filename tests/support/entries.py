@@ -3,7 +3,8 @@
 import contextlib
 import sqlite3
 
-from ginrummy_service.store.contract import START, Append, Unavailable, Write
+from ginrummy_service.store.entries import START, Append, Write
+from ginrummy_service.store.errors import Unavailable
 from tests.support.club import eventually
 
 

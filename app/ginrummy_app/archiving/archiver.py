@@ -9,14 +9,15 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from typing import NamedTuple
 
-from ginrummy_app.archiving.choice import RUNNING_TOTALS, Choice
+from ginrummy_app.archiving.selection import RUNNING_TOTALS, Selection
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_matchmaker.upgrade import Upgrade
 from ginrummy_service.archive.mover import Mover
 from ginrummy_service.archive.reader import Archive
 from ginrummy_service.heartbeat import repeat
 from ginrummy_service.lanes import give_way
-from ginrummy_service.store.contract import Conflict, Damaged, StoreError, TooNew, parts_of_name
+from ginrummy_service.store.errors import Conflict, Damaged, StoreError, TooNew
+from ginrummy_service.store.keys import parts_of_name
 
 log = logging.getLogger("ginrummy")
 
@@ -76,12 +77,12 @@ class Archiver:
         await Upgrade(Repository(self._store)).run_if_due()  # Later it would need the archive.
         mover, damaged = Mover(self._archive), list[str]()
         await mover.finish_others()
-        choice = await Choice.now(self._store, self._age_seconds)
+        selection = await Selection.now(self._store, self._age_seconds)
         adding = asyncio.Lock()  # Compressing several games at once would hold up the loop.
 
         async def add(stream: str) -> None:
             try:
-                if await choice.is_due(stream):
+                if await selection.is_due(stream):
                     async with adding:
                         await mover.add(stream, parts_of_name(stream)[0] in RUNNING_TOTALS)
             except (TooNew, Conflict):

@@ -84,7 +84,7 @@ def check(
 ) -> None:
     """Check the store and its archive. Verifies digests and indexes, and decides each game."""
     from ginrummy_app import audit
-    from ginrummy_cli.text.phrases import counted
+    from ginrummy_rules.notation.counts import counted
 
     async def examine(opened: "Store") -> "tuple[audit.Audit, str]":
         async with with_archive(opened, archive) as used:
@@ -124,7 +124,7 @@ def archive(
     from ginrummy_app.archiving.ages import age_seconds
     from ginrummy_app.archiving.archiver import Archiver
     from ginrummy_cli.progress import progress_bar
-    from ginrummy_cli.text.phrases import counted
+    from ginrummy_rules.notation.counts import counted
 
     async def move(opened: "Store") -> "tuple[Moved, str]":
         async with with_archive(opened, archive, only_reads=False) as used:
@@ -152,7 +152,7 @@ def health(
     as_json: flags.Json = False,
 ) -> None:
     """Exit with 0 if a server answers and can write to its store."""
-    from ginrummy_cli.session import run
+    from ginrummy_cli.running import run
     from ginrummy_client.health import is_healthy
 
     if not run(is_healthy(server, ca)):
@@ -161,7 +161,7 @@ def health(
 
 
 def _report_copy(copied: "Copied", where: str, as_json: bool) -> None:
-    from ginrummy_cli.text.phrases import counted
+    from ginrummy_rules.notation.counts import counted
 
     kinds = "account", "match", "tournament"
     accounts, matches, tournaments = (counted(copied.by_kind[kind], kind) for kind in kinds)

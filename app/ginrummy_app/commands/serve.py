@@ -88,7 +88,7 @@ def serve(
     from ginrummy_client.keyring import LOCAL, Keyring, mark_serving
     from ginrummy_rules.errors import quoted
     from ginrummy_service.server import CannotListen
-    from ginrummy_service.store.contract import StoreError
+    from ginrummy_service.store.errors import StoreError
 
     parts = (
         [each for each in PARTS if each == part] if part else list(PARTS if web else USUAL_PARTS)
@@ -169,7 +169,7 @@ def _web_address(text: str) -> "Address":
 
 
 def _page_lines(urls: "Urls | None") -> list[str]:
-    from ginrummy_cli.text.qr_code import qr_lines
+    from ginrummy_cli.text.layout.qr_code import qr_lines
 
     if urls is None:
         return []

@@ -98,9 +98,9 @@ def with_host(
 
 
 def _run(store: str | None, work: Callable[[], Awaitable[T]]) -> T:
-    from ginrummy_cli.session import run
+    from ginrummy_cli.running import run
     from ginrummy_service.refusals import Refusal
-    from ginrummy_service.store.contract import StoreError
+    from ginrummy_service.store.errors import StoreError
 
     async def guarded() -> T:
         try:
@@ -116,11 +116,11 @@ def _run(store: str | None, work: Callable[[], Awaitable[T]]) -> T:
 def _warn_if_logged_in() -> None:
     """Every other command goes to that server, so people expect these to."""
     from ginrummy_app.private_server import private_server
-    from ginrummy_cli.session import resolved
+    from ginrummy_cli.saved_login import resolved
     from ginrummy_client.keyring import LOCAL
 
     if (server := resolved(ServerChoice(private_server)).server) != LOCAL:
         warn(
-            f"This works on the store of your solo games, though you are logged in at {server}. "
+            f"This works on the store for private play, though you are signed in at {server}. "
             "For another, its host gives --store, and an organiser gives --server."
         )

@@ -26,7 +26,8 @@ def web(
     import tempfile
 
     from ginrummy_app.solo_page import solo_page
-    from ginrummy_cli.session import opened, run
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
     from ginrummy_client.keyring import LOCAL
     from ginrummy_service.server import CannotListen
 

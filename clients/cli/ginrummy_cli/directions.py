@@ -4,7 +4,7 @@ import shlex
 from typing import NamedTuple
 
 from ginrummy_cli.session import Session
-from ginrummy_cli.text.qr_code import qr_lines
+from ginrummy_cli.text.layout.qr_code import qr_lines
 from ginrummy_wire.transport import Address
 
 PRIVATE = "This is your private server; for other machines, see `ginrummy serve --help`."

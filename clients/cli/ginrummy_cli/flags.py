@@ -22,7 +22,7 @@ Preset = Annotated[
 ]
 Changes = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="OPTION=VALUE", help="Change one rule. Repeatable."),
+    typer.Option("--set", metavar="OPTION=VALUE", help="Change one option. Repeatable."),
 ]
 RunningTotals = Annotated[
     bool | None,
@@ -45,7 +45,7 @@ Tutor = Annotated[
     bool, typer.Option("--tutor", help="Against a house bot: stop a bad move before it is sent.")
 ]
 FromMemory = Annotated[
-    bool, typer.Option("--from-memory", help="No aids for either player, as at a real table.")
+    bool, typer.Option("--from-memory", help="No aids for either player, as with real cards.")
 ]
 Autoplay = Annotated[
     str | None,

@@ -4,7 +4,8 @@ import shlex
 from typing import Literal, NamedTuple
 
 from ginrummy_cli.errors import Failure
-from ginrummy_cli.session import Session, resolved
+from ginrummy_cli.saved_login import resolved
+from ginrummy_cli.session import Session
 from ginrummy_client import Terms, Ticket, Tournament
 
 
@@ -65,7 +66,7 @@ async def tournament_to_play(session: Session, typed_id: str) -> Tournament:
         )
     if not own:
         joining = command_line(session, "tournament", "join", tournament.id)
-        way = f" To enter it: {joining}" * tournament.takes_entries
+        way = f" To join it: {joining}" * tournament.takes_entries
         raise Failure(f"{session.name} is not in that tournament.{way}")
     if own[0].status != "in" and not tournament.is_over:
         await session.client.tournaments.join(tournament.id)

@@ -8,7 +8,8 @@ from ginrummy_cli.errors import as_wrong_usage
 from ginrummy_cli.flags import Common
 from ginrummy_cli.intents import Intent
 from ginrummy_cli.output import wants_screen
-from ginrummy_cli.session import opened, run
+from ginrummy_cli.running import run
+from ginrummy_cli.session import opened
 from ginrummy_rules import Move, View
 from ginrummy_rules.view import Bot
 

@@ -6,21 +6,21 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.commands.account import close_account, rename
-from ginrummy_cli.commands.arena import arena
 from ginrummy_cli.commands.coach import learn, practice, progress, puzzle
 from ginrummy_cli.commands.devices import devices, password
 from ginrummy_cli.commands.export import export
 from ginrummy_cli.commands.lobby import decline, lobby
 from ginrummy_cli.commands.login import login
-from ginrummy_cli.commands.melds import melds
 from ginrummy_cli.commands.members import members
+from ginrummy_cli.commands.offline.arena import arena
+from ginrummy_cli.commands.offline.melds import melds
+from ginrummy_cli.commands.offline.rules import rules
+from ginrummy_cli.commands.offline.score import UnquotedCards, score
 from ginrummy_cli.commands.pad import pad
 from ginrummy_cli.commands.play import accept, play, resume, watch
 from ginrummy_cli.commands.replay import replay
 from ginrummy_cli.commands.reports import import_record, reports
 from ginrummy_cli.commands.review import review
-from ginrummy_cli.commands.rules import rules
-from ginrummy_cli.commands.score import UnquotedCards, score
 from ginrummy_cli.commands.standings import history, leaderboard, profile
 from ginrummy_cli.commands.tournament.group import tournament
 from ginrummy_cli.commands.verify import verify

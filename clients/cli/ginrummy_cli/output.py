@@ -5,8 +5,10 @@ import os
 import sys
 from typing import Any
 
-from ginrummy_cli.text.escaping import as_text
-from ginrummy_cli.text.lines import WIDTH, Line
+from ginrummy_cli.text.layout.escaping import as_text
+from ginrummy_cli.text.layout.lines import WIDTH, Line
+
+BELL_AFTER_SECONDS = 5  # Someone who has waited so long for their turn may be looking elsewhere.
 
 
 def say(*lines: str | Line) -> None:

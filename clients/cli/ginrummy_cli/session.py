@@ -3,15 +3,14 @@
 import asyncio
 import getpass
 import os
-import signal
-from collections.abc import AsyncIterator, Awaitable, Coroutine
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, TypeVar
 
-from ginrummy_cli.errors import Failure, WrongUsage, as_wrong_usage
+from ginrummy_cli.errors import Failure, WrongUsage
 from ginrummy_cli.flags import ServerChoice
 from ginrummy_cli.private_server import PrivateServer
-from ginrummy_cli.signals import on_stop
+from ginrummy_cli.saved_login import resolved
 from ginrummy_client import (
     Client,
     ClientError,
@@ -24,10 +23,9 @@ from ginrummy_client import (
     TournamentSummary,
     Unreachable,
 )
-from ginrummy_client.home import home, read_json_file, write_json_file
 from ginrummy_client.keyring import LOCAL, Keyring, try_token
 from ginrummy_rules.errors import quoted
-from ginrummy_wire.names import name_key
+from ginrummy_wire.names import LONGEST_NAME, name_key
 from ginrummy_wire.transport import Address
 
 T = TypeVar("T")
@@ -65,9 +63,7 @@ class Session:
     @property
     def where(self) -> str:
         """For saying that something was not found."""
-        return (
-            "on this machine (--server looks elsewhere)" if self._private else f"at {self.server}"
-        )
+        return _where(self.server)
 
     async def recognise(self) -> Player | None:
         """Signs in if this user has an account here, without making one."""
@@ -154,23 +150,31 @@ async def opened(
         async with opening(choice, house_bots, patience) as session:
             yield session
     except (Unreachable, Refused) as error:
-        # Without the flag, people may not know which server was asked.
-        reason = error.reason if isinstance(error, Refused) else ""
-        # Every server has the same exercises.
-        unknown = reason.startswith("NO_SUCH") and reason != "NO_SUCH_EXERCISE"
-        if reason == "MEMBERS_ONLY":
-            raise Failure(f"{str(error).rstrip('.')}, with `ginrummy login NAME`.") from None
-        if reason == "NO_SUCH_TOURNAMENT":
-            listed = "`ginrummy tournament list` gives the ids"
-            raise Failure(f"{str(error).rstrip('.')} {session.where}; {listed}.") from None
-        if was_given:
-            raise
-        if unknown and choice.server == LOCAL:
-            raise Failure(f"{str(error).rstrip('.')} {session.where}.") from None
-        if choice.server != LOCAL and (isinstance(error, Unreachable) or reason == "WRONG_SERVICE"):
-            way_out = "you logged in there, and --server local plays on this machine"
-            raise Failure(f"{str(error).rstrip('.')}; {way_out}.") from None
+        if more := _advice(error, choice.server or LOCAL, was_given):
+            raise Failure(f"{str(error).rstrip('.')}{more}.") from None
         raise
+
+
+def _advice(error: Unreachable | Refused, server: str, was_given: bool) -> str:
+    """What to add to an error's sentence. Without --server, people may not know which was asked."""
+    reason = error.reason if isinstance(error, Refused) else ""
+    if reason == "MEMBERS_ONLY":
+        return ", with `ginrummy login NAME`"
+    if reason == "NO_SUCH_TOURNAMENT":
+        return f" {_where(server)}; `ginrummy tournament list` gives the ids"
+    if was_given:
+        return ""
+    if server == LOCAL:
+        # Every server has the same exercises.
+        is_unknown = reason.startswith("NO_SUCH") and reason != "NO_SUCH_EXERCISE"
+        return f" {_where(server)}" if is_unknown else ""
+    if isinstance(error, Unreachable) or reason == "WRONG_SERVICE":
+        return "; you signed in there, and --server local plays on this machine"
+    return ""
+
+
+def _where(server: str) -> str:
+    return "on this machine (--server looks elsewhere)" if server == LOCAL else f"at {server}"
 
 
 @asynccontextmanager
@@ -187,7 +191,7 @@ async def signed_in(choice: ServerChoice, private_too: bool = False) -> AsyncIte
 @asynccontextmanager
 async def _remote(choice: ServerChoice, _: bool, patience: float) -> AsyncIterator[Session]:
     async with Client(
-        choice.server or "", ca=choice.ca, patience=patience, waits_for_archive=False
+        choice.server or "", ca=choice.ca, patience=patience, wait_for_archive=False
     ) as client:
         yield Session(client, choice, None)
 
@@ -198,56 +202,13 @@ async def _private(
 ) -> AsyncIterator[Session]:
     async with (
         choice.start_private(house_bots=house_bots) as server,
-        Client(server.address, patience=patience, waits_for_archive=False) as client,
+        Client(server.address, patience=patience, wait_for_archive=False) as client,
     ):
         yield Session(client, choice, server)
 
 
-def run(work: Coroutine[Any, Any, T]) -> T:
-    caught: list[int] = []
-
-    async def stoppable() -> T:
-        # Ended like Ctrl-C, a command withdraws its ticket, closes its store and says what next.
-        task = asyncio.current_task()
-        assert task
-
-        def stop(number: int) -> None:
-            if not caught:  # A closing terminal and its shell each send a signal.
-                task.cancel()
-            caught.append(number)
-
-        on_stop(stop)
-        return await work
-
-    try:
-        return asyncio.run(stoppable())
-    except asyncio.CancelledError:
-        raise SystemExit(128 + (caught or [signal.SIGTERM])[0]) from None
-    except ClientError as error:
-        raise Failure(error) from None
-    except UnicodeEncodeError:
-        raise WrongUsage("A name or an id that was given is not valid UTF-8 text.") from None
-
-
-def resolved(choice: ServerChoice) -> ServerChoice:
-    """The choice with its server filled in: as given, as remembered by `login`, or local."""
-    login = read_json_file(home() / "login.json", server=Address.parse_all) or {"server": LOCAL}
-    server = (choice.server or "").strip() or login["server"]
-    if server.lower() == LOCAL:
-        return choice._replace(server=LOCAL)
-    with as_wrong_usage():
-        server = ",".join(map(str, Address.parse_all(server)))
-    return choice._replace(server=server, ca=choice.ca or Keyring(server).authority())
-
-
-def remember(choice: ServerChoice) -> None:
-    write_json_file(home() / "login.json", {"server": choice.server})
-    if choice.server and choice.ca:
-        Keyring(choice.server).set_authority(choice.ca.expanduser().resolve())
-
-
 async def _if_offered(listing: Awaitable[list[T]]) -> list[T]:
-    """A list of something that the first release's server has none of."""
+    """A list of something that a server of version 1.0.0 has none of."""
     try:
         return await listing
     except Refused as refusal:
@@ -258,6 +219,6 @@ async def _if_offered(listing: Awaitable[list[T]]) -> list[T]:
 
 def _user_name() -> str:
     try:
-        return getpass.getuser()[:32]
+        return getpass.getuser()[:LONGEST_NAME]
     except (KeyError, OSError):
         return "player"

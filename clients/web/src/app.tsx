@@ -30,16 +30,16 @@ import { HistoryPage } from "./standings/history";
 import { LeadersPage } from "./standings/leaders";
 import { ProfilePage } from "./standings/profile";
 import { MatchPage } from "./table/page";
-import { CreatePage } from "./tournament/create_page";
+import { PrintPage } from "./tournament/display/print_page";
+import { ProjectorPage } from "./tournament/display/projector";
 import { TournamentsPage } from "./tournament/lists";
 import { LoadedTournament } from "./tournament/loaded";
+import { CreatePage } from "./tournament/organising/create_page";
 import { TournamentPage } from "./tournament/page";
-import { PrintPage } from "./tournament/print_page";
-import { ProjectorPage } from "./tournament/projector";
 import { useCallsToTable } from "./tournament/to_table";
 import { Button } from "./ui/controls";
 import { useTask } from "./ui/hooks";
-import { Page, Waiting } from "./ui/page";
+import { LoadingOrFailure, Page } from "./ui/page";
 
 const PAGES = new Map<string, (subject: string) => ComponentChildren>([
   ["", () => <LobbyPage />],
@@ -94,7 +94,7 @@ function Routed({ page, subject }: { page: string; subject: string }) {
   return (
     PAGES.get(page)?.(subject) ?? (
       <Page title="Not found">
-        <Waiting failure="There is no page at this address. The link may have been cut short." />
+        <LoadingOrFailure failure="There is no page at this address. The link may have been cut short." />
       </Page>
     )
   );

@@ -6,7 +6,7 @@ export type Sorting = "melds" | "suit" | "rank";
 export const theme = new Stored<"system" | "light" | "dark">("theme", "system");
 export const fourColours = new Stored("four-colours", false);
 export const soundOn = new Stored("sound", true);
-export const phrasesOn = new Stored("phrases", true);
+export const isMuted = new Stored("muted", false);
 export const tutorOn = new Stored("tutor", false);
 export const sorting = new Stored<Sorting>("sorting", "melds");
 /** How long each of the opponent's moves stays on the table before the next. */

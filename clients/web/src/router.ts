@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 
-export interface Route {
+interface Route {
   page: string;
   subject: string;
   query: URLSearchParams;

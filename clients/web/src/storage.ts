@@ -2,11 +2,15 @@
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 
+// A browser has one store for a whole site, which may serve several clubs under their own paths.
+const PREFIX = `ginrummy:${new URL(".", location.href).pathname}:`;
+
 const unsaved = new Map<string, unknown>();
 
 export function recall<T>(key: string): T | undefined {
   try {
-    return (unsaved.get(key) ?? JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined) as T;
+    const saved = () => JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
+    return (unsaved.get(key) ?? saved() ?? undefined) as T;
   } catch {
     return undefined;
   }
@@ -15,8 +19,8 @@ export function recall<T>(key: string): T | undefined {
 export function keep(key: string, value: unknown): void {
   unsaved.delete(key);
   try {
-    if (value === undefined) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(value));
+    if (value === undefined) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch {
     unsaved.set(key, value);
   }
@@ -36,7 +40,7 @@ export class Stored<T> {
       return recall<T>(key) ?? initial;
     });
     addEventListener("storage", (event) => {
-      if (event.key === key || event.key === null) this.changes.value++;
+      if (event.key === PREFIX + key || event.key === null) this.changes.value++;
     });
   }
 

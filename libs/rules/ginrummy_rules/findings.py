@@ -62,13 +62,14 @@ class Decision(NamedTuple):
         return self.mistake is not None and best.is_gin and not played.is_gin
 
 
-class Hint(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Hint:
     """What the strongest bot would do in a player's place, knowing only what they know."""
 
     move: Move
     reason: str
     holds: Mapping[Card, float]  # The chance that the opponent holds each card that they could.
-    opponent: str  # The same in a sentence. Both are empty under rules that the nets do not know.
+    opponent_text: str  # The same in a sentence. Both are empty under rules that the nets lack.
 
 
 class Luck(NamedTuple):

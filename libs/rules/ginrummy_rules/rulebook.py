@@ -85,7 +85,7 @@ def _deal(rules: Rules) -> list[str]:
 
 def _turn() -> list[str]:
     return [
-        "Draw the top card of the stock, or take the top card of the discard pile. Then",
+        "Draw the top card of the stock, or take the upcard, the top of the pile. Then",
         "discard one card face up. You may not discard the card that you have just taken from the",
         "pile.",
     ]

@@ -6,14 +6,16 @@ The names below are the public surface, which docs/python.md describes. The modu
 import ginrummy_wire  # noqa: F401  It sets gRPC's defaults, which must come before gRPC loads.
 
 # isort: split
+from ginrummy_client.autoplay.matches import play_match
+from ginrummy_client.autoplay.runner import run_bot
+from ginrummy_client.autoplay.tournaments import play_tournament
 from ginrummy_client.calls.coach import Coach
 from ginrummy_client.calls.organiser import Act, Invitation, Organiser
 from ginrummy_client.calls.records import Replay
-from ginrummy_client.calls.tournaments import Reported, Tournaments
+from ginrummy_client.calls.tournaments import EnteredResult, Tournaments
 from ginrummy_client.client import Client
-from ginrummy_client.coach_models import Exercise, Habit, Lesson, Practice, Progress, ReviewedMatch
 from ginrummy_client.errors import BotFailed, ClientError, Refused, Unreachable
-from ginrummy_client.models import (
+from ginrummy_client.models.club import (
     Clock,
     Device,
     HeadToHead,
@@ -28,13 +30,17 @@ from ginrummy_client.models import (
     Terms,
     Ticket,
 )
-from ginrummy_client.news import Clocks, DealCheck, MoveRefused, News, Update
-from ginrummy_client.playing import play_match
-from ginrummy_client.runner import run_bot
+from ginrummy_client.models.coach import Exercise, Habit, Lesson, Practice, Progress, ReviewedMatch
+from ginrummy_client.models.news import Clocks, DealCheck, MoveRefused, News, Update
+from ginrummy_client.models.tournaments import (
+    Entrant,
+    Pairing,
+    Round,
+    Tournament,
+    TournamentSummary,
+)
 from ginrummy_client.sitting import Sitting
-from ginrummy_client.table_talk import PHRASES, Company, TableTalk
-from ginrummy_client.tournament_models import Entrant, Pairing, Round, Tournament, TournamentSummary
-from ginrummy_client.tournament_play import play_tournament
+from ginrummy_client.table_talk import PHRASES, TableTalk, TalkNews
 from ginrummy_rules.findings import Hint
 
 __all__ = [
@@ -46,9 +52,9 @@ __all__ = [
     "Clock",
     "Clocks",
     "Coach",
-    "Company",
     "DealCheck",
     "Device",
+    "EnteredResult",
     "Entrant",
     "Exercise",
     "Habit",
@@ -71,12 +77,12 @@ __all__ = [
     "Refused",
     "Replay",
     "Report",
-    "Reported",
     "ReviewedMatch",
     "Round",
     "ServerInfo",
     "Sitting",
     "TableTalk",
+    "TalkNews",
     "Terms",
     "Ticket",
     "Tournament",

@@ -5,7 +5,6 @@ from contextlib import aclosing
 from typing import Any
 
 from ginrummy.v1 import matchmaker_pb2 as api
-from ginrummy_client import models
 from ginrummy_client.calls.accounts import AccountCalls
 from ginrummy_client.calls.base import new_request_id
 from ginrummy_client.calls.coach import Coach
@@ -13,13 +12,16 @@ from ginrummy_client.calls.organiser import Organiser
 from ginrummy_client.calls.records import RecordCalls
 from ginrummy_client.calls.standings import StandingsCalls
 from ginrummy_client.calls.tournaments import Tournaments
-from ginrummy_client.models import (
+from ginrummy_client.compatibility import read_each
+from ginrummy_client.models.club import (
     Inbox,
     Match,
     Terms,
     Ticket,
+    read_match,
+    read_ticket,
+    write_terms,
 )
-from ginrummy_client.newer import read_each
 from ginrummy_client.sitting import Sitting
 from ginrummy_rules.options import level_of
 from ginrummy_wire.api_level import CLUB_LEVEL
@@ -29,7 +31,7 @@ class Client(AccountCalls, StandingsCalls, RecordCalls):
     """Every call is retried, on each replica in turn, for `patience` seconds, and applies once.
 
     `server` is HOST:PORT or tls://HOST:PORT, or several with commas between. `ca` is the file
-    of a private certificate authority. Without `waits_for_archive`, a call for an older game is
+    of a private certificate authority. Without `wait_for_archive`, a call for an older game is
     refused at once while the server's archive is down.
     """
 
@@ -80,7 +82,7 @@ class Client(AccountCalls, StandingsCalls, RecordCalls):
         request = api.WatchTicketRequest(ticket_id=ticket.id)
         async with aclosing(self._servers.follow(request, self.token)) as stream:
             while ticket.status == "open":
-                ticket = models.read_ticket((await anext(stream))[0].ticket)
+                ticket = read_ticket((await anext(stream))[0].ticket)
         return self._remember_match(ticket)
 
     async def inbox(self) -> AsyncGenerator[Inbox]:
@@ -94,10 +96,8 @@ class Client(AccountCalls, StandingsCalls, RecordCalls):
                 me = changes.name or me
                 if is_whole:
                     tickets, matches = {}, {}
-                tickets |= {
-                    each.id: each for each in read_each(models.read_ticket, changes.tickets)
-                }
-                matches |= {each.id: each for each in read_each(models.read_match, changes.matches)}
+                tickets |= {each.id: each for each in read_each(read_ticket, changes.tickets)}
+                matches |= {each.id: each for each in read_each(read_match, changes.matches)}
                 own |= {each.id for each in changes.tickets if each.owner.name == me}
                 tickets = {key: each for key, each in tickets.items() if each.status == "open"}
                 own &= tickets.keys()
@@ -120,21 +120,21 @@ class Client(AccountCalls, StandingsCalls, RecordCalls):
 
     async def open_tickets(self, limit: int = 20) -> list[Ticket]:
         found = await self._pages(api.ListTicketsRequest(), "tickets", limit)
-        return read_each(models.read_ticket, found)
+        return read_each(read_ticket, found)
 
     async def live_matches(self, limit: int = 20) -> list[Match]:
         found = await self._pages(api.ListLiveMatchesRequest(), "matches", limit)
-        return read_each(models.read_match, found)
+        return read_each(read_match, found)
 
     async def _ticket(self, request: Any) -> Ticket:
-        return models.read_ticket((await self._ask(request)).ticket)
+        return read_ticket((await self._ask(request)).ticket)
 
     async def _offer(self, terms: Terms | None, **opponent: Any) -> Ticket:
         if terms:
             await self._require_level(level_of(terms.rules), "BAD_RULES", "These rules need")
         if terms and terms.from_memory:
             await self._require_level(CLUB_LEVEL, "BAD_TERMS", "Playing from memory needs")
-        asked = models.write_terms(terms) if terms else None
+        asked = write_terms(terms) if terms else None
         request = api.CreateTicketRequest(request_id=new_request_id(), terms=asked, **opponent)
         return self._remember_match(await self._ticket(request))
 

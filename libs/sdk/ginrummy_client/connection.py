@@ -88,7 +88,7 @@ class Connection:
             is_overloaded = is_late or reason == "TOO_MANY_CALLS"
             self.retry.has_connected |= reason == "TOO_MANY_CALLS"
             may_pass = is_transient(error) or reason == "TOO_MANY_CALLS"
-            if not may_pass or (reason == ARCHIVE_UNAVAILABLE and not self.retry.waits_for_archive):
+            if not may_pass or (reason == ARCHIVE_UNAVAILABLE and not self.retry.wait_for_archive):
                 raise _refusal(error, reason, address) from None
             if reason:
                 cause = details

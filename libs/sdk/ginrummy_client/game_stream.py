@@ -11,7 +11,7 @@ from ginrummy.v1 import club_pb2, view_pb2
 from ginrummy.v1 import engine_pb2 as api
 from ginrummy_client.connection import BROKEN, next_message
 from ginrummy_client.errors import ClientError
-from ginrummy_client.news import Clocks, MoveRefused, Update, read_clocks, read_update
+from ginrummy_client.models.news import Clocks, MoveRefused, Update, read_clocks, read_update
 from ginrummy_client.retry import Attempts
 from ginrummy_client.servers import Servers
 from ginrummy_rules import Join, Move, Resign

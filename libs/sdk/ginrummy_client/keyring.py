@@ -11,7 +11,7 @@ from ginrummy_client.calls.base import new_request_id
 from ginrummy_client.client import Client
 from ginrummy_client.errors import Refused
 from ginrummy_client.home import home, is_text, read_json_file, write_json_file
-from ginrummy_client.models import Player
+from ginrummy_client.models.club import Player
 from ginrummy_rules.errors import quoted
 from ginrummy_wire.names import name_key
 from ginrummy_wire.transport import Address

@@ -14,8 +14,8 @@ _LONGEST_PAUSE_SECONDS = 5
 
 
 class RetryPolicy:
-    def __init__(self, seconds: float, waits_for_archive: bool = True) -> None:
-        self.seconds, self.waits_for_archive = seconds, waits_for_archive
+    def __init__(self, seconds: float, wait_for_archive: bool = True) -> None:
+        self.seconds, self.wait_for_archive = seconds, wait_for_archive
         self.on_trouble: Callable[[str | None], None] = lambda cause: None
         self.has_connected = False
         self.failing: set[Attempts] = set()

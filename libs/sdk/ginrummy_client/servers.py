@@ -7,10 +7,10 @@ from typing import Any
 from google.protobuf.message import Message
 
 from ginrummy.v1 import club_pb2, engine_pb2, matchmaker_pb2, view_pb2
+from ginrummy_client.compatibility import reading_from_server
 from ginrummy_client.connection import Connection
 from ginrummy_client.errors import Refused
-from ginrummy_client.models import Match, read_match
-from ginrummy_client.newer import reading_from_server
+from ginrummy_client.models.club import Match, read_match
 from ginrummy_client.retry import RetryPolicy
 from ginrummy_client.verification import GameEvents
 from ginrummy_wire.api_level import has_unknown

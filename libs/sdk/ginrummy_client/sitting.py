@@ -8,8 +8,8 @@ from typing import Self
 from ginrummy.v1 import club_pb2
 from ginrummy_client.commitments import save_join
 from ginrummy_client.game_stream import GameStream
-from ginrummy_client.models import Match
-from ginrummy_client.news import News, Update
+from ginrummy_client.models.club import Match
+from ginrummy_client.models.news import News, Update
 from ginrummy_client.servers import Servers
 from ginrummy_client.table_talk import TableTalk
 from ginrummy_client.verification import GameVerifier
@@ -26,11 +26,12 @@ class Sitting:
 
     match: Match
     seat: Seat | None  # None for a watcher.
+    talk: TableTalk
 
     def __init__(self, servers: Servers, match_id: str, token: str, watching: bool = False) -> None:
         self._servers, self._match_id, self._token = servers, match_id, token
         self._is_watching = watching
-        self.table = TableTalk(servers, self._reassign)
+        self.talk = TableTalk(servers, self._reassign)
         self._news = self._match_news()
         self._stream: GameStream | None = None
         self._version = 0
@@ -109,5 +110,5 @@ class Sitting:
         match, assignment = await self._servers.match(self._match_id, self._token)
         if self._is_watching:
             assignment.seat, assignment.seat_token = 0, ""
-        self.table.move_to(assignment)
+        self.talk.move_to(assignment)
         return match, assignment

@@ -18,15 +18,19 @@ from ginrummy_wire.enums import numbers_of, words_of
 from ginrummy_wire.methods import ENGINE
 
 _WORDS = words_of(api.Phrase.DESCRIPTOR)
-PHRASES = tuple(each.replace("_", " ").capitalize() for each in _WORDS.values())
+PHRASES = tuple(_WORDS.values())
 
 _FRESH_MS = 30_000  # What was said before that is no news to someone who has just sat down.
 
 
-@dataclass(frozen=True)
-class Company:
+@dataclass(frozen=True, kw_only=True)
+class TalkNews:
     opponent_connected: bool
     said: tuple[tuple[Seat, str], ...]  # Since the last time: who, and one of PHRASES.
+
+
+def phrase_text(phrase: str) -> str:
+    return phrase.replace("_", " ").capitalize()
 
 
 class TableTalk:
@@ -45,12 +49,11 @@ class TableTalk:
             self._seat = assignment
 
     async def say(self, phrase: str) -> None:
-        """Says one of PHRASES, in any letter case."""
+        """Says one of PHRASES, in any letter case and with spaces if you like."""
         number = numbers_of(api.Phrase.DESCRIPTOR).get(as_name(phrase.strip("\"'.! ")))
         if not number:
-            raise Refused(
-                "BAD_REQUEST", f"{quoted(phrase)} is no set phrase. {suggestion(phrase, PHRASES)}"
-            )
+            nearest = suggestion(phrase, list(map(phrase_text, PHRASES)))
+            raise Refused("BAD_REQUEST", f"{quoted(phrase)} is no set phrase. {nearest}")
         await self._call("Say", api.SayRequest(phrase=number, request_id=new_request_id()))
 
     async def give_time(self, seconds: int = 60) -> None:
@@ -61,7 +64,7 @@ class TableTalk:
         """Says what you want, and gives whether the match is paused now."""
         return bool((await self._call("SetPause", api.SetPauseRequest(paused=paused))).paused)
 
-    async def follow(self, tell: Callable[[Company], object]) -> None:
+    async def follow(self, tell: Callable[[TalkNews], object]) -> None:
         """Calls `tell` whenever the opponent comes or goes, or someone speaks, until cancelled."""
         while True:
             self._moved.clear()
@@ -72,7 +75,7 @@ class TableTalk:
                 following.cancel()
                 await asyncio.wait([following])
 
-    async def _follow(self, tell: Callable[[Company], object]) -> None:
+    async def _follow(self, tell: Callable[[TalkNews], object]) -> None:
         seat, was_connected = self._seat, None
         request = api.WatchTableRequest(game_id=seat.game_id)
         stream = self._servers.engines(seat).follow(ENGINE["WatchTable"], request, seat.seat_token)
@@ -80,12 +83,12 @@ class TableTalk:
             async with contextlib.aclosing(stream):
                 async for table, _ in stream:
                     said = tuple(
-                        (each.seat, PHRASES[each.phrase - 1])
+                        (each.seat, _WORDS[each.phrase])
                         for each in table.remarks[self._heard :]
                         if each.phrase in _WORDS and each.age_ms < _FRESH_MS
                     )
                     if said or table.opponent_connected != was_connected:
-                        tell(Company(table.opponent_connected, said))
+                        tell(TalkNews(opponent_connected=table.opponent_connected, said=said))
                     self._heard, was_connected = len(table.remarks), table.opponent_connected
 
     async def _call(self, method: str, request: Any) -> Any:

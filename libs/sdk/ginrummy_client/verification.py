@@ -6,8 +6,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from ginrummy_client.commitments import SavedJoin, saved_join, write_join
-from ginrummy_client.models import Match
-from ginrummy_client.news import DealCheck, Update
+from ginrummy_client.models.club import Match
+from ginrummy_client.models.news import DealCheck, Update
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.events import Created, Event, Revealed
 from ginrummy_rules.play.game import Game, evolve, result_of
@@ -18,6 +18,7 @@ from ginrummy_rules.scoring.settlement import settle_game
 from ginrummy_rules.seats import SEATS, Pair, Seat, other
 from ginrummy_wire.bot_levels import LEVELS
 from ginrummy_wire.enums import UNKNOWN
+from ginrummy_wire.names import game_id_of, match_id_of
 
 _RESTARTED = "But the server began this game twice, so it could have turned down the first packs."
 _NOT_JOINED_HERE = "But this machine added nothing to the shuffle, so that proves little."
@@ -71,7 +72,7 @@ def check_recorded_deals(record: Record, number: int) -> DealCheck:
     # Nobody can register a house bot's name.
     houses = [seat for seat in SEATS if record.bots.of(seat) and record.players.of(seat) in LEVELS]
     check = _against_saved_joins(created.game_id, number, events, houses)
-    due = f"{record.id or first.game_id.rpartition('-')[0]}-{number}"
+    due = game_id_of(record.id or match_id_of(first.game_id), number)
     if check.fault or created.game_id.lower() == due.lower():
         return check
     fault = f"The game's id is {quoted(created.game_id)}, but its match gives {quoted(due)}."

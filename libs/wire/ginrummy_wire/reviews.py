@@ -26,7 +26,9 @@ def write_hand_review(hand: HandReview) -> review_pb2.HandReview:
         points=hand.points,
         luck=review_pb2.Luck(**hand.luck._asdict()) if hand.luck else None,
         decisions=map(_write_decision, hand.decisions),
-        chances=[review_pb2.Chance(event=each.event, chance=each.chance) for each in hand.chances],
+        chances=[
+            review_pb2.WinChance(event=each.event, chance=each.chance) for each in hand.chances
+        ],
     )
 
 
@@ -102,10 +104,18 @@ def read_mistake(message: review_pb2.Mistake) -> Mistake:
 def write_hint(hint: Hint) -> coach_pb2.GetHintResponse:
     holds = [coach_pb2.CardChance(card=write_card(c), chance=p) for c, p in hint.holds.items()]
     return coach_pb2.GetHintResponse(
-        move=write_move(hint.move), reason=hint.reason, holds=holds, opponent=hint.opponent
+        move=write_move(hint.move),
+        reason=hint.reason,
+        holds=holds,
+        opponent_text=hint.opponent_text,
     )
 
 
 def read_hint(message: coach_pb2.GetHintResponse) -> Hint:
     holds = {read_card(each.card): each.chance for each in message.holds}
-    return Hint(read_move(message.move), message.reason, holds, message.opponent)
+    return Hint(
+        move=read_move(message.move),
+        reason=message.reason,
+        holds=holds,
+        opponent_text=message.opponent_text,
+    )

@@ -2,7 +2,7 @@
 
 import os
 
-from ginrummy_coach.club import Club
+from ginrummy_coach.matchmaker_client import Club
 from ginrummy_coach.reviews import Reviews
 from ginrummy_coach.students import Students
 from ginrummy_coach.workers import Workers

@@ -57,7 +57,7 @@ def progress_of(matches: Iterable[stored.Played]) -> coach_pb2.Progress:
         progress.habits.add(kind=kind, title=title, count=count, lost=lost, lesson_id=lesson)
     for name, level in BOT_LEVELS.items():
         progress.bots.add(name=name, level=level)
-    progress.standing = _standing(progress.level, progress.hands)
+    progress.level_text = _level_text(progress.level, progress.hands)
     return progress
 
 
@@ -79,7 +79,7 @@ def _lost_a_hand(matches: Sequence[stored.Played]) -> float:
     return round(lost / max(1, sum(each.hands for each in matches)), 2)
 
 
-def _standing(level: int, hands: int) -> str:
+def _level_text(level: int, hands: int) -> str:
     if not level:
         return "Finish a match, and the coach can measure your level."
     bots = [(each, f"{name} ({each})") for name, each in BOT_LEVELS.items()]

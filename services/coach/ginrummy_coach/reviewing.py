@@ -10,7 +10,7 @@ from ginrummy_coach.coach import Coach
 from ginrummy_coach.reviews import Job, hands_in, is_over, why_not
 from ginrummy_service.calls import Call
 from ginrummy_service.refusals import Refusal, shutting_down
-from ginrummy_service.store.contract import Damaged
+from ginrummy_service.store.errors import Damaged
 from ginrummy_service.store.notifier import Wake
 
 _LOOK_SECONDS = 0.25
@@ -69,5 +69,5 @@ class Reviewing:
         return job.task.result()
 
     async def _tell(self, done: int) -> None:
-        work = coach_pb2.Work(hands_done=self._done + done, hands=self._hands)
+        work = coach_pb2.ReviewWork(hands_done=self._done + done, hands=self._hands)
         await self._call.send(self._response(work=work))

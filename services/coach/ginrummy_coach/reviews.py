@@ -9,13 +9,15 @@ from hashlib import blake2b
 from ginrummy.v1 import club_pb2, review_pb2, score_pb2
 from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach import tasks
-from ginrummy_coach.club import Club
+from ginrummy_coach.matchmaker_client import Club
 from ginrummy_coach.streams import append, read_entry, stream_of
 from ginrummy_coach.workers import Workers, too_busy
 from ginrummy_service.calls import Call
 from ginrummy_service.limits import Limits
 from ginrummy_service.refusals import Refusal, not_now, over_limit
-from ginrummy_service.store.contract import START, Conflict, Store, Tip
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Tip
+from ginrummy_service.store.errors import Conflict
 
 MOST_HANDS = 300  # In a match.
 

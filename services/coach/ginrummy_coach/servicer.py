@@ -52,7 +52,7 @@ class CoachServicer:
 
     async def list_lessons(self, _: api.ListLessonsRequest, call: Call) -> api.ListLessonsResponse:
         await self._club.check_token(call)
-        return api.ListLessonsResponse(lessons=lesson.listed(), puzzles=puzzle.count())
+        return api.ListLessonsResponse(lessons=lesson.listed(), puzzle_count=puzzle.count())
 
     async def play_exercise(self, request: api.PlayExerciseRequest, call: Call) -> bytes:
         await self._club.check_token(call)

@@ -5,7 +5,9 @@ from typing import Literal
 from google.protobuf.message import DecodeError
 
 from ginrummy_coach import stored_pb2 as stored
-from ginrummy_service.store.contract import Append, Entry, Store, Tip, TooNew, Write
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Append, Entry, Tip, Write
+from ginrummy_service.store.errors import TooNew
 
 Kind = Literal["review", "student"]
 KINDS: tuple[Kind, ...] = ("review", "student")

@@ -11,12 +11,14 @@ from ginrummy.v1 import coach_pb2
 from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach.streams import append, read_entry, stream_of
 from ginrummy_service.lanes import Reader
-from ginrummy_service.store.contract import START, Conflict, Entry, Store, Tip
-from ginrummy_wire.times import write_time
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Entry, Tip
+from ginrummy_service.store.errors import Conflict
+from ginrummy_wire.times import DAY_MS, write_time
 
-_MINUTE_MS, _DAY_MS = 60_000, 86_400_000
+_MINUTE_MS = 60_000
 # The wait after a miss, and after each right answer in a row. Past the last, it is learned.
-_WAITS_MS = (10 * _MINUTE_MS, _DAY_MS, 7 * _DAY_MS, 30 * _DAY_MS)
+_WAITS_MS = (10 * _MINUTE_MS, DAY_MS, 7 * DAY_MS, 30 * DAY_MS)
 _ENTRIES_A_TURN = 50
 
 

@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable, Collection
 
 from ginrummy_service import metrics
 from ginrummy_service.refusals import Refusal, log_unexpected
-from ginrummy_service.store.contract import Store, StoreError
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.errors import StoreError
 from ginrummy_service.uptime import Uptime
 
 log = logging.getLogger("ginrummy")

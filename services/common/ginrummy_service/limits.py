@@ -1,4 +1,4 @@
-"""What one caller may use. Each limit is far above real play; docs/hosting.md lists them."""
+"""What one caller may use. Each limit is far above real play; docs/scaling.md lists them."""
 
 import time
 from collections import OrderedDict

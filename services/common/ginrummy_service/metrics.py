@@ -11,7 +11,11 @@ MATCHES = Counter("ginrummy_matches", "Matches settled, by how they ended.", ["s
 STORE_UP = Gauge("ginrummy_store_up", "1 while the store takes writes.")
 HOUSE_MOVES = Counter("ginrummy_house_moves", "Moves made by the house bots of this process.")
 SOCKETS = Gauge("ginrummy_gateway_sockets", "Open connections to the gateway.")
+# With a label, it is absent on a server that has no archive, where a 0 would raise an alarm.
 ARCHIVE_UP = Gauge("ginrummy_archive_up", "1 while the archive answers.", ["kind"])
 ARCHIVE_SECONDS = Histogram("ginrummy_archive_seconds", "Calls to the archive.", ["operation"])
-ARCHIVE_FAILURES = Counter("ginrummy_archive_failures", "Failed calls, and damage.", ["kind"])
+ARCHIVE_FAILURES = Counter("ginrummy_archive_failures", "Calls that failed.", ["operation"])
+ARCHIVE_DAMAGE = Counter(
+    "ginrummy_archive_damage", "Reads that found an object missing or damaged."
+)
 ARCHIVED = Counter("ginrummy_archived_streams", "Streams moved to the archive by this process.")

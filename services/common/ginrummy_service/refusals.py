@@ -8,14 +8,14 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 
 from ginrummy_rules import IllegalMove, Malformed
-from ginrummy_service.store.contract import (
+from ginrummy_service.store.errors import (
     ArchiveNotGiven,
     ArchiveUnavailable,
     Corrupt,
     Damaged,
     Unavailable,
-    parts_of_name,
 )
+from ginrummy_service.store.keys import parts_of_name
 from ginrummy_wire.replicas import ARCHIVE_UNAVAILABLE
 
 log = logging.getLogger("ginrummy")

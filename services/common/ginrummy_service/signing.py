@@ -1,10 +1,12 @@
 """The tokens that derive from the secret which the services share. None is ever stored."""
 
 import base64
+import hashlib
 import hmac
 
 from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import unauthenticated
+from ginrummy_wire.names import match_id_of
 
 SHORTEST_SECRET = 16
 SEAT_TOKEN_MS = 12 * 3600 * 1000
@@ -30,10 +32,6 @@ class Signer:
     def control_token(self) -> str:
         return self.sign("control")
 
-    def house_token(self, level: str) -> str:
-        """How the house bots of version 1.0.0 sign in, which they still may during an upgrade."""
-        return self.sign(f"house.{level}")
-
     def player_token(self, player_id: str) -> str:
         """For private play, where whoever can open the store has the accounts made that way."""
         return self.sign(f"player.{player_id}")
@@ -54,7 +52,7 @@ class Signer:
             case ["seat", game, seat, expiry] if game == game_id:
                 _check_expiry(int(expiry), now_ms)
                 return int(seat)
-            case ["watch", match_id, _, expiry] if match_id == game_id.rpartition("-")[0]:
+            case ["watch", match_id, _, expiry] if match_id == match_id_of(game_id):
                 _check_expiry(int(expiry), now_ms)
                 return None
             case ["control"]:
@@ -62,6 +60,11 @@ class Signer:
         raise unauthenticated(
             "BAD_SEAT_TOKEN", "That is not a seat token for this game; ask the matchmaker for one."
         )
+
+
+def hashed(token: str) -> bytes:
+    """Accounts store this, so it cannot change."""
+    return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
 def _check_expiry(expiry_ms: int, now_ms: int) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from ginrummy_service.store.contract import Listing, Store, Write, notes_index
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.keys import notes_index
 
 _SPANS_KEPT = 1000  # All time before them counts as one outage.
 

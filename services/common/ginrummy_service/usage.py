@@ -1,7 +1,6 @@
 """What the callers of one server are using, and when each must wait or is refused."""
 
 import asyncio
-import hashlib
 import random
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
@@ -12,7 +11,7 @@ from cachetools import LRUCache
 from ginrummy_service.lanes import Caller, Lane, Semaphores, queued
 from ginrummy_service.limits import Limits, RateLimiter
 from ginrummy_service.refusals import Refusal, over_limit
-from ginrummy_service.signing import Signer
+from ginrummy_service.signing import Signer, hashed
 
 _OWN_PARTS = "control"  # The matchmakers and the house bots, which have no limits.
 _HISTORY_SHARE = 0.3
@@ -40,10 +39,10 @@ class Usage:
             if claim.startswith("watch."):
                 return claim.split(".")[2]
             return claim.rpartition(".")[0] if claim.startswith("seat.") else claim
-        return self._accounts.get(_hashed(token)) or f"{address} with a token"
+        return self._accounts.get(hashed(token)) or f"{address} with a token"
 
     def note_account(self, token: str, player_id: str) -> None:
-        self._accounts[_hashed(token)] = player_id
+        self._accounts[hashed(token)] = player_id
 
     def charge(self, caller: Caller) -> None:
         if caller.key != _OWN_PARTS and not self._rate.try_take(caller.key):
@@ -110,7 +109,3 @@ class Usage:
 def _too_many(limit: str) -> Refusal:
     # One reason for them all, since it is the one after which every client waits and tries again.
     return over_limit("TOO_MANY_CALLS", f"Slow down: the limit is {limit}.")
-
-
-def _hashed(token: str) -> bytes:
-    return hashlib.sha256(token.encode(errors="replace")).digest()

@@ -20,7 +20,7 @@ def giving(
         return None
     _require_running_clock(position)
     if sum(giver == seat for giver, _ in state.agreed.gifts) >= MOST_GIFTS:
-        raise over_limit("TOO_OFTEN", f"You can give time {MOST_GIFTS} times in a game.")
+        raise over_limit("TOO_MANY_GIFTS", f"You can give time {MOST_GIFTS} times in a game.")
     return ClockChange(state.is_paused(now), state.asked_by(now), 0, given_ms, request)
 
 
@@ -33,7 +33,7 @@ def pausing(
     if asked_by == (0 if wanted == paused else seat):
         return None
     if wanted and state.agreed.changes >= MOST_CHANGES:
-        raise over_limit("TOO_OFTEN", "A pause has been asked for too often in this game.")
+        raise over_limit("TOO_MANY_PAUSES", "A pause has been asked for too often in this game.")
     if wanted == paused:
         return ClockChange(paused, 0)
     if has_house and position.game.table.turn != seat:

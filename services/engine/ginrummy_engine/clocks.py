@@ -7,11 +7,12 @@ from typing import NamedTuple
 from ginrummy_rules.seats import Pair, Seat, other
 from ginrummy_rules.table import Table
 from ginrummy_service.uptime import Outage
+from ginrummy_wire.times import DAY_MS
 
-IDLE_MS = 14 * 24 * 3600 * 1000
+IDLE_MS = 14 * DAY_MS
 READING_MS = 15_000  # To read a showdown or a score sheet before the clock runs again.
 RETURNING_MS = 60_000  # The least that is left after an outage.
-LONGEST_PAUSE_MS = 7 * 24 * 3600 * 1000  # Or a player who is losing need never come back.
+LONGEST_PAUSE_MS = 7 * DAY_MS  # Or a player who is losing need never come back.
 
 
 class Clock(NamedTuple):

@@ -21,7 +21,9 @@ from ginrummy_service import metrics
 from ginrummy_service.connected import Connected
 from ginrummy_service.heartbeat import Heartbeat
 from ginrummy_service.refusals import Refusal, not_now
-from ginrummy_service.store.contract import START, Append, Conflict, Store, Write
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Append, Write
+from ginrummy_service.store.errors import Conflict
 
 
 def random_secret(game_id: str) -> bytes:

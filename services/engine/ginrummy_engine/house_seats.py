@@ -3,7 +3,9 @@
 from ginrummy_engine.codec import HouseSeat
 from ginrummy_engine.notices import Notices
 from ginrummy_engine.positions import Position
-from ginrummy_service.store.contract import Listing, Store, Write, notes_index
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.keys import notes_index
 
 _INDEX = notes_index("house-seats")
 

@@ -10,7 +10,8 @@ from cachetools import TTLCache
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import TAGS, Position, house_index
 from ginrummy_service.refusals import Refusal, shutting_down
-from ginrummy_service.store.contract import Damaged, Listing, TooNew, Write
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.errors import Damaged, TooNew
 from ginrummy_service.store.notifier import Wake
 
 LEASE_SECONDS = 5  # After this a turn that has not been made goes to another worker.

@@ -9,7 +9,9 @@ from ginrummy_engine.cache import PositionCache
 from ginrummy_engine.positions import Position, position_after, stream_of
 from ginrummy_service.lanes import TURN_SECONDS, Caller, Lane, Reader
 from ginrummy_service.refusals import Refusal, invalid, not_found, try_again
-from ginrummy_service.store.contract import START, Conflict, Entry, Store
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Entry
+from ginrummy_service.store.errors import Conflict
 
 T = TypeVar("T")
 

@@ -3,7 +3,9 @@
 A notice can be lost. The matchmaker's slow sweep of every open match then finds the game.
 """
 
-from ginrummy_service.store.contract import Listing, Store, Write, notes_index
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.keys import notes_index
 
 _INDEX = notes_index("notices")
 _AT_ONCE = 100

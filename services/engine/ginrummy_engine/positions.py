@@ -11,7 +11,9 @@ from ginrummy_rules.play.game import Game, evolve
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.seats import SEATS, Seat, other
 from ginrummy_service.refusals import invalid
-from ginrummy_service.store.contract import Entry, Listing, Tip, TooNew, notes_index
+from ginrummy_service.store.entries import Entry, Listing, Tip
+from ginrummy_service.store.errors import TooNew
+from ginrummy_service.store.keys import notes_index
 from ginrummy_wire.names import GAME_ID
 
 # Fixed for ever: a game's tag is part of its stored name.

@@ -8,7 +8,9 @@ from ginrummy_engine import stored_pb2 as stored
 from ginrummy_engine.positions import stream_of
 from ginrummy_rules.seats import Seat
 from ginrummy_service.refusals import over_limit
-from ginrummy_service.store.contract import START, Append, Conflict, Entry, Store, TooNew, Write
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Append, Entry, Write
+from ginrummy_service.store.errors import Conflict, TooNew
 
 KIND = "remarks"
 MOST_REMARKS = 20  # By one seat in a game.
@@ -39,7 +41,7 @@ async def say(store: Store, game_id: str, seat: Seat, phrase: int, request: byte
         if request in requests:
             return None
         if len(requests) >= MOST_REMARKS:
-            raise over_limit("TOO_OFTEN", f"You can say {MOST_REMARKS} phrases in a game.")
+            raise over_limit("TOO_MANY_PHRASES", f"You can say {MOST_REMARKS} phrases in a game.")
         remark = stored.Remark(time_ms=store.now(), seat=seat, phrase=phrase, request=request)
         append = Append.of(
             stream, entries[-1].tip if entries else START, remark.SerializeToString()

@@ -4,7 +4,9 @@ from ginrummy_engine.clocks import deadline_after
 from ginrummy_engine.games import Games
 from ginrummy_engine.positions import TAGS, due_index
 from ginrummy_service.refusals import Refusal
-from ginrummy_service.store.contract import Damaged, Listing, Store, TooNew, Write
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.errors import Damaged, TooNew
 from ginrummy_service.uptime import Uptime, merged
 
 MATCHMAKER_GAP_MS = 5000

@@ -45,7 +45,7 @@ class Page:
     def response(self, request: web.BaseRequest) -> web.Response:
         file = self._files.get(request.path)
         if file is None:
-            raise not_found("NO_SUCH_PAGE", "There is nothing at this address; the page is at /.")
+            raise not_found("NO_SUCH_PATH", "There is nothing at this address; the page is at /.")
         # Asked about on each visit, so that an upgrade reaches every browser at once.
         headers = {"Cache-Control": "no-cache", "ETag": file.tag, "Vary": "Accept-Encoding"}
         if request.headers.get("If-None-Match") == file.tag:

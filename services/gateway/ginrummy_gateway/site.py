@@ -56,7 +56,7 @@ class Site:
         wildcard = f"*.{name.partition('.')[2]}"
         if not (_ip(name) or {name, wildcard} & self._own_names):
             raise forbidden(
-                "WRONG_HOST",
+                "WRONG_HOSTNAME",
                 "This server does not go by that name. Its host can add it with --public-url.",
             )
 

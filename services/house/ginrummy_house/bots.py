@@ -12,7 +12,7 @@ from ginrummy_client import ClientError, Refused, Unreachable
 from ginrummy_client.connection import Connection
 from ginrummy_client.retry import RetryPolicy
 from ginrummy_client.servers import Servers
-from ginrummy_house.thinker import Thinker
+from ginrummy_house.worker import BotWorker
 from ginrummy_rules import Join, Resign
 from ginrummy_service import metrics
 from ginrummy_service.refusals import log_unexpected
@@ -45,7 +45,7 @@ _WHY_REFUSED = {
 
 
 class House:
-    def __init__(self, control_token: str, thinker: Thinker) -> None:
+    def __init__(self, control_token: str, thinker: BotWorker) -> None:
         self._token, self._thinker = control_token, thinker
         self._turns: set[asyncio.Task[None]] = set()
 

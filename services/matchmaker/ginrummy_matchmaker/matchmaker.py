@@ -55,7 +55,7 @@ STREAM_KINDS: dict[str, type[Stream]] = {
 
 
 @dataclass(frozen=True)
-class Policy:
+class ClubSettings:
     limits: Limits
     advertised: Sequence[str] = ()  # Where clients reach the engines; empty for the same port.
     invite_only: bool = False
@@ -71,7 +71,7 @@ class Matchmaker:
         store: Store,
         signer: Signer,
         engines: Replicas,
-        policy: Policy,
+        policy: ClubSettings,
         new_match_id: Callable[[], str],
     ) -> None:
         self.store, self.signer, self.policy = store, signer, policy

@@ -23,13 +23,13 @@ from ginrummy_rules.record.writing import body_lines
 from ginrummy_rules.scoring.settlement import settle_match
 from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import forbidden, invalid, not_found, not_now, over_limit
-from ginrummy_service.store.contract import Listing, Room
+from ginrummy_service.store.entries import Listing, Room
 from ginrummy_wire.limits import LONGEST_REPORT, REPORT_TOO_LONG
+from ginrummy_wire.times import DAY_MS
 
 MOST_OPEN = 50  # From one reporter.
 REPORTS_AN_HOUR = 300
 
-_DAY_MS = 24 * 3600 * 1000
 _THREAD = ThreadPoolExecutor(1)  # Reading a record plays every move in it.
 
 
@@ -78,7 +78,7 @@ class Reports:
         if len(data) > LONGEST_REPORT:
             raise invalid("BAD_RECORD", REPORT_TOO_LONG)
         if not self._rate.try_take(reporter.id):
-            raise over_limit("TOO_OFTEN", f"You can report {REPORTS_AN_HOUR} matches an hour.")
+            raise over_limit("TOO_MANY_CALLS", f"You can report {REPORTS_AN_HOUR} matches an hour.")
         record, played = await asyncio.wrap_future(_THREAD.submit(_read, data))
         played.made.players.extend(await self._players(reporter, names or record.players))
         await self._require_not_from_here(record)
@@ -87,7 +87,7 @@ class Reports:
         same = f"{ids} {played.started_ms} {played.record}"
         report_id = id_from(hashlib.sha256(same.encode()).digest(), MATCH_LENGTH)
         now = self._repository.store.now()
-        if played.started_ms > now + _DAY_MS:
+        if played.started_ms > now + DAY_MS:
             raise invalid("BAD_RECORD", "The record's date, `started`, is in the future.")
         played.started_ms = played.started_ms or now
 
@@ -97,7 +97,9 @@ class Reports:
                 return report
             room = Room(index("reporting", reporter.id), MOST_OPEN)
             if await self._repository.store.count(room.index_name) >= MOST_OPEN:
-                raise over_limit("TOO_OFTEN", f"You have {MOST_OPEN} reports waiting already.")
+                raise over_limit(
+                    "TOO_MANY_REPORTS", f"You have {MOST_OPEN} reports waiting already."
+                )
             transaction.needs.append(room)
             reported = stored.Reported(reporter=reporter.player, match=played)
             return transaction.add(report, stored.Entry(reported=reported))
@@ -120,7 +122,7 @@ class Reports:
             if not is_concerned or (is_own and confirmed):
                 if not caller.is_organiser:
                     raise forbidden("NOT_YOURS", "Your opponent or an organiser must confirm it.")
-                kind = "confirmed" if confirmed else "declined"
+                kind = "report_confirmed" if confirmed else "report_declined"
                 log_act(transaction, caller, kind, report.match.players(), match_id=report.id)
             if confirmed:
                 played = stored.Entry(played_at_table=report.reported.match)
@@ -142,7 +144,7 @@ class Reports:
         for each in (first, second):
             if each.banned:
                 name = quoted(each.player.name)
-                raise not_now("OPPONENT_BANNED", f"The host has banned {name}.")
+                raise not_now("OPPONENT_BANNED", f"{name} is banned.")
         return [first.player, second.player]
 
     async def _require_not_from_here(self, record: Record) -> None:

@@ -10,20 +10,10 @@ from typing import ClassVar, Self, TypeVar
 from google.protobuf.message import DecodeError
 
 from ginrummy_matchmaker import stored_pb2 as stored
-from ginrummy_service.store.contract import (
-    START,
-    Append,
-    BadObject,
-    Conflict,
-    Damaged,
-    Listing,
-    Room,
-    Store,
-    Tip,
-    TooNew,
-    Write,
-    notes_index,
-)
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import START, Append, Listing, Room, Tip, Write
+from ginrummy_service.store.errors import BadObject, Conflict, Damaged, TooNew
+from ginrummy_service.store.keys import notes_index
 
 FORMAT = 1
 AT_ONCE = 8  # So many streams are read in about a millisecond.

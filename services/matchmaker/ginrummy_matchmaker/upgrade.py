@@ -9,7 +9,10 @@ from ginrummy_matchmaker.players.account import Account
 from ginrummy_matchmaker.players.invitations import Invitation
 from ginrummy_matchmaker.players.standings import Standing
 from ginrummy_matchmaker.repository import AT_ONCE, TAG, Repository, Stream
-from ginrummy_service.store.contract import Damaged, Listing, Store, Write, holds_notes, notes_index
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.errors import Damaged
+from ginrummy_service.store.keys import holds_notes, notes_index
 
 UPGRADED = Listing(notes_index("upgrades"), "2")
 

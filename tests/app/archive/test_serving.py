@@ -13,7 +13,8 @@ from ginrummy_client import Refused, Terms, play_tournament
 from ginrummy_client.verification import check_deals
 from ginrummy_rules import preset
 from ginrummy_service.archive import objects
-from ginrummy_service.store.contract import ArchiveUnavailable, parts_of_name
+from ginrummy_service.store.errors import ArchiveUnavailable
+from ginrummy_service.store.keys import parts_of_name
 from ginrummy_service.stored_pb2 import Stub
 from tests.support.archives import archive_now, archived_names, archived_store, batches_in
 from tests.support.calls import request_for
@@ -35,7 +36,7 @@ async def all_that_is_shown(client, tournament_id, match_id):
         "history": history,
         "meetings": await client.history(opponent="bob"),
         "replays": [await client.replay(each.id) for each in history],
-        "records": [await client.record(each.id) for each in history],
+        "records": [await client.record_text(each.id) for each in history],
         "review": await client.coach.review(match_id),
         "tournament": await client.tournaments.get(tournament_id),
         "standing": (await client.profile(), await client.ratings(), await client.head_to_head()),
@@ -57,9 +58,9 @@ async def test_all_is_the_same_once_it_is_archived(request, redis, kind, tmp_pat
         ticket = await ann.invite(Terms(preset("house", game_target=1), rated=True))
         match_id = (await bob.accept(ticket)).match_id
         async with ann.sit(match_id) as sitting:
-            await sitting.table.say("good_luck")
+            await sitting.talk.say("good_luck")
         await played(match_id, ann, bob)
-        await bob.answer_report((await ann.report(at_table("ann", "bob"))).match.id, True)
+        await bob.answer_report((await ann.report(at_table("ann", "bob"))).match.id, confirm=True)
         before = await all_that_is_shown(ann, event.id, match_id)
         before["ticket"] = await ann.ticket(ticket)
 
@@ -179,7 +180,7 @@ async def test_play_goes_on_while_the_archive_hangs_and_reads_of_it_are_unavaila
                 "NOT_FOUND",
                 "NO_SUCH_GAME",
             )
-            impatient = await club.client(waits_for_archive=False)
+            impatient = await club.client(wait_for_archive=False)
             assert await reason(impatient.history("ann")) == "ARCHIVE_UNAVAILABLE"
             assert REGISTRY.get_sample_value("ginrummy_archive_up", {"kind": "bucket"}) == 0
             assert "Cannot use the archive s3://club/" in caplog.text

@@ -8,7 +8,7 @@ from ginrummy_app.archiving.ages import age_seconds
 from ginrummy_app.settings import Settings
 from ginrummy_cli.errors import WrongUsage
 from ginrummy_service.archive.locations import read_location
-from ginrummy_service.store.contract import StoreError
+from ginrummy_service.store.errors import StoreError
 
 HOUR = 3600
 

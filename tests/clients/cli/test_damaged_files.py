@@ -3,7 +3,7 @@
 import json
 
 from ginrummy_cli.flags import ServerChoice
-from ginrummy_cli.session import remember, resolved
+from ginrummy_cli.saved_login import remember, resolved
 from ginrummy_client import ClientError
 from ginrummy_client.commitments import save_join, saved_join
 from ginrummy_client.home import home

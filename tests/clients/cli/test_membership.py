@@ -86,7 +86,7 @@ async def test_at_the_plain_table_players_talk_mute_give_time_and_pause(users, c
         async for news in sitting:
             if news.view.table.hand.number:
                 break
-        await sitting.table.say("Good luck")
+        await sitting.talk.say("Good luck")
         await says("bob says: Good luck.")
         assert (await bob.members())[0].online
         for line, told in (
@@ -96,8 +96,8 @@ async def test_at_the_plain_table_players_talk_mute_give_time_and_pause(users, c
         ):
             playing.type(line)
             await says(told)
-        await sitting.table.say("Oops")
-        await sitting.table.set_pause(True)
+        await sitting.talk.say("Oops")
+        await sitting.talk.set_pause(True)
         await says("Type pause to agree")
         playing.type("pause")
         await says("The match is paused.")

@@ -37,7 +37,7 @@ async def test_a_link_adds_a_device_a_password_brings_it_back_and_it_can_be_sign
 
 async def test_a_closed_club_takes_an_invitation_link_and_the_hosts_reset(unserved):
     members = (await unserved.serve(invite_only=True)).matchmaker.members
-    (invitation,) = await (await unserved.club.admin()).invite()
+    (invitation,) = await (await unserved.club.admin()).create_invitations()
     ada = await unserved.visitor()
     await ada.open()
     await ada.sees("Invitation code")

@@ -6,10 +6,12 @@ import pytest
 from playwright.async_api import expect
 
 from ginrummy.v1.engine_pb2 import ListUpdatesResponse, WatchGameResponse
-from ginrummy_engine import encoder, games, updates
+from ginrummy_engine import games, updates
+from ginrummy_engine import update_encoder as encoder
 from ginrummy_rules import Join
 from ginrummy_rules.events import Dealt, Revealed
 from ginrummy_rules.play.commands import Play
+from tests.support.browser import STORED
 
 pytestmark = pytest.mark.browser
 
@@ -128,6 +130,6 @@ async def test_a_history_with_steps_that_nobody_saw_is_caught(site):
             await route.fulfill(body=page.SerializeToString(), content_type="application/proto")
 
         await ada.page.route("**/ListUpdates", answer, times=1)
-        await ada.page.evaluate(f"localStorage.removeItem('deals {ada.match_id}-1')")
+        await ada.page.evaluate(f"localStorage.removeItem('{STORED}deals {ada.match_id}-1')")
         await ada.page.reload()
         await ada.sees(words)

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from ginrummy.v1 import cards_pb2, engine_pb2
 from ginrummy_rules import preset
-from tests.support.browser import DESKTOP
+from tests.support.browser import DESKTOP, STORED
 from tests.support.calls import request_for
 from tests.support.proxy import each_part
 
@@ -124,7 +124,7 @@ async def test_a_link_deals_a_friend_in_and_neither_browser_is_sent_a_hidden_car
         assert len(updates) > 5
         for update in (each for each in updates if not each.last):
             assert not cards_in(update) & hidden_in(opened[update.version - 1], seats)
-    token = await bob.page.evaluate("JSON.parse(localStorage.token)")
+    token = await bob.page.evaluate(f"JSON.parse(localStorage['{STORED}token'])")
     assert not any(secret in each for each in addresses for secret in (token, link[-8:], "seat."))
 
     await bob.press("Rematch")

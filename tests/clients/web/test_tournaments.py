@@ -66,7 +66,7 @@ async def test_a_round_robin_of_five_from_creating_it_to_its_winner(site):
 
     async def skip_breaks():
         for number in range(1, 5):
-            tournament = await event.when(lambda t, n=number: t.round > n or t.next_round)
+            tournament = await event.when(lambda t, n=number: t.round > n or t.next_round_time)
             for person, name in ((ada, "Ada"), (ben, "Ben")):
                 due = sum(
                     name in names_in(p)

@@ -339,4 +339,4 @@ def test_the_picture_of_the_opponent_is_a_hand_that_leans_to_what_they_took():
     assert not {*view.cards, card("8c")} & hint.holds.keys()
     assert sum(hint.holds.values()) == pytest.approx(10, abs=0.3)
     assert min(hint.holds[c] for c in cards("Qh Qs Qc")) > 2 * hint.holds[card("8d")]
-    assert re.fullmatch(r"The opponent holds Qd.* and has about \d+ deadwood\.", hint.opponent)
+    assert re.fullmatch(r"The opponent holds Qd.* and has about \d+ deadwood\.", hint.opponent_text)

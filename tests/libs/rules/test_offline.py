@@ -169,7 +169,7 @@ def test_a_game_from_a_view_deals_the_unseen_cards_by_its_seed_around_those_give
         "4h 5h 6h 7h 7s 7c 7d Jc Qc Kc Kd", "2c 3d 8c Td Qh Ks 5s 9d Jh Ah"
     ).game.view(1)
     one, same, other = (
-        OfflineGame.from_view(view, seed, opponent=cards("As 2s")) for seed in (1, 1, 2)
+        OfflineGame.from_view(view, seed, opponent_cards=cards("As 2s")) for seed in (1, 1, 2)
     )
     assert one.view(2) == same.view(2) != other.view(2)
     assert {*cards("As 2s")} <= {*one.view(2).cards} & {*other.view(2).cards}
@@ -177,8 +177,8 @@ def test_a_game_from_a_view_deals_the_unseen_cards_by_its_seed_around_those_give
     with pytest.raises(IllegalMove, match="made from a view"):
         one.record()
     with pytest.raises(Malformed, match="cannot hold 4h"):
-        OfflineGame.from_view(view, opponent=cards("4h"))
+        OfflineGame.from_view(view, opponent_cards=cards("4h"))
     with pytest.raises(Malformed, match="10 unseen cards, not 11"):
-        OfflineGame.from_view(view, opponent=cards("As 2s 3s 4s 5s 6s 8s 9s Ts Js Qs"))
+        OfflineGame.from_view(view, opponent_cards=cards("As 2s 3s 4s 5s 6s 8s 9s Ts Js Qs"))
     with pytest.raises(IllegalMove, match="whose turn it is"):
         OfflineGame.from_view(view._replace(seat=None))

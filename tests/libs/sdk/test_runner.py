@@ -7,17 +7,8 @@ from dataclasses import replace
 import pytest
 
 from ginrummy_bots.loading import bot_named
-from ginrummy_client import (
-    BotFailed,
-    Client,
-    Clock,
-    Terms,
-    Unreachable,
-    open_match,
-    play_match,
-    run_bot,
-    runner,
-)
+from ginrummy_client import BotFailed, Client, Clock, Terms, Unreachable, play_match, run_bot
+from ginrummy_client.autoplay import open_match, runner
 from ginrummy_rules import Show
 from ginrummy_service.limits import Limits
 from tests.support.club import SHORT, eventually, played

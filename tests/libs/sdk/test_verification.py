@@ -8,10 +8,11 @@ import pytest
 from ginrummy_bots.loading import bot_named
 from ginrummy_cli.text.matches import deal_check_sentence
 from ginrummy_client import DealCheck
+from ginrummy_client.autoplay.matches import answer
 from ginrummy_client.commitments import save_join, saved_join
-from ginrummy_client.playing import answer
 from ginrummy_client.verification import check_deals
-from ginrummy_engine import encoder, games, updates
+from ginrummy_engine import games, updates
+from ginrummy_engine import update_encoder as encoder
 from ginrummy_matchmaker.matches import match_runner
 from ginrummy_rules import Join
 from ginrummy_rules.events import Dealt, Played, Revealed

@@ -11,7 +11,7 @@ from ginrummy_bots.learned.policy import policy_for
 from ginrummy_bots.review.judging import judge
 from ginrummy_bots.review.rollouts import compare
 from ginrummy_client import Refused
-from ginrummy_client.coach_models import read_exercise
+from ginrummy_client.models.coach import read_exercise
 from ginrummy_coach.exercises import lesson, puzzle
 from ginrummy_rules import Show, legal_moves
 from ginrummy_wire.moves import write_move

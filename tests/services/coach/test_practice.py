@@ -9,7 +9,7 @@ from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach.exercises import lesson
 from ginrummy_coach.progress import BOT_LEVELS, progress_of
 from ginrummy_coach.streams import stream_of
-from ginrummy_service.store.contract import START, Append, Write
+from ginrummy_service.store.entries import START, Append, Write
 from tests.support.club import reason
 from tests.support.coaching import blundered, move
 
@@ -57,7 +57,7 @@ async def test_mistakes_come_back_worst_first_and_a_missed_one_sooner(
     passed = await coach.exercise((await coach.practice()).exercise_id)
     assert "Taking 3c" in (await coach.play(passed, move("take"))).text
     done = await (await club.client(await club.host(), north.token)).coach.practice()
-    assert (done.exercise_id, done.due, done.next_time) == ("", 0, now + 10 * MINUTE)
+    assert (done.exercise_id, done.due, done.next_time) == (None, 0, now + 10 * MINUTE)
 
     comebacks = []
     while (practice := await coach.practice()).next_time or practice.due:
@@ -88,7 +88,7 @@ async def test_practice_reaches_every_match_and_progress_adds_them_up(pair, monk
     assert (progress.hands, sum(each.count for each in progress.habits)) == (2, 4)
     assert "missed_take" in {each.kind for each in progress.habits}
     assert progress.level < BOT_LEVELS["easy"]
-    assert "below easy" in progress.standing and "rough guess" in progress.standing
+    assert "below easy" in progress.level_text and "rough guess" in progress.level_text
 
 
 def history(*losses, kind=review_pb2.MISTAKE_KIND_BAD_TAKE):
@@ -109,8 +109,8 @@ def test_the_level_follows_the_last_fifty_hands_as_the_play_improves():
     levels = [each.level for each in progress.matches]
     assert len(levels) == 100 and levels == sorted(levels) and levels[-1] == progress.level
     assert (progress.hands, progress.lost_a_hand, progress.habits[0].count) == (50, 2, 5)
-    assert "between medium" in progress.standing and "rough" not in progress.standing
-    assert "the same as hard (100)" in progress_of(history(0)).standing
+    assert "between medium" in progress.level_text and "rough" not in progress.level_text
+    assert "the same as hard (100)" in progress_of(history(0)).level_text
 
 
 def test_every_kind_of_mistake_has_a_title_and_a_lesson():

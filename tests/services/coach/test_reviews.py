@@ -54,7 +54,8 @@ async def test_a_review_is_the_same_as_with_no_server_and_is_computed_once(
     match = await played(await seated(north, south, terms), north, south, level=bot)
     heard = []
     first, second = await asyncio.gather(
-        north.coach.review(match.id, lambda *work: heard.append(work)), south.coach.review(match.id)
+        north.coach.review(match.id, on_progress=lambda *work: heard.append(work)),
+        south.coach.review(match.id),
     )
     record = (await north.replay(match.id)).record
     assert first == second == await asyncio.to_thread(review_match, record)
@@ -97,7 +98,7 @@ async def test_a_game_in_play_is_never_reviewed_and_a_later_one_is_added(pair, h
 async def test_what_cannot_be_judged_gets_a_sentence(club, pair, monkeypatch):
     north, south = pair
     report = await north.report(at_table("north", "south"))
-    await south.answer_report(report.match.id, True)
+    await south.answer_report(report.match.id, confirm=True)
     assert "no cards in the record" in (await north.coach.review(report.match.id)).caveats[0]
     assert (await north.coach.progress()).level is None
 
@@ -121,7 +122,7 @@ async def test_a_match_that_was_aborted_or_typed_in_is_reviewed_as_far_as_it_goe
 
     record = read_record(ROOT / "tests/data/records/typed-in.gin.toml")
     report = await north.report(replace(record, players=Pair("north", "south")))
-    await south.answer_report(report.match.id, True)
+    await south.answer_report(report.match.id, confirm=True)
     review = await north.coach.review(report.match.id)
     assert len(review.hands) == sum(len(game.hands) for game in record.sheet.games)
     assert review.decisions
@@ -160,7 +161,9 @@ async def test_a_stopping_server_sends_its_waiters_to_another(club, hands_review
         await club.enter_async_context(client)
         hands_reviewed.gate.clear()
         begun = asyncio.Event()
-        review = asyncio.ensure_future(client.coach.review(match_id, lambda *_: begun.set()))
+        review = asyncio.ensure_future(
+            client.coach.review(match_id, on_progress=lambda *_: begun.set())
+        )
         await begun.wait()
     hands_reviewed.gate.set()
     assert (await review).mistakes

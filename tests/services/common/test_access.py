@@ -50,7 +50,7 @@ def table(game, ticket, device, report, tournament):
         "GetRecord": (match, "FAILED_PRECONDITION", "FAILED_PRECONDITION"),
         "CreateSignInCode": ({}, WHO, OK),
         "SignIn": ({"password": {"name": "north", "password": ""}}, NO, NO),
-        "SetPassword": ({}, WHO, OK),
+        "SetPassword": ({"password": ""}, WHO, OK),
         "ListDevices": ({}, WHO, OK),
         "SignOut": ({"device_id": device}, WHO, OK),  # Which leaves north's device alone.
         "WatchTable": ({"game_id": game.id}, WHO, WHO),
@@ -112,7 +112,7 @@ async def test_no_call_does_more_for_a_stranger_than_it_should(club):
     club.push_async_callback(replicas.close)
     now = club.hosts[0].store.now()
     wrong = ["nonsense", north.token[:-2], forger.seat_token(game.id, 1, now)]
-    wrong += [forger.control_token(), forger.house_token("easy"), elsewhere.tokens[1]]
+    wrong += [forger.control_token(), forger.sign("house.easy"), elsewhere.tokens[1]]
     wrong += [forger.player_token(north.token.partition(".")[0]), forger.host_token()]
     wrong += [club.hosts[0].signer.watch_token(elsewhere.match_id, "someone", now)]
     before = await game.update()
@@ -150,7 +150,7 @@ async def test_in_a_members_only_club_any_member_can_watch_and_replay(club):
         assert (await anext(aiter(own))).view.seat is None
         match, _ = await asyncio.gather(played(match_id, ann, bob), read_to_the_end(watching))
     assert (await cat.replay(match_id)).record.sheet == watching.match.sheet == match.sheet
-    assert read_record(await cat.record(match_id)).sheet == match.sheet
+    assert read_record(await cat.record_text(match_id)).sheet == match.sheet
 
 
 async def test_only_a_matchs_players_are_given_its_seats(club):

@@ -7,13 +7,13 @@ import pytest
 from ginrummy.v1 import view_pb2
 from ginrummy_engine.clocks import Clock
 from ginrummy_engine.codec import AcceptedCommand
-from ginrummy_engine.encoder import encode_update
 from ginrummy_engine.positions import Position
+from ginrummy_engine.update_encoder import encode_update
 from ginrummy_engine.updates import write_clocks, write_events
 from ginrummy_rules import Join, Resign, choices
 from ginrummy_rules.play.commands import Play
 from ginrummy_rules.play.decide import create, decide
-from ginrummy_service.store.contract import START
+from ginrummy_service.store.entries import START
 from ginrummy_service.uptime import Outage
 from ginrummy_wire.moves import write_choice
 from ginrummy_wire.views import write_open_cards, write_view

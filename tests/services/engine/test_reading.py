@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from ginrummy_engine import loader, servicer
+from ginrummy_engine import loader
+from ginrummy_engine.api import servicer
 from ginrummy_engine.cache import CHECKPOINT_EVERY
 from ginrummy_service.lanes import Caller
 from ginrummy_service.limits import Limits

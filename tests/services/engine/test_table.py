@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from ginrummy_app.audit import audit
-from ginrummy_client import Clock, Company, Terms
+from ginrummy_client import Clock, TalkNews, Terms
 from ginrummy_rules import Resign, preset
 from ginrummy_rules.seats import other
 from tests.support.bare_game import BareGame
@@ -29,17 +29,17 @@ async def test_players_on_two_replicas_see_each_other_come_speak_and_go(club):
     bob = await club.player("bob", await club.host())
     match_id, told = await seated(ann, bob), asyncio.Queue()
     async with ann.sit(match_id) as hers:
-        following = asyncio.create_task(hers.table.follow(told.put_nowait))
-        assert await told.get() == Company(False, ())
+        following = asyncio.create_task(hers.talk.follow(told.put_nowait))
+        assert await told.get() == TalkNews(opponent_connected=False, said=())
         async with bob.sit(match_id) as his:
             await anext(aiter(his))
-            assert await told.get() == Company(True, ())
-            await his.table.say("good LUCK!")
-            assert await told.get() == Company(True, ((2, "Good luck"),))
-            assert await reason(his.table.say("you stink")) == "BAD_REQUEST"
-        assert await told.get() == Company(False, ())
+            assert await told.get() == TalkNews(opponent_connected=True, said=())
+            await his.talk.say("good LUCK!")
+            assert await told.get() == TalkNews(opponent_connected=True, said=((2, "good_luck"),))
+            assert await reason(his.talk.say("you stink")) == "BAD_REQUEST"
+        assert await told.get() == TalkNews(opponent_connected=False, said=())
         await played(match_id, ann, bob)
-        await his.table.say("Well played")
+        await his.talk.say("Well played")
         while not (said := (await told.get()).said):
             pass
         assert said == ((2, "Well played"),)
@@ -51,7 +51,7 @@ async def test_a_phrase_is_said_once_however_often_it_is_sent_and_only_twenty_ar
     game = await BareGame.made(club)
     version = (await game.update()).version
     await asyncio.gather(*(game.ask(1, "Say", phrase=1, request_id=str(n % 20)) for n in range(40)))
-    assert await refusal(game.ask(1, "Say", phrase=1)) == ("RESOURCE_EXHAUSTED", "TOO_OFTEN")
+    assert await refusal(game.ask(1, "Say", phrase=1)) == ("RESOURCE_EXHAUSTED", "TOO_MANY_PHRASES")
     assert await refusal(game.ask(2, "Say", phrase=99)) == ("INVALID_ARGUMENT", "BAD_REQUEST")
     await game.ask(2, "Say", phrase=2)
     assert (await game.update()).version == version
@@ -121,7 +121,7 @@ async def test_a_house_bot_agrees_to_a_pause(club):
         async for news in sitting:
             if getattr(news, "choices", None):
                 break
-        assert [await sitting.table.set_pause(each) for each in (True, False)] == [True, False]
+        assert [await sitting.talk.set_pause(each) for each in (True, False)] == [True, False]
 
 
 @pytest.mark.parametrize("name", ["GiveTime", "SetPause"])

@@ -134,6 +134,6 @@ async def test_an_idle_stream_has_heartbeats(club, monkeypatch):
 
 
 async def test_a_stream_that_never_starts_is_ended(club, monkeypatch):
-    monkeypatch.setattr("ginrummy_engine.servicer.START_SECONDS", 0.01)
+    monkeypatch.setattr("ginrummy_engine.api.servicer.START_SECONDS", 0.01)
     await club.host()
     assert (await refusal(club.raw()("Play").read()))[1] == "BAD_REQUEST"

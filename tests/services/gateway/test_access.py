@@ -21,7 +21,7 @@ ONE_ACCOUNT = Limits(registrations_an_hour=1)
 async def test_the_page_has_a_strict_policy_and_nothing_but_its_own_files(gateway):
     web = await gateway()
     async with web.http.get(web.url) as page:
-        policy, text = page.headers["Content-Security-Policy"], await page.text()
+        policy, text = page.headers["Content-Security-ClubSettings"], await page.text()
         assert page.headers["Content-Encoding"] == "gzip"
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy and text.count("<script") == text.count('src="app.js"') == 1
@@ -41,9 +41,9 @@ async def test_only_its_own_names_and_its_own_page_are_answered(gateway):
         ({"Host": "GIN.example.org", "Origin": "https://gin.example.org"}, "OK"),
         ({"Host": "192.168.1.7:7480", "Origin": "http://192.168.1.7:7480"}, "OK"),
         ({"Host": "[::1]:7480"}, "OK"),
-        ({"Host": "rebound.example.com", "Origin": "http://rebound.example.com"}, "WRONG_HOST"),
-        ({"Host": "127.0.0.1.example.com"}, "WRONG_HOST"),
-        ({"Host": "[nonsense"}, "WRONG_HOST"),
+        ({"Host": "rebound.example.com", "Origin": "http://rebound.example.com"}, "WRONG_HOSTNAME"),
+        ({"Host": "127.0.0.1.example.com"}, "WRONG_HOSTNAME"),
+        ({"Host": "[nonsense"}, "WRONG_HOSTNAME"),
         ({"Origin": "https://gin.example.org.example.com"}, "WRONG_ORIGIN"),
         ({"Origin": "http://gin.example.org"}, "WRONG_ORIGIN"),
         ({"Origin": "http://127.0.0.1:1"}, "WRONG_ORIGIN"),

@@ -11,7 +11,8 @@ import pytest
 from ginrummy_app.audit import audit
 from ginrummy_client import Update
 from ginrummy_engine import house_turns
-from ginrummy_house import choosing, thinker
+from ginrummy_house import choosing
+from ginrummy_house import worker as thinker
 from ginrummy_matchmaker.matches import engine_client
 from ginrummy_rules import Show
 from ginrummy_wire.replicas import Replicas
@@ -122,7 +123,7 @@ async def test_a_house_bot_that_fails_resigns(club, monkeypatch, bot):
 
 
 @pytest.mark.parametrize(
-    "fault", [(thinker.Thinker, "_start", RuntimeError), (choosing, "choose", MemoryError)]
+    "fault", [(thinker.BotWorker, "_start", RuntimeError), (choosing, "choose", MemoryError)]
 )
 async def test_a_shortage_of_threads_or_memory_resigns_no_game(club, monkeypatch, fault):
     owner, name, error = fault

@@ -71,7 +71,7 @@ async def test_a_new_name_shows_everywhere_and_the_old_one_stays_its_owners(club
     assert (await bob.ticket(ticket.id)).owner.name == "Annabel"
     assert {each.player.name for each in await bob.leaders()} == {"Annabel", "bob"}
     assert [each.player.name for each in await bob.members()] == ["Annabel", "bob"]
-    assert '["Annabel", "bob"]' in await bob.record(match_id)
+    assert '["Annabel", "bob"]' in await bob.record_text(match_id)
     assert await reason(bob.profile("ann")) == "NO_SUCH_PLAYER"
     for name in ("ann", "ANNABEL"):
         assert await reason(club.player(name)) == await reason(bob.rename(name)) == "NAME_TAKEN"
@@ -89,7 +89,7 @@ async def test_a_member_has_ten_renames_and_none_back_to_a_name_that_was_taken_a
     assert await reason(ann.rename("Rude")) == "BAD_NAME"
     for letter in "abcdefghj":
         await ann.rename(letter)
-    assert await reason(ann.rename("k")) == "TOO_OFTEN"
+    assert await reason(ann.rename("k")) == "TOO_MANY_RENAMES"
     assert (await ann.rename("j")).name == "j"
 
 
@@ -114,9 +114,9 @@ async def test_a_closed_accounts_name_is_in_no_answer(club):
     finished = await seated(gone, olga, replace(SHORT, rated=True))
     await played(finished, gone, olga)
     await olga.organiser.rename("Zebedee", "Zebediah")
-    code = await olga.organiser.sign_in_code("Zebediah")
+    code = await olga.organiser.create_sign_in_code("Zebediah")
     table = (await gone.report(at_table("Zebediah", "olga"))).match.id
-    await olga.answer_report(table, True)
+    await olga.answer_report(table, confirm=True)
     await gone.report(at_table("olga", "Zebediah"))
     unfinished, ticket = await seated(gone, olga), await gone.queue()
     assert await reason(gone.close_account("olga")) == "BAD_NAME"
@@ -146,7 +146,7 @@ async def test_a_closed_accounts_name_is_in_no_answer(club):
     ]
     assert [await reason(each) for each in refused] == [
         "BAD_TOKEN",
-        "BAD_CODE",
+        "BAD_SIGN_IN_CODE",
         *["NO_SUCH_PLAYER"] * 3,
         "NAME_TAKEN",
     ]

@@ -50,7 +50,7 @@ async def test_each_act_is_logged_once_with_who_did_it(club):
     )
     running, open_match = olga.organiser, await seated(ann, bob)
     finished = (await played(await seated(ann, bob), ann, bob)).id
-    (invitation,) = await running.invite()
+    (invitation,) = await running.create_invitations()
     steps = [
         lambda: running.revoke(invitation.id),
         lambda: running.abort(open_match),
@@ -66,7 +66,7 @@ async def test_each_act_is_logged_once_with_who_did_it(club):
     assert names(await ann.members()) == ["ann", "olga"]
     await running.unban("Rob")
     assert (
-        await (await club.client()).sign_in_with_code(await running.sign_in_code("rob"))
+        await (await club.client()).sign_in_with_code(await running.create_sign_in_code("rob"))
     ).name == "Rob"
     acts = (await running.acts())[::-1]
     assert [act.organiser and act.organiser.name for act in acts] == [None, *["olga"] * 8]
@@ -75,7 +75,7 @@ async def test_each_act_is_logged_once_with_who_did_it(club):
     ] == [
         ("appointed", ["olga"], None, ""),
         ("invited", [], None, "1"),
-        ("revoked", [], None, invitation.id),
+        ("invitation_revoked", [], None, invitation.id),
         ("aborted", ["ann", "Rob"], open_match, ""),
         ("voided", ["ann", "Rob"], finished, ""),
         ("renamed", ["Rob"], None, "bob"),
@@ -93,7 +93,7 @@ async def test_only_the_host_has_power_over_an_organiser(club):
     calls = (
         olga.ban("otto"),
         olga.rename("otto", "o"),
-        olga.sign_in_code("otto"),
+        olga.create_sign_in_code("otto"),
         olga.set_organiser("otto", False),
     )
     assert {await reason(each) for each in calls} == {"HOST_ONLY"}
@@ -121,8 +121,8 @@ async def test_invitations_are_made_once_and_listed_until_used_or_revoked(club):
     refused = (
         admin.revoke(used.id),
         admin.revoke("nothing"),
-        admin.invite(101),
-        admin.invite(note="\n"),
+        admin.create_invitations(101),
+        admin.create_invitations(note="\n"),
     )
     assert [await reason(each) for each in refused] == [
         "BAD_INVITATION",

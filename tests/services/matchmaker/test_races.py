@@ -12,7 +12,7 @@ from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy_app.audit import audit
 from ginrummy_client import Refused
 from ginrummy_rules import Resign
-from ginrummy_service.store.contract import Unavailable
+from ginrummy_service.store.errors import Unavailable
 from tests.support.club import SHORT, eventually
 
 

@@ -69,12 +69,14 @@ async def test_a_report_counts_once_and_only_when_the_opponent_confirms(club):
     record = at_table("ANN", "bob", started=MARCH)
     report = await ann.report(record)
     assert await ann.report(record) == report and await bob.reports() == [report]
-    assert await reason(ann.answer_report(report.match.id, True)) == "NOT_YOURS"
+    assert await reason(ann.answer_report(report.match.id, confirm=True)) == "NOT_YOURS"
     assert await ann.history() == []
     twin = await club.client(first, bob.token)
-    await asyncio.gather(*(each.answer_report(report.match.id, True) for each in (bob, twin) * 2))
+    await asyncio.gather(
+        *(each.answer_report(report.match.id, confirm=True) for each in (bob, twin) * 2)
+    )
     assert (await bob.report(record)).status == "confirmed"
-    assert await reason(ann.answer_report(report.match.id, False)) == "REPORT_CLOSED"
+    assert await reason(ann.answer_report(report.match.id, confirm=False)) == "REPORT_CLOSED"
     (match,) = await ann.history()
     assert [match] == await bob.history() and await bob.reports() == []
     assert (match.at_table, match.started, match.sheet) == (True, MARCH, record.sheet)
@@ -94,12 +96,12 @@ async def test_an_organiser_confirms_a_record_with_cards_which_then_replays(club
     olga, ann, _ = await club.organiser("olga"), await club.player("ann"), await club.player("bob")
     record = read_record(ROOT / "tests/data/records/hollywood.gin.toml")
     record = replace(record, players=("ann", "bob"))
-    await ann.answer_report((await ann.report(record)).match.id, False)
+    await ann.answer_report((await ann.report(record)).match.id, confirm=False)
     await ann.report(record)
     (report,) = await olga.reports()
-    await olga.answer_report(report.match.id, True)
+    await olga.answer_report(report.match.id, confirm=True)
     assert (await ann.replay(report.match.id)).record.games == record.games
-    assert (await olga.organiser.acts())[0].kind == "confirmed"
+    assert (await olga.organiser.acts())[0].kind == "report_confirmed"
     await olga.organiser.void(report.match.id)
     assert (await ann.profile()).hands == 0
 
@@ -123,7 +125,7 @@ async def test_history_is_narrowed_by_date_and_by_opponent(club):
     ann, bob, cat = [await club.player(name) for name in ("ann", "bob", "cat")]
     for days, (name, opponent) in enumerate([("bob", bob), ("cat", cat)] * 2):
         report = await ann.report(at_table("ann", name, started=MARCH + timedelta(days)))
-        await opponent.answer_report(report.match.id, True)
+        await opponent.answer_report(report.match.id, confirm=True)
     await ann.challenge("easy")
 
     async def days(**narrowed):

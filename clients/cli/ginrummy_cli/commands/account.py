@@ -15,7 +15,8 @@ from ginrummy_cli.output import report, say
 def rename(common: flags.Common, new_name: Annotated[str, typer.Argument(metavar="NEW")]) -> None:
     """Change your name, in your past matches too."""
     from ginrummy_cli.json_output.matches import player_json
-    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
 
     async def work() -> None:
         async with signed_in(common.choice, private_too=True) as session:
@@ -33,7 +34,8 @@ def close_account(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Close your account for good. `export --all` saves your records first."""
-    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
 
     if not yes:
         if common.as_json or not sys.stdin.isatty():

@@ -23,7 +23,8 @@ def learn(
     """Learn to play, from a guided first hand."""
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
-    from ginrummy_cli.session import opened, run
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
     from ginrummy_cli.text.coach import lesson_lines
 
     async def list_lessons() -> None:
@@ -71,14 +72,15 @@ def progress(common: flags.Common) -> None:
     from ginrummy_cli.intents import require_player
     from ginrummy_cli.json_output.coach import progress_json
     from ginrummy_cli.progress import progress_bar
-    from ginrummy_cli.session import opened, run
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
     from ginrummy_cli.text.coach import progress_lines
 
     async def show() -> None:
         async with opened(common.choice, patience=_PATIENCE_SECONDS) as session:
             await require_player(session)
             with progress_bar("Reviewing your matches", hidden=common.plain) as working:
-                found = await session.client.coach.progress(working)
+                found = await session.client.coach.progress(on_progress=working)
         if common.as_json:
             emit(progress_json(found))
         else:

@@ -9,7 +9,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage
 from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
-from ginrummy_cli.unseen import read_unseen
+from ginrummy_cli.secret_input import read_secret
 
 if TYPE_CHECKING:
     from ginrummy_cli.session import Session
@@ -19,14 +19,15 @@ if TYPE_CHECKING:
 def devices(
     common: flags.Common,
     add: Annotated[
-        bool, typer.Option("--add", help="Get a one-time code that signs another device in.")
+        bool, typer.Option("--add", help="Get a sign-in code for another device.")
     ] = False,
     sign_out: Annotated[
         str | None, typer.Option("--sign-out", metavar="ID", help="Stop a device's token.")
     ] = None,
 ) -> None:
     """List your devices, add one, or sign one out."""
-    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
 
     if add and sign_out is not None:
         raise WrongUsage("Choose one of --add and --sign-out.")
@@ -49,12 +50,13 @@ def password(
     remove: Annotated[bool, typer.Option("--remove", help="Have no password.")] = False,
 ) -> None:
     """Set a password, which gets your account back on any device."""
-    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
 
-    typed = "" if remove else read_unseen("New password")
+    typed = "" if remove else read_secret("New password")
     if not (typed or remove):
         raise Failure("The password is empty; --remove takes the old one away.")
-    if typed and sys.stdin.isatty() and typed != read_unseen("Again"):
+    if typed and sys.stdin.isatty() and typed != read_secret("Again"):
         raise Failure("The two differ, so nothing has changed.")
 
     async def work() -> None:
@@ -69,7 +71,7 @@ def password(
 
 
 async def _list(session: "Session", as_json: bool) -> None:
-    from ginrummy_cli.text.columns import columns
+    from ginrummy_cli.text.layout.columns import columns
     from ginrummy_cli.text.phrases import when
 
     rows = []
@@ -87,7 +89,7 @@ async def _list(session: "Session", as_json: bool) -> None:
 async def _add(session: "Session", as_json: bool) -> None:
     from ginrummy_cli.directions import to_sign_in
 
-    code = await session.client.sign_in_code()
+    code = await session.client.create_sign_in_code()
     way = await to_sign_in(session, code)
     if as_json:
         emit({"code": code, "link": way.link or None})

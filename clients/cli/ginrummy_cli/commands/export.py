@@ -26,7 +26,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a match's record. `replay`, `verify` and `review` read it without a server."""
-    from ginrummy_cli.loading import load_match
+    from ginrummy_cli.match_source import load_match
     from ginrummy_rules.record import write_record
 
     if everything == bool(match):
@@ -56,9 +56,10 @@ def _export_all(choice: flags.ServerChoice, output: Path | None, as_json: bool) 
     import io
     import zipfile
 
-    from ginrummy_cli.session import run, signed_in
-    from ginrummy_cli.text.phrases import counted
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
     from ginrummy_client import Refused
+    from ginrummy_rules.notation.counts import counted
 
     path, archive = output or Path("ginrummy-records.zip"), io.BytesIO()
     if path.is_dir():
@@ -69,7 +70,7 @@ def _export_all(choice: flags.ServerChoice, output: Path | None, as_json: bool) 
             with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as records:
                 for match in await session.own_matches(sys.maxsize):
                     try:
-                        text = await session.client.record(match.id)
+                        text = await session.client.record_text(match.id)
                     except Refused as refusal:
                         if refusal.reason not in ("MATCH_NOT_OVER", "DAMAGED"):
                             raise

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.flag_groups import with_flag_groups
-from ginrummy_cli.output import emit, say
+from ginrummy_cli.output import emit, report, say
 
 if TYPE_CHECKING:
     from ginrummy_client import Inbox, Match, Ticket
@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 
 @with_flag_groups
 def lobby(common: flags.Common, limit: flags.Limit = 20) -> None:
-    """List challenges to you, open tickets and live matches."""
-    from ginrummy_cli.session import opened, run
+    """List challenges to you, open offers and live matches."""
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
     from ginrummy_client import Inbox
 
     async def fetch() -> "tuple[Inbox, list[Ticket], list[Match], int]":
@@ -29,14 +30,15 @@ def lobby(common: flags.Common, limit: flags.Limit = 20) -> None:
     queue, live = [t for t in queue if t.id not in own], [m for m in live if m.id not in own]
     (_emit if common.as_json else _say)(inbox, queue, live)
     if reports:
-        say("", "A match from a real table waits for you to confirm it; see `ginrummy reports`.")
+        say("", "A match with real cards waits for you to confirm it; see `ginrummy reports`.")
 
 
 @with_flag_groups
 def decline(common: flags.Common, ticket: flags.TicketId) -> None:
     """Turn down a challenge, or withdraw an offer of your own."""
     from ginrummy_cli.json_output.matches import ticket_json
-    from ginrummy_cli.session import opened, run
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
 
     async def close() -> "Ticket":
         async with opened(common.choice) as session:
@@ -48,9 +50,8 @@ def decline(common: flags.Common, ticket: flags.TicketId) -> None:
     closed = run(close())
     if closed.match_id:
         raise Failure(f"That offer has already led to match {closed.match_id}.")
-    emit(ticket_json(closed)) if common.as_json else say(
-        f"The offer {closed.id} is {closed.status}."
-    )
+    how = "withdrawn" if closed.status == "cancelled" else closed.status
+    report(common.as_json, f"The offer {closed.id} is {how}.", **ticket_json(closed))
 
 
 def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
@@ -63,7 +64,7 @@ def _emit(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
 
 
 def _say(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
-    from ginrummy_cli.text.columns import columns
+    from ginrummy_cli.text.layout.columns import columns
     from ginrummy_cli.text.matches import rating_phrase, short_terms
 
     def offered(ticket: "Ticket") -> tuple[str, ...]:
@@ -81,7 +82,7 @@ def _say(inbox: "Inbox", queue: "list[Ticket]", live: "list[Match]") -> None:
         "Challenges to you (ginrummy accept ID, or decline ID)": map(offered, inbox.challenges),
         "Your matches (ginrummy resume ID)": map(playing, inbox.matches),
         "Your offers (ginrummy decline ID withdraws one)": map(own, inbox.tickets),
-        "Open tickets (ginrummy accept ID)": map(offered, queue),
+        "Open offers (ginrummy accept ID)": map(offered, queue),
         "Live matches (ginrummy watch ID)": map(playing, live),
     }
     blocks = [

@@ -9,7 +9,7 @@ from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure, WrongUsage
 from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say, warn
-from ginrummy_cli.unseen import read_unseen
+from ginrummy_cli.secret_input import read_secret
 
 if TYPE_CHECKING:
     from ginrummy_cli.session import Session
@@ -27,7 +27,7 @@ def login(
     ] = None,
     code: Annotated[
         str | None,
-        typer.Option("--code", metavar="CODE", help="A one-time code from another device."),
+        typer.Option("--code", metavar="CODE", help="From another device, or an organiser."),
     ] = None,
     password: Annotated[
         bool, typer.Option("--password", help="Ask for the name's password, unseen.")
@@ -45,7 +45,9 @@ def login(
 ) -> None:
     """Register or sign in, and remember the server and the name."""
     from ginrummy_cli.json_output.matches import player_json
-    from ginrummy_cli.session import BRIEF_SECONDS, opened, remember, run
+    from ginrummy_cli.running import run
+    from ginrummy_cli.saved_login import remember
+    from ginrummy_cli.session import BRIEF_SECONDS, opened
 
     choice = common.choice._replace(name=player or common.name)
     ways_in = (token is not None) + (code is not None) + password
@@ -53,8 +55,8 @@ def login(
         raise WrongUsage("Choose one of --token, --code and --password.")
     only_shows = show_token and not (ways_in or new_token or common.as_json)
     if token == "-":
-        token = read_unseen("Token")
-    typed = read_unseen("Password") if password else None
+        token = read_secret("Token")
+    typed = read_secret("Password") if password else None
 
     async def log_in() -> None:
         # A new token whose answer is given up on is lost, and the old one with it.

@@ -20,15 +20,15 @@ def members(
     limit: flags.Limit = 100,
 ) -> None:
     """List the members, and who is online. `play --challenge NAME` challenges one."""
-    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
 
     async def fetch() -> "list[Member]":
         async with signed_in(common.choice, private_too=True) as session:
             return await session.client.members(limit + 1, online=online, starting_with=start)
 
-    print_members(
-        run(fetch()), limit, common.as_json, "Nobody is online." if online else "Nobody fits."
-    )
+    if_none = "Nobody is online." if online else "Nobody fits."
+    print_members(run(fetch()), limit, common.as_json, if_none)
 
 
 def print_members(found: "list[Member]", limit: int, as_json: bool, if_none: str) -> None:

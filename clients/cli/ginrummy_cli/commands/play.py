@@ -72,7 +72,7 @@ def resume(
 
 @with_flag_groups
 def accept(common: flags.Common, ticket: flags.TicketId, autoplay: flags.Autoplay = None) -> None:
-    """Take a challenge or an open ticket, and play."""
+    """Take a challenge or an open offer, and play."""
     from ginrummy_cli.intents import Intent
     from ginrummy_cli.launch import launch
 

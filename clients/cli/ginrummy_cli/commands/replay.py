@@ -10,10 +10,10 @@ from ginrummy_cli import flags
 from ginrummy_cli.errors import Failure
 from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say, wants_screen, warn
-from ginrummy_cli.text.lines import BLANK, Line
+from ginrummy_cli.text.layout.lines import BLANK, Line
 
 if TYPE_CHECKING:
-    from ginrummy_cli.loading import LoadedMatch
+    from ginrummy_cli.match_source import LoadedMatch
 
 Matches = Annotated[
     list[str],
@@ -38,7 +38,7 @@ def replay(
     hand: OneHand = None,
 ) -> None:
     """Step through a match, with its showdowns and score sheet."""
-    from ginrummy_cli.loading import load_match
+    from ginrummy_cli.match_source import load_match
     from ginrummy_rules import RulesError
 
     failed, on_screen = False, wants_screen(common.plain, common.as_json) and len(matches) == 1
@@ -85,7 +85,7 @@ def _warn_of_unmarked_hands(source: "LoadedMatch") -> None:
 
 
 def _check_narrowing(source: "LoadedMatch", game: int | None, hand: int | None) -> None:
-    from ginrummy_cli.text.phrases import counted
+    from ginrummy_rules.notation.counts import counted
     from ginrummy_rules.play.game import by_hand
 
     games = source.games

@@ -30,7 +30,7 @@ def import_record(
     ] = None,
 ) -> None:
     """Offer a match with real cards for the club's history."""
-    from ginrummy_cli.loading import read_file
+    from ginrummy_cli.match_source import read_file
     from ginrummy_rules.seats import Pair
 
     record = read_file(file, scoring)
@@ -49,9 +49,10 @@ def reports(
     ] = None,
     limit: flags.Limit = 50,
 ) -> None:
-    """List, confirm or turn down results from real tables."""
+    """List, confirm or turn down matches played with real cards."""
     from ginrummy_cli.json_output.matches import report_json
-    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
     from ginrummy_cli.text.matches import report_sentence
     from ginrummy_cli.text.phrases import more_lines
 
@@ -63,7 +64,7 @@ def reports(
         async with signed_in(common.choice, private_too=True) as session:
             if answered is None:
                 return await session.client.reports(limit + 1)
-            return [await session.client.answer_report(answered, confirm is not None)]
+            return [await session.client.answer_report(answered, confirm=confirm is not None)]
 
     found = run(work())
     if common.as_json:
@@ -78,7 +79,8 @@ def reports(
 
 def send(record: "Record", choice: flags.ServerChoice, as_json: bool) -> None:
     from ginrummy_cli.json_output.matches import report_json
-    from ginrummy_cli.session import run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import signed_in
     from ginrummy_cli.text.matches import report_sentence
     from ginrummy_client import Refused
 

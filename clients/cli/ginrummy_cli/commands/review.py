@@ -11,7 +11,7 @@ from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say, warn
 
 if TYPE_CHECKING:
-    from ginrummy_cli.loading import LoadedMatch
+    from ginrummy_cli.match_source import LoadedMatch
     from ginrummy_rules.findings import Review
 
 Match = Annotated[
@@ -35,7 +35,7 @@ def review(
 ) -> None:
     """Find the mistakes in a match, and how much of it was luck."""
     from ginrummy_cli.json_output.review import review_json
-    from ginrummy_cli.loading import is_on_a_server, load_match
+    from ginrummy_cli.match_source import is_on_a_server, load_match
     from ginrummy_cli.progress import progress_bar
     from ginrummy_cli.text.review import review_lines
 
@@ -69,8 +69,9 @@ def review(
 def _from_the_coach(
     match: str, choice: flags.ServerChoice, progress: Callable[[int, int], None]
 ) -> "tuple[LoadedMatch, Review | None]":
-    from ginrummy_cli.loading import coach_review, fetch_match
-    from ginrummy_cli.session import opened, run
+    from ginrummy_cli.match_source import coach_review, fetch_match
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
 
     async def fetch() -> "tuple[LoadedMatch, Review | None]":
         async with opened(choice) as session:

@@ -30,8 +30,9 @@ def history(
 ) -> None:
     """List a player's matches, newest first."""
     from ginrummy_cli.json_output.matches import match_json
-    from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.columns import columns
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
+    from ginrummy_cli.text.layout.columns import columns
     from ginrummy_cli.text.matches import outcome_phrase, played_under
     from ginrummy_cli.text.phrases import when
     from ginrummy_rules.seats import other
@@ -40,7 +41,7 @@ def history(
     start, end = _midnight("--since", since, 0), _midnight("--until", until, 1)
     if start and end and start >= end:
         raise WrongUsage("--since is after --until.")
-    narrowed: dict[str, Any] = {"opponent": against, "start": start, "end": end}
+    narrowed: dict[str, Any] = {"opponent": against, "since": start, "before": end}
 
     async def fetch() -> "tuple[str, bool, str, list[Match]]":
         async with opened(common.choice) as session:
@@ -80,8 +81,9 @@ def leaderboard(
 ) -> None:
     """List the best people and bots, by their rated matches."""
     from ginrummy_cli.json_output.matches import profile_json
-    from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.profile import ABOUT_LEADERS, leader_lines
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
+    from ginrummy_cli.text.club.profile import ABOUT_LEADERS, leader_lines
 
     async def fetch() -> "dict[str, list[Profile]]":
         async with opened(common.choice) as session:
@@ -107,11 +109,12 @@ def leaderboard(
 
 @with_flag_groups
 def profile(common: flags.Common, player: Whose = "", limit: flags.Limit = 20) -> None:
-    """Show a player's rating, form, totals, places and rivals."""
+    """Show a player's rating, form, totals, places and head to head."""
     from ginrummy_cli.json_output.matches import instant, player_json, profile_json
     from ginrummy_cli.json_output.tournaments import listed_json
-    from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.profile import profile_lines
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
+    from ginrummy_cli.text.club.profile import profile_lines
 
     async def show() -> None:
         async with opened(common.choice) as session:

@@ -11,7 +11,7 @@ from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
-    from ginrummy_cli.loading import LoadedMatch
+    from ginrummy_cli.match_source import LoadedMatch
 
 Status = Literal["mismatch", "nothing_to_verify", "verified", "not_dealt"]
 
@@ -32,8 +32,8 @@ def verify(
     ],
 ) -> None:
     """Check that a match's deals were fair. They must follow from the server's committed secret."""
-    from ginrummy_cli.loading import load_match
-    from ginrummy_cli.text.lines import Line
+    from ginrummy_cli.match_source import load_match
+    from ginrummy_cli.text.layout.lines import Line
 
     source = load_match(match, common.choice)
     games = [_check(source, number) for number in range(1, len(source.record.games) + 1)]
@@ -42,10 +42,10 @@ def verify(
         each = [game._asdict() for game in games]
         emit({"id": source.record.id, "status": status, "games": each})
     else:
-        for sentence in [*map(_sentence, games), *_caveats(source, games, status)]:
+        for sentence in [*map(_sentence, games), *_caveats(games, status)]:
             say(Line(sentence, indent="  "))
     if status != "verified":
-        raise Failure(_failure(source.title, source, games))
+        raise Failure(_failure(source.title, games))
 
 
 def _check(source: "LoadedMatch", number: int) -> Checked:
@@ -74,7 +74,7 @@ def _status(games: list[Checked]) -> Status:
 
 
 def _sentence(game: Checked) -> str:
-    from ginrummy_cli.text.phrases import counted
+    from ginrummy_rules.notation.counts import counted
 
     findings = {
         "mismatch": f"MISMATCH. {game.fault}",
@@ -86,7 +86,7 @@ def _sentence(game: Checked) -> str:
     return f"Game {game.game}: {findings[game.status]}"
 
 
-def _caveats(source: "LoadedMatch", games: list[Checked], status: Status) -> list[str]:
+def _caveats(games: list[Checked], status: Status) -> list[str]:
     if status != "verified":
         return []
     if all(game.remembered for game in games if game.hands):
@@ -97,7 +97,7 @@ def _caveats(source: "LoadedMatch", games: list[Checked], status: Status) -> lis
     ]
 
 
-def _failure(match: str, source: "LoadedMatch", games: list[Checked]) -> str:
+def _failure(match: str, games: list[Checked]) -> str:
     if unfair := next((game for game in games if game.fault), None):
         return f"The deals of {match} do NOT check out. Game {unfair.game}: {unfair.fault}"
     unproven = next((game for game in games if game.status == "nothing_to_verify"), None)

@@ -1,6 +1,5 @@
 """A position, for a script that plays: all that a screen shows."""
 
-from dataclasses import asdict
 from typing import Any
 
 from ginrummy_cli.json_output.cards import arrangement_json, defence_json, melds_json
@@ -16,7 +15,7 @@ def position_json(match: Match, update: Update, check: DealCheck | None = None) 
     return update_json(match.id, update) | {
         "players": match.names,
         "settled": [game_json(game) for game in match.sheet.games if game.ending],
-        "deal_check": check and asdict(check),
+        "deal_check": check and {"hands": check.hands, "fault": check.fault, "doubt": check.doubt},
     }
 
 
@@ -44,7 +43,7 @@ def update_json(match_id: str, update: Update) -> dict[str, Any]:
         "drawn": view.drawn and str(view.drawn),
         "hand": hand.number,
         "dealer": hand.dealer,
-        "upcard": hand.first_upcard and str(hand.first_upcard),
+        "first_upcard": hand.first_upcard and str(hand.first_upcard),
         "multiplier": hand.multiplier,
         "draw_for_deal": melds_json(info.draw_for_deal),
         "showdown": info.showdown and _showdown_json(info.showdown),
@@ -53,7 +52,7 @@ def update_json(match_id: str, update: Update) -> dict[str, Any]:
         "ending": info.ending and info.ending._asdict(),
         "reserves": clocks.reserves,
         "paused": clocks.paused,
-        "rules": view.rules.as_dict(),
+        "options": view.rules.as_dict(),
     }
 
 

@@ -16,7 +16,7 @@ def summary_json(tournament: TournamentSummary) -> dict[str, Any]:
         "at_table": tournament.at_table,
         "planned_rounds": tournament.planned_rounds or None,
         "finals": tournament.finals or None,
-        "entrants": tournament.entrants,
+        "entrants": tournament.entrant_count,
         "starts": instant(tournament.starts) if tournament.starts else None,
         "winners": [each.name for each in tournament.winners],
         "note": tournament.note or None,

@@ -9,7 +9,7 @@ from ginrummy_cli.text.hints import (
     stop_sentence,
     tutor_sentence,
 )
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_client import Coach, Match, Refused, Update
 from ginrummy_rules import Move
 from ginrummy_rules.findings import Mistake
@@ -26,7 +26,9 @@ class PlainAdvice:
             hint = await self._coach.hint(self._match.id)
         except Refused as refusal:
             return [Line(str(refusal))]
-        return [Line(each) for each in (hint_sentence(hint, update.view), hint.opponent) if each]
+        return [
+            Line(each) for each in (hint_sentence(hint, update.view), hint.opponent_text) if each
+        ]
 
     def switch_tutor(self) -> str:
         if not has_tutor(self._match):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from ginrummy_cli.plain.narrator import Narrator
 from ginrummy_cli.text.company import clock_news, company_news
-from ginrummy_client import PHRASES, Clocks, Company, Refused, Sitting
+from ginrummy_client import PHRASES, Clocks, Refused, Sitting, TalkNews
+from ginrummy_client.table_talk import phrase_text
 
 
 class PlainCompany:
@@ -15,7 +16,7 @@ class PlainCompany:
         self._muted = False
 
     async def follow(self) -> None:
-        await self._sitting.table.follow(self._hear)
+        await self._sitting.talk.follow(self._hear)
 
     def note(self, clocks: Clocks) -> None:
         news, self.clocks = clock_news(self.clocks, clocks, self._narrator.players), clocks
@@ -28,11 +29,11 @@ class PlainCompany:
 
     async def act_on(self, line: str) -> bool:
         """Says whether the line was one of these."""
-        table = self._sitting.table
+        table = self._sitting.talk
         try:
             match line.lower().split():
                 case ["say"]:
-                    self._narrator.aside(f"You can say: {', '.join(PHRASES)}.")
+                    self._narrator.aside(f"You can say: {', '.join(map(phrase_text, PHRASES))}.")
                 case ["say", *words]:
                     await table.say(" ".join(words))
                 case ["mute" | "unmute" as word]:
@@ -48,7 +49,7 @@ class PlainCompany:
             self._narrator.refusal(refusal.reason, str(refusal))
         return True
 
-    def _hear(self, company: Company) -> None:
+    def _hear(self, company: TalkNews) -> None:
         news = company_news(company, self.is_there, self._narrator.players, self._muted)
         self.is_there = company.opponent_connected
         if news:

@@ -13,7 +13,7 @@ from ginrummy_cli.progress import progress_bar
 from ginrummy_cli.session import Session
 from ginrummy_cli.text.coach import nothing_due_sentence
 from ginrummy_cli.text.hints import move_words
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.narration import narrate
 from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_client import Exercise, Refused
@@ -22,7 +22,8 @@ from ginrummy_rules.cards import spell
 
 _HELP = Line(
     "Type a move: draw, take, pass, discard Kd, knock Kd, gin or show. You can also type hint, "
-    "look, pile or quit. In a card's name, T is a ten, and c, d, h and s are the suits."
+    "which shows the answer, look, pile or quit. "
+    "In a card's name, T is a ten, and c, d, h and s are the suits."
 )
 _OPPONENT = Pair("Your opponent", "Your opponent")
 
@@ -38,7 +39,7 @@ class PlainExercises:
         await self._session.recognise()
         exercise_id = intent.target
         while finished := await self._play(exercise_id, with_help=exercise_id == intent.target):
-            exercise_id = finished.next_id
+            exercise_id = finished.next_id or ""
             if not (exercise_id and await self._goes_on()):
                 return self._point_onward(exercise_id)
         return None
@@ -48,7 +49,7 @@ class PlainExercises:
         is_first = True
         while True:
             with progress_bar("Reviewing your matches") as working:
-                practice = await self._coach.practice(working)
+                practice = await self._coach.practice(on_progress=working)
             if self._as_json:
                 emit(practice_json(practice))
             elif practice.exercise_id:
@@ -89,7 +90,7 @@ class PlainExercises:
                 self._show_position(exercise)
                 return exercise
             case "pile":
-                say(Line(f"Discards, top last: {spell(view.table.pile) or 'none'}."))
+                say(Line(f"Pile, top last: {spell(view.table.pile) or 'none'}."))
                 return exercise
             case str():
                 say(_HELP)
@@ -118,7 +119,7 @@ class PlainExercises:
         view = update.view
         say(*position_lines(view, SeatNames(_OPPONENT, view.seat), aids=True))
         if len(view.table.pile) > 1:
-            say(Line(f"  Discards, top last: {spell(view.table.pile)}.", "  "))
+            say(Line(f"  Pile, top last: {spell(view.table.pile)}.", "  "))
         say(*choice_lines(update, aids=True))
 
     def _point_onward(self, next_id: str) -> None:

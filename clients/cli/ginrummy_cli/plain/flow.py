@@ -16,11 +16,11 @@ from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import JsonNarrator, LineNarrator, Narrator
 from ginrummy_cli.plain.table import PlainTable
 from ginrummy_cli.session import Session, briefly
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.club.tournaments import heading_lines, standings_lines, waiting_line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.matches import closed_sentence, offer_sentence, waiting_sentence
-from ginrummy_cli.text.tournaments import heading_lines, standings_lines, waiting_line
 from ginrummy_client import ClientError, Entrant, Match, Terms, Ticket, TournamentSummary
-from ginrummy_client.tournament_play import own_matches
+from ginrummy_client.autoplay.tournaments import own_matches
 from ginrummy_rules.view import Bot
 from ginrummy_wire.bot_levels import USUAL_LEVEL
 

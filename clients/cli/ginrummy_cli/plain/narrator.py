@@ -4,7 +4,7 @@ from ginrummy_cli.json_output.matches import match_json
 from ginrummy_cli.json_output.position import position_json
 from ginrummy_cli.output import emit, say, warn
 from ginrummy_cli.plain.position import choice_lines, position_lines
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.matches import deal_check_sentence, rating_lines, terms_phrase
 from ginrummy_cli.text.narration import narrate, score_lines
 from ginrummy_cli.text.phrases import SeatNames

@@ -22,8 +22,8 @@ Request = Literal["look", "help", "quit", "pile", "score", "rules", "hint", "tut
 
 HELP = """\
 draw             draw from the stock (or just: dr)
-take             take the top discard (ta)
-pass             decline the upcard (p)
+take             take the upcard (ta)
+pass             pass on the first upcard (p)
 discard Kd       discard a card, or just name it: Kd, 10h, joker
 knock Kd         knock with the best melds; `knock` or `gin` picks the card too
 knock Kd: 4h 5h 6h / 9s 9c 9d     knock with melds of your own choosing
@@ -72,7 +72,7 @@ def parse_line(line: str, view: View) -> Move | Request:
     move, named = parse_move(f"{verb} {rest}")
     pile = view.table.pile
     if isinstance(move, Take) and named and pile and named != pile[-1]:
-        raise IllegalMove("NOT_ON_TOP", f"The top discard is {pile[-1]}, not {named}.")
+        raise IllegalMove("NOT_ON_TOP", f"The upcard is {pile[-1]}, not {named}.")
     return move
 
 

@@ -1,6 +1,6 @@
 """A position in a few lines, with what the player may do about it."""
 
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_cli.text.showdown import arrangement_lines
 from ginrummy_client import Update
@@ -19,7 +19,7 @@ def position_lines(view: View, players: SeatNames, aids: bool) -> list[Line]:
         melds, loose, _ = arrange(view.cards, view.rules)
         lines += arrangement_lines(melds, loose, view.rules)
     facts = [f"Stock {table.stock_count}.", f"Knock limit {table.hand.knock_limit}."]
-    facts += [f"Top discard {table.pile[-1]}."] if table.pile else []
+    facts += [f"Upcard {table.pile[-1]}."] if table.pile else []
     for seat in SEATS:
         if aids and seat != view.seat and (taken := table.taken_by(seat)):
             facts.append(f"{players.name(seat)} took {spell(taken)}.")

@@ -4,17 +4,18 @@ import asyncio
 import sys
 from typing import Any
 
+from ginrummy_cli.output import BELL_AFTER_SECONDS
 from ginrummy_cli.plain.advice import PlainAdvice
 from ginrummy_cli.plain.company import PlainCompany
 from ginrummy_cli.plain.keyboard import Keyboard
 from ginrummy_cli.plain.narrator import LineNarrator, Narrator
 from ginrummy_cli.plain.parsing import HELP, Request, parse_line
 from ginrummy_cli.text.company import FROM_MEMORY
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.narration import score_lines
 from ginrummy_cli.text.rulebook import explanation_lines
 from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Refused, Sitting, Update
-from ginrummy_client.playing import answer
+from ginrummy_client.autoplay.matches import answer
 from ginrummy_rules import Resign, RulesError
 from ginrummy_rules.cards import spell
 from ginrummy_rules.play.legality import check_turn
@@ -23,7 +24,6 @@ from ginrummy_rules.seats import other
 from ginrummy_rules.view import Bot
 
 _WARNINGS_AT_SECONDS = (60, 30, 10, 5)
-_BELL_AFTER_SECONDS = 5
 
 
 class PlainTable:
@@ -101,7 +101,7 @@ class PlainTable:
             elif news.choices and not self._sitting.has_resigned:
                 self._narrator.position(news)
                 waited = asyncio.get_running_loop().time() - self._last_line_time
-                self._prompt(bell=waited > _BELL_AFTER_SECONDS)
+                self._prompt(bell=waited > BELL_AFTER_SECONDS)
         elif isinstance(news, Clocks):
             self._count_down(news)
         elif isinstance(news, MoveRefused):
@@ -170,7 +170,7 @@ class PlainTable:
             case "pile" if self._sitting.match.terms.from_memory:
                 narrator.aside(FROM_MEMORY)
             case "pile":
-                narrator.aside(Line(f"Discards, top last: {spell(table.pile) or 'none'}."))
+                narrator.aside(Line(f"Pile, top last: {spell(table.pile) or 'none'}."))
             case "score":
                 narrator.aside(*score_lines(table, *narrator.players))
             case "rules":

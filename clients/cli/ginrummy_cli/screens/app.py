@@ -2,7 +2,7 @@
 
 from textual.screen import Screen
 
-from ginrummy_cli.loading import LoadedMatch
+from ginrummy_cli.match_source import LoadedMatch
 from ginrummy_cli.screens.base.live_match import LiveMatch
 from ginrummy_cli.screens.base.online_app import OnlineApp
 from ginrummy_cli.screens.coach.exercise import ExerciseScreen

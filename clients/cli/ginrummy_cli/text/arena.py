@@ -4,9 +4,10 @@ from rich.cells import cell_len
 
 from ginrummy_bots.arena import Tally
 from ginrummy_bots.arena.tally import SIDES
-from ginrummy_cli.text.lines import BLANK, Line, row
-from ginrummy_cli.text.phrases import counted, shown_name
+from ginrummy_cli.text.layout.lines import BLANK, Line, row
+from ginrummy_cli.text.phrases import shown_name
 from ginrummy_rules import Rules
+from ginrummy_rules.notation.counts import counted
 from ginrummy_rules.play.decide import MOST_HANDS
 from ginrummy_rules.presets import rules_title
 from ginrummy_rules.scoring.showdown import End

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from ginrummy_cli.text.columns import columns
-from ginrummy_cli.text.lines import BLANK, Line, row
-from ginrummy_cli.text.phrases import counted, when
+from ginrummy_cli.text.layout.columns import columns
+from ginrummy_cli.text.layout.lines import BLANK, Line, row
+from ginrummy_cli.text.phrases import when
 from ginrummy_client import Lesson, Practice, Progress
+from ginrummy_rules.notation.counts import counted
 
 _MOST_MATCHES, _LONGEST_BAR = 12, 24
 
@@ -21,7 +22,7 @@ def nothing_due_sentence(practice: Practice) -> str:
 
 
 def progress_lines(progress: Progress) -> list[Line]:
-    lines = [Line(progress.standing, role="title")]
+    lines = [Line(progress.level_text, role="title")]
     if not progress.matches:
         return lines
     hands = counted(progress.hands, "hand")

@@ -1,7 +1,8 @@
 """Pauses, gifts of time and the opponent's company, in words."""
 
-from ginrummy_cli.text.phrases import SeatNames, minutes
-from ginrummy_client import Clocks, Company
+from ginrummy_cli.text.phrases import SeatNames, clock_face
+from ginrummy_client import Clocks, TalkNews
+from ginrummy_client.table_talk import phrase_text
 from ginrummy_rules.seats import SEATS, other
 
 FROM_MEMORY = "This match is played from memory."
@@ -18,7 +19,7 @@ def pause_sentence(clocks: Clocks, players: SeatNames) -> str:
 
 def clock_news(before: Clocks, after: Clocks, players: SeatNames) -> list[str]:
     news = [
-        f"{players.does(seat, 'get')} {minutes(gift)} more, from the other player."
+        f"{players.does(seat, 'get')} {clock_face(gift)} more, from the other player."
         for seat in SEATS
         if before.left is not None and (gift := after.given.of(seat) - before.given.of(seat)) > 0
     ]
@@ -29,12 +30,16 @@ def clock_news(before: Clocks, after: Clocks, players: SeatNames) -> list[str]:
 
 
 def company_news(
-    company: Company, was_there: bool | None, players: SeatNames, muted: bool
+    company: TalkNews, was_there: bool | None, players: SeatNames, muted: bool
 ) -> list[str]:
     """Someone who is not there at first is most likely still on their way."""
     assert players.you
     name, is_there = players.name(other(players.you)), company.opponent_connected
-    said = [(seat, phrase) for seat, phrase in company.said if seat == players.you or not muted]
+    said = [
+        (seat, phrase_text(phrase))
+        for seat, phrase in company.said
+        if seat == players.you or not muted
+    ]
     news = [f"{players.does(seat, 'say')}: {phrase}." for seat, phrase in said]
     if was_there not in (None, is_there):
         news.insert(0, f"{name} is {'connected' if is_there else 'not connected'}.")

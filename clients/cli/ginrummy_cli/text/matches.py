@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ginrummy_cli.text.columns import columns
-from ginrummy_cli.text.lines import Line
-from ginrummy_cli.text.phrases import counted, when
+from ginrummy_cli.text.layout.columns import columns
+from ginrummy_cli.text.layout.lines import Line
+from ginrummy_cli.text.phrases import when
 from ginrummy_client import (
     Clock,
     DealCheck,
@@ -15,19 +15,20 @@ from ginrummy_client import (
     Terms,
     Ticket,
 )
+from ginrummy_rules.notation.counts import counted
 from ginrummy_rules.presets import rules_title
 from ginrummy_rules.seats import Seat, other
 
 
 def clock_phrase(clock: Clock | None) -> str:
     if not (clock and clock.move_seconds):
-        return "untimed"
+        return "no clock"
     reserve = f" plus {clock.reserve_seconds} s in reserve" if clock.reserve_seconds else ""
     return f"{clock.move_seconds} s a move{reserve}"
 
 
 def terms_phrase(terms: Terms) -> str:
-    rated = "rated" if terms.rated else "casual"
+    rated = "rated" if terms.rated else "unrated"
     memory = "; from memory" * terms.from_memory
     return f"Rules: {rules_title(terms.rules)}; {clock_phrase(terms.clock)}; {rated}{memory}"
 
@@ -35,13 +36,13 @@ def terms_phrase(terms: Terms) -> str:
 def short_terms(terms: Terms) -> str:
     """For a list: `oklahoma, 60+180, rated`."""
     move, reserve = terms.clock or Clock()
-    clock = f"{move}+{reserve}" if move else "untimed"
+    clock = f"{move}+{reserve}" if move else "no clock"
     extras = ", rated" * terms.rated + ", from memory" * terms.from_memory
     return f"{rules_title(terms.rules)}, {clock}{extras}"
 
 
 def played_under(match: Match) -> str:
-    at_table = f"{rules_title(match.terms.rules)}, at a table"
+    at_table = f"{rules_title(match.terms.rules)}, real cards"
     return at_table if match.at_table else short_terms(match.terms)
 
 
@@ -113,7 +114,7 @@ def outcome_phrase(match: Match, seat: Seat) -> str:
     """How a match went for one seat: `won 351-0`."""
     status, totals, winner = match.sheet.status, match.sheet.totals, match.sheet.winner
     if not (winner and totals):
-        return "voided" if match.voided else status
+        return "voided" if match.voided else "no result" if status == "aborted" else status
     verb = "won" if winner == seat else "lost"
     if status == "forfeited":
         return f"{verb} by forfeit"

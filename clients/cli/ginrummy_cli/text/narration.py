@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.phrases import SeatNames, ending_sentence
 from ginrummy_cli.text.showdown import arrangement_lines, showdown_lines
 from ginrummy_rules.cards import spell

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_rules.play.decide import MOST_HANDS
 from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.seats import Pair, Seat
@@ -47,9 +47,9 @@ def ending_sentence(ending: Ending, players: SeatNames) -> str:
     if seat is None:
         why = {
             "resigned": "a player left before the first deal",
-            "absent": "not everyone joined the game",
+            "absent": "not everyone turned up",
             "hand_limit": f"the game reached {MOST_HANDS:,} hands",
-            "host": "the host stopped it",
+            "host": "an organiser stopped it",
             UNKNOWN: "the reason needs a newer ginrummy",
         }
         return f"The match is aborted: {why.get(cause, 'time ran out')}."
@@ -58,15 +58,10 @@ def ending_sentence(ending: Ending, players: SeatNames) -> str:
     how = {
         "resigned": "by resigning",
         "timeout": "by running out of time",
-        "absent": "by not joining the game",
-        "host": "by the host's ruling",
+        "absent": "by not turning up",
+        "host": "by an organiser's ruling",
     }
     return f"{players.does(seat, 'forfeit')} {how.get(cause, 'the game')}."
-
-
-def counted(count: int, noun: str) -> str:
-    plural = f"{noun}es" if noun.endswith(("ch", "x")) else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def when(time: datetime) -> str:
@@ -78,7 +73,7 @@ def more_lines(found: Sized, limit: int) -> list[str]:
     return [f"There are more; --limit {2 * limit} shows them."] * (len(found) > limit)
 
 
-def minutes(seconds: float) -> str:
+def clock_face(seconds: float) -> str:
     """A clock's face: 3:07, or 24h00."""
     whole = math.ceil(seconds)
     if whole >= 3600:

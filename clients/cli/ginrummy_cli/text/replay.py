@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.narration import narrate
 from ginrummy_cli.text.phrases import SeatNames, shown_name
 from ginrummy_rules.events import Created, Dealt, Event, HandEnded

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from ginrummy_cli.text.lines import BLANK, Line
-from ginrummy_cli.text.phrases import SeatNames, counted
+from ginrummy_cli.text.layout.lines import BLANK, Line
+from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_cli.text.replay import heading_lines
 from ginrummy_rules import Knock, Move, Rules, Take
 from ginrummy_rules.cards import spell
 from ginrummy_rules.findings import Decision, HandReview, Loss, Review, Summary
+from ginrummy_rules.notation.counts import counted
 from ginrummy_rules.notation.moves import spell_melds, spell_move
 from ginrummy_rules.record import Record
 from ginrummy_rules.seats import Pair
@@ -75,7 +76,7 @@ def _hand_lines(hand: HandReview, players: SeatNames, several_games: bool) -> li
     elif any(hand.points):
         result = f"{players.does(1 if hand.points.first else 2, 'score')} {sum(hand.points)}"
     else:
-        result = "no score"
+        result = "nobody scores"
     luck = round(hand.luck.total)
     cards = f"favoured {players.name(1 if luck > 0 else 2)} by {abs(luck)}" if luck else "were even"
     name = _hand_name(hand.game, hand.hand, several_games)

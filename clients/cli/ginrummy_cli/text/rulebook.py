@@ -1,6 +1,6 @@
 """The rules as pages of text."""
 
-from ginrummy_cli.text.lines import BLANK, Line, row
+from ginrummy_cli.text.layout.lines import BLANK, Line, row
 from ginrummy_rules.options import OPTIONS, Rules, spell_value
 from ginrummy_rules.presets import PRESETS, nearest_preset
 from ginrummy_rules.rulebook import explain

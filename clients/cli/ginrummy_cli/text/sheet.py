@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from ginrummy_cli.text.lines import BLANK, WIDTH, Line, Role, row
+from ginrummy_cli.text.layout.lines import BLANK, WIDTH, Line, Role, row
 from ginrummy_cli.text.phrases import SeatNames, ending_sentence
 from ginrummy_cli.text.showdown import END_WORDS
 from ginrummy_rules.options import Rules

@@ -1,6 +1,6 @@
 """The end of a hand: both players' cards, the lay-offs, and the arithmetic."""
 
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_rules.cards import Cards, spell, value
 from ginrummy_rules.events import Defended, Knocked

@@ -24,7 +24,7 @@ export function NameForm(props: {
           name: field("name"),
           invitation,
           requestId,
-          device: deviceName(),
+          deviceName: deviceName(),
         }),
       );
     }

@@ -23,7 +23,7 @@ export function AccountPage() {
   const reload = () => changes.value++;
   const listed = useLoad((signal) => accounts.listDevices({}, { signal }), [changes.value]);
   return (
-    <Page title={site.isSolo ? "Settings" : "Account"}>
+    <Page title="Account">
       <p>
         You are <PlayerLink player={me.value} />.
       </p>

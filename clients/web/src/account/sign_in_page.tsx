@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { SignInRequestSchema } from "v1/account";
 import { accounts, matchmaker, newRequestId, rejected } from "../api/clients";
-import { href, replace, wayBack } from "../router";
+import { href, replace, returningTo, wayBack } from "../router";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { useAction } from "../ui/hooks";
 import { Page } from "../ui/page";
@@ -9,7 +9,7 @@ import { label } from "../words/phrases";
 import { deviceName, me, signInAs } from "./account";
 
 function ask(proof: MessageInitShape<typeof SignInRequestSchema>["proof"]) {
-  return accounts.signIn({ proof, device: deviceName(), requestId: newRequestId() });
+  return accounts.signIn({ proof, deviceName: deviceName(), requestId: newRequestId() });
 }
 
 /** It takes a code, its whole link, or the token that `admin reset-token` prints. */
@@ -84,8 +84,8 @@ export function SignInPage({ code }: { code: string }) {
         </section>
       </div>
       <p class="soft">
-        New here? <a href={href("")}>Choose a name</a>. With neither a device nor a password, ask an
-        organiser for a link.
+        New here? <a href={returningTo(wayBack() ?? href(""), href(""))}>Choose a name</a>. With
+        neither a device nor a password, ask an organiser for a sign-in code.
       </p>
     </Page>
   );

@@ -5,7 +5,7 @@ export interface Point {
   y: number;
 }
 
-export const RATIO = 1.4;
+const RATIO = 1.4;
 export const FAR_SCALE = 0.66;
 
 /** A hand as groups that lie apart. `isMeld` groups are never split between rows. */

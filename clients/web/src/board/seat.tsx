@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import type { Match } from "v1/club";
 import type { View } from "v1/view";
 import { Avatar, ratingOf } from "../ui/player";
-import { label } from "../words/phrases";
+import { dotted, label } from "../words/phrases";
 import { holdingOf } from "./hands";
 import "./seat.css";
 
@@ -27,11 +27,7 @@ export function Seat(props: {
       <Avatar player={player} />
       <p class="who">
         <b dir="auto">{label(player)}</b>
-        {props.isAway ? (
-          <small class="away">Not connected</small>
-        ) : (
-          <small>{notes.filter(Boolean).join(" · ")}</small>
-        )}
+        {props.isAway ? <small class="away">Not connected</small> : <small>{dotted(notes)}</small>}
       </p>
       {props.children}
       <p class="points">

@@ -6,7 +6,7 @@ import { End } from "v1/score";
 import type { Showdown } from "v1/view";
 import { byRank } from "../cards/cards";
 import { Cards } from "../cards/face";
-import { sum } from "../seats";
+import { sum } from "../numbers";
 import { END_WORDS, winnerOf } from "../words/narration";
 import type { Names } from "../words/phrases";
 import "./showdown.css";

@@ -20,6 +20,12 @@ export function cardName(card: Card): string {
     : `${RANK_NAMES[rankOf(card)]} of ${SUITS[suitOf(card)]}`;
 }
 
+/** From its name in a record, such as Td. */
+export function cardNamed(name: string): Card {
+  if (name === "Jk") return Card.CARD_JOKER;
+  return "cdhs".indexOf(name.charAt(1)) * 13 + "A23456789TJQK".indexOf(name.charAt(0)) + 1;
+}
+
 export function inPackOrder(cards: readonly Card[]): Card[] {
   return [...cards].sort((a, b) => a - b);
 }

@@ -8,8 +8,7 @@ import { sentenceOf } from "../api/errors";
 import { pause } from "../api/retry";
 import { paceMs } from "../preferences";
 import { Stored } from "../storage";
-import type { AnyMove } from "../table/game_stream";
-import type { Sender } from "../table/sender";
+import type { AnyMove, Sender } from "../turn/sender";
 
 export const lessonsDone = new Stored<string[]>("lessons", []);
 

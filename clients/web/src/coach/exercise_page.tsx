@@ -12,19 +12,19 @@ import { Seat } from "../board/seat";
 import { ShowdownPanel } from "../board/showdown";
 import { href, wayBack } from "../router";
 import { SEATS } from "../seats";
-import { Actions } from "../table/actions";
-import { Melding } from "../table/melding";
-import { Moves } from "../table/moves";
-import { Question } from "../table/question";
-import { Seen } from "../table/seen";
-import { useTurn } from "../table/turn";
+import { Actions } from "../turn/actions";
+import { Melding } from "../turn/melding";
+import { Moves } from "../turn/moves";
+import { Question } from "../turn/question";
+import { Seen } from "../turn/seen";
+import { useTurn } from "../turn/turn";
 import { Dialog } from "../ui/dialog";
 import { useKeys, useSteady, useTask, useTitle } from "../ui/hooks";
 import { Icon, IconButton } from "../ui/icon";
-import { Page, Waiting } from "../ui/page";
+import { LoadingOrFailure, Page } from "../ui/page";
+import { cardIn, isSameMove, MoveWords, TextWithCards } from "../words/moves";
 import { playSentence } from "../words/narration";
 import { Names } from "../words/phrases";
-import { cardIn, isSameMove, MoveWords, Said } from "../words/said";
 import { Exercise } from "./exercise";
 import "./coach.css";
 
@@ -36,7 +36,7 @@ export function ExercisePage({ id, onward }: { id: string; onward?: ComponentChi
   if (state && update?.view) return <Table {...{ exercise, state, update, onward }} />;
   return (
     <Page title="Learn">
-      <Waiting failure={failure} />
+      <LoadingOrFailure failure={failure} />
     </Page>
   );
 }
@@ -101,7 +101,7 @@ function Table(props: {
               The move is to <MoveWords {...answer} view={view} />.
             </>
           ) : (
-            <Said>{exercise.refusal.value || state.text}</Said>
+            <TextWithCards>{exercise.refusal.value || state.text}</TextWithCards>
           )}
         </span>
       </p>
@@ -137,13 +137,13 @@ function Table(props: {
 function origin(): [to: string, title: string] | undefined {
   const to = wayBack();
   return to
-    ? [to, to.startsWith(href("review")) ? "Back to the review" : "Back to the invite"]
+    ? [to, to.startsWith(href("review")) ? "Back to the review" : "Back to the offer"]
     : undefined;
 }
 
 function Onward({ state }: { state: PlayExerciseResponse }) {
   const [to, title] = origin() ?? [href(""), "Play a match"];
-  const nextId = origin() ? "" : state.nextId;
+  const nextId = origin() ? "" : state.nextExerciseId;
   return (
     <>
       <a class={nextId ? "button" : "button gold"} href={to}>

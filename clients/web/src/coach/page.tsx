@@ -4,8 +4,8 @@ import { me } from "../account/account";
 import { coach } from "../api/clients";
 import { href } from "../router";
 import { useLoad } from "../ui/hooks";
+import { LinkRow } from "../ui/link_row";
 import { Loaded, Page } from "../ui/page";
-import { Way } from "../ui/way";
 import { lessonsDone } from "./exercise";
 
 export function LearnPage() {
@@ -13,7 +13,7 @@ export function LearnPage() {
   return (
     <Page title="Learn">
       <Loaded from={listed}>
-        {({ lessons, puzzles }) => (
+        {({ lessons, puzzleCount }) => (
           <div class="two-columns">
             <section class="panel">
               <h2>Lessons</h2>
@@ -21,7 +21,7 @@ export function LearnPage() {
                 {lessons.map(({ exerciseId, title, about }) => {
                   const isDone = lessonsDone.value.includes(exerciseId);
                   return (
-                    <Way
+                    <LinkRow
                       to={href("exercise", exerciseId)}
                       icon={isDone ? "tick" : "cards"}
                       title={title}
@@ -34,19 +34,19 @@ export function LearnPage() {
             <section class="panel">
               <h2>Improve</h2>
               <div class="rows">
-                <Way
+                <LinkRow
                   to={href("exercise", "puzzle-today")}
                   icon="bulb"
                   title="Today's puzzle"
-                  about={`The same for everyone, and one of ${puzzles}.`}
+                  about={`The same for everyone, and one of ${puzzleCount}.`}
                 />
-                <Way
+                <LinkRow
                   to={href(me.value ? "practice" : "")}
                   icon="history"
                   title="Practice"
                   about={me.value ? "Try your own mistakes again." : "Play a match first."}
                 />
-                <Way
+                <LinkRow
                   to={href(me.value ? "progress" : "")}
                   icon="cup"
                   title="Progress"

@@ -18,11 +18,11 @@ export function ProgressPage() {
 }
 
 function Measured({ progress }: { progress: Progress }) {
-  const { matches, habits, level, bots, standing, hands, lostAHand } = progress;
+  const { matches, habits, level, bots, levelText, hands, lostAHand } = progress;
   if (!level) {
     return (
       <section class="panel stack">
-        <p>{standing}</p>
+        <p>{levelText}</p>
         <a class="button primary" href={href("")}>
           Play a match
         </a>
@@ -39,7 +39,7 @@ function Measured({ progress }: { progress: Progress }) {
             <small style={{ right: `${100 - bot.level}%` }}>{bot.name}</small>
           ))}
         </div>
-        <p>{standing}</p>
+        <p>{levelText}</p>
       </section>
       <div class="two-columns">
         <section class="panel stack">

@@ -71,7 +71,7 @@ export function timeOf(update: Update): number {
   return update.time ? timestampMs(update.time) : 0;
 }
 
-export function cardsIn(shown: Arrangement | undefined): Card[] {
+function cardsIn(shown: Arrangement | undefined): Card[] {
   return shown ? [...shown.melds.flatMap((meld) => meld.cards), ...shown.loose] : [];
 }
 

@@ -6,7 +6,9 @@ export function FairDealsPage() {
       <section class="panel prose">
         <p>Nobody chooses your cards, and you need not take the server's word for it.</p>
         <ol>
-          <li>Before a game, the server picks a secret and shows its fingerprint.</li>
+          <li>
+            Before a game, the server picks a secret and shows its fingerprint, the commitment.
+          </li>
           <li>
             Only then does your browser add random numbers of its own. Your opponent's does too.
           </li>

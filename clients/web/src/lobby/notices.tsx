@@ -36,7 +36,7 @@ export function Notices({ failure }: { failure: string }) {
       const text =
         each.id === begun.value
           ? `${opponent} is waiting for you.`
-          : `Your match with ${opponent} is on the clock.`;
+          : `Your match with ${opponent} is still open.`;
       return { to: href("match", each.id), text, act: "Go" };
     });
   const notice = [...waiting, ...challenges].find((each) => !closed.value.includes(each.to));

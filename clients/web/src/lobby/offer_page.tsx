@@ -13,14 +13,14 @@ import { Explanation } from "../rules/explanation";
 import { linkForOthers } from "../site";
 import { Button, Failure } from "../ui/controls";
 import { type Action, useAction, useTask } from "../ui/hooks";
-import { Page, Waiting } from "../ui/page";
+import { LoadingOrFailure, Page } from "../ui/page";
 import { NoLink, Share } from "../ui/share";
 import { label } from "../words/phrases";
 import { termsPhrase } from "../words/terms";
 import { inbox } from "./inbox";
 import { accept, addressOf, offer } from "./offers";
 import { Fan } from "./page";
-import { Club, waitingSentence } from "./rows";
+import { Club, challengeSentence, waitingSentence } from "./rows";
 
 export function OfferPage({ id }: { id: string }) {
   // It is kept here, since news of the ticket can replace the part that began it.
@@ -47,7 +47,7 @@ export function OfferPage({ id }: { id: string }) {
   if (!ticket || failure || (isMine && ticket.matchId)) {
     return (
       <Page title="An offer to play">
-        <Waiting failure={failure} />
+        <LoadingOrFailure failure={failure} />
       </Page>
     );
   }
@@ -82,7 +82,7 @@ function Own({ ticket, action }: { ticket: Ticket; action: Action }) {
         )}
         {ticket.kind === TicketKind.INVITE && (
           <small>
-            In a terminal, the code is <code>{ticket.id}</code>.
+            Its code is <code>{ticket.id}</code>.
           </small>
         )}
         <Failure>{action.failure}</Failure>
@@ -104,8 +104,10 @@ function Own({ ticket, action }: { ticket: Ticket; action: Action }) {
 
 function Theirs({ ticket, action }: { ticket: Ticket; action: Action }) {
   const isNew = useSignal(!me.value);
-  const title = `${label(ticket.owner)} ${ticket.rematchOf ? "wants a rematch" : "invites you to play"}`;
-  const sitDown = (stop: AbortSignal) => accept(ticket.id, stop, replace);
+  const title = ticket.challenged
+    ? challengeSentence(ticket)
+    : `${label(ticket.owner)} ${ticket.kind === TicketKind.INVITE ? "invites you to play" : "offers a match"}`;
+  const take = (stop: AbortSignal) => accept(ticket.id, stop, replace);
   const decline = async (signal: AbortSignal) => {
     await matchmaker.declineTicket({ ticketId: ticket.id }, { signal });
     replace(href(""));
@@ -118,11 +120,11 @@ function Theirs({ ticket, action }: { ticket: Ticket; action: Action }) {
           <h1>{title}</h1>
           <p>{termsPhrase(ticket.terms)}</p>
           {isNew.value || !me.value ? (
-            <NameForm ways={[["sit", "Sit down"]]} onRegistered={(_, stop) => sitDown(stop)} />
+            <NameForm ways={[["accept", "Accept"]]} onRegistered={(_, stop) => take(stop)} />
           ) : (
             <div class="buttons">
-              <Button kind="gold" focused onClick={() => action.run(sitDown)}>
-                Sit down
+              <Button kind="gold" focused onClick={() => action.run(take)}>
+                Accept
               </Button>
               {ticket.challenged && <Button onClick={() => action.run(decline)}>Decline</Button>}
             </div>

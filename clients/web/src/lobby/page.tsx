@@ -7,13 +7,14 @@ import { accounts } from "../api/clients";
 import { Face } from "../cards/face";
 import { isNewcomer, NeverPlayed } from "../coach/never_played";
 import { Reports } from "../pad/reports";
-import { go, href } from "../router";
+import { go, href, replace, wayBack } from "../router";
 import { site } from "../site";
 import { LobbyTournaments } from "../tournament/lists";
-import { Button, Failure } from "../ui/controls";
+import { Button, Failure, Field, Form } from "../ui/controls";
+import { Dialog } from "../ui/dialog";
 import { useAction, useLoad } from "../ui/hooks";
+import { LinkRow } from "../ui/link_row";
 import { Page } from "../ui/page";
-import { Way } from "../ui/way";
 import { capitalised, label } from "../words/phrases";
 import { offer } from "./offers";
 import { Club, YourMatches } from "./rows";
@@ -23,10 +24,19 @@ import "./lobby.css";
 
 const FAN = [Card.CARD_TH, Card.CARD_JH, Card.CARD_QH, Card.CARD_KH, Card.CARD_AS];
 const BOTS: Record<string, [Card, string]> = {
-  easy: [Card.CARD_JD, "For your first games"],
+  easy: [Card.CARD_JD, "For your first matches"],
   medium: [Card.CARD_QS, "A steady club player"],
   hard: [Card.CARD_KH, "Counts every card"],
 };
+
+const TO_PLAY: [string, string][] = [
+  ["bot", "Play a bot"],
+  ["friend", "Invite a friend"],
+];
+const TO_JOIN: [string, string][] = [
+  ["join", "Join the club"],
+  ["bot", "Play a bot"],
+];
 
 export function Fan() {
   return (
@@ -47,6 +57,7 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
     isStarting.value = true;
     const bot = catalogue.value?.houseBots[0]?.name ?? "";
     try {
+      if (way === "join") replace(wayBack() ?? href(""));
       if (way === "bot") await offer({ case: "challenge", value: bot }, stop);
       if (way === "friend") await offer({ case: "invite", value: {} }, stop);
     } finally {
@@ -66,10 +77,7 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
             <NameForm
               invitation={invitation}
               onRegistered={start}
-              ways={[
-                ["bot", "Play a bot"],
-                ["friend", "Invite a friend"],
-              ]}
+              ways={invitation || wayBack() ? TO_JOIN : TO_PLAY}
             />
             <NeverPlayed />
           </div>
@@ -82,7 +90,7 @@ export function LobbyPage({ invitation }: { invitation?: string }) {
 }
 
 function Lobby() {
-  const [opened, action] = [useSignal<"terms">(), useAction()];
+  const [opened, action] = [useSignal<"terms" | "code">(), useAction()];
   const close = () => (opened.value = undefined);
   const start = (opponent: Parameters<typeof offer>[0]) => () =>
     action.run((stop) => offer(opponent, stop));
@@ -124,7 +132,7 @@ function Lobby() {
           <h2>Play a person</h2>
           {site.isSolo ? (
             <p>
-              This table is yours alone. To deal friends in, start a server, and send them the
+              This is your private server. To deal friends in, start a server, and send them the
               address that it prints:{" "}
               <code>
                 ginrummy serve <span>--web</span> 0.0.0.0 <span>--plaintext</span>
@@ -132,23 +140,29 @@ function Lobby() {
             </p>
           ) : (
             <div class="rows">
-              <Way
+              <LinkRow
                 icon="link"
                 title="Invite a friend"
                 about="Send a link, or show a QR code"
                 onClick={start({ case: "invite", value: {} })}
               />
-              <Way
+              <LinkRow
                 icon="search"
                 title="Find an opponent"
                 about="Anyone who wants the same rules"
                 onClick={start({ case: "queue", value: {} })}
               />
-              <Way
+              <LinkRow
                 icon="person"
                 title="Challenge a member"
                 about="See who is online"
                 onClick={() => go(href("members"))}
+              />
+              <LinkRow
+                icon="next"
+                title="Join with a code"
+                about="Take up a friend's invite"
+                onClick={() => (opened.value = "code")}
               />
             </div>
           )}
@@ -156,7 +170,28 @@ function Lobby() {
       </div>
       {!site.isSolo && <PasswordReminder />}
       {opened.value === "terms" && <TermsDialog chosen={chosenTerms} onClose={close} />}
+      {opened.value === "code" && <CodeDialog onClose={close} />}
     </>
+  );
+}
+
+function CodeDialog({ onClose }: { onClose: () => void }) {
+  const join = async (field: (name: string) => string) =>
+    go(href("join", field("code").trim().split("/").at(-1)));
+  return (
+    <Dialog title="Join with a code" onClose={onClose}>
+      <Form action={useAction()} onSubmit={join}>
+        <Field
+          label="The invite's code, or its link"
+          name="code"
+          autocomplete="off"
+          pattern=".*\w\s*"
+        />
+        <Button kind="primary" type="submit">
+          See the invite
+        </Button>
+      </Form>
+    </Dialog>
   );
 }
 

@@ -1,8 +1,7 @@
 // The lobby's lists.
 
 import { useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
-import { type Match, type Player, type Ticket, TicketKind } from "v1/club";
+import { type Match, type Ticket, TicketKind } from "v1/club";
 import { isMe } from "../account/account";
 import { matchmaker } from "../api/clients";
 import { pause } from "../api/retry";
@@ -10,33 +9,12 @@ import { href } from "../router";
 import { Failure } from "../ui/controls";
 import { useTask } from "../ui/hooks";
 import { Empty } from "../ui/page";
-import { Avatar, ratingOf } from "../ui/player";
-import { label } from "../words/phrases";
+import { PlayerRow, ratingOf } from "../ui/player";
+import { label, versus } from "../words/phrases";
 import { termsPhrase } from "../words/terms";
 import { inbox } from "./inbox";
 
 const REFRESH_MS = 5000;
-
-export function Row(props: {
-  to: string;
-  player: Player | undefined;
-  title: string;
-  about: string;
-  children: ComponentChildren;
-}) {
-  return (
-    <li>
-      <a class="row" href={props.to}>
-        <Avatar player={props.player} />
-        <span class="grow">
-          <b>{props.title}</b>
-          <small>{props.about}</small>
-        </span>
-        {props.children}
-      </a>
-    </li>
-  );
-}
 
 export function waitingSentence(ticket: Ticket): string {
   if (ticket.challenged) return `Waiting for ${label(ticket.challenged)}`;
@@ -53,32 +31,30 @@ function TicketRow({ ticket }: { ticket: Ticket }) {
     ? challengeSentence(ticket)
     : `${label(owner)} (${ratingOf(owner)})`;
   return (
-    <Row
+    <PlayerRow
       to={href("join", ticket.id)}
       player={owner}
       title={isMe(owner) ? waitingSentence(ticket) : theirs}
       about={termsPhrase(ticket.terms)}
     >
       <span class={isMe(owner) ? "tag" : "tag strong"}>{isMe(owner) ? "Open" : "Play"}</span>
-    </Row>
+    </PlayerRow>
   );
 }
 
 function MatchRow({ match }: { match: Match }) {
   const opponent = match.players.find((each) => !isMe(each));
   const isMine = match.players.some(isMe);
-  const title = isMine
-    ? `You against ${label(opponent)}`
-    : match.players.map(label).join(" against ");
+  const title = isMine ? `You against ${label(opponent)}` : versus(match.players);
   return (
-    <Row
+    <PlayerRow
       to={href("match", match.id)}
       player={opponent}
       title={title}
       about={termsPhrase(match.terms)}
     >
       <span class={isMine ? "tag strong" : "tag"}>{isMine ? "Resume" : "Watch"}</span>
-    </Row>
+    </PlayerRow>
   );
 }
 
@@ -137,7 +113,7 @@ export function Club() {
         }
       />
       <Rows
-        title="Watch"
+        title="Live matches"
         matches={matches}
         empty={matches ? "Nobody else is playing. Matches show here as they begin." : "Loading…"}
       />

@@ -4,6 +4,7 @@ import { create, type MessageInitShape, ScalarType } from "@bufbuild/protobuf";
 import type { TermsSchema } from "v1/club";
 import { type Rules, RulesSchema } from "v1/rules";
 import { Stored } from "../storage";
+import { dotted } from "../words/phrases";
 import { clockPhrase, presetNamed, rulesPhrase } from "../words/terms";
 
 export interface ChosenTerms {
@@ -44,7 +45,7 @@ export function chosenTermsPhrase(terms: ChosenTerms): string {
     rated && "Rated",
     fromMemory && "From memory",
   ];
-  return parts.filter(Boolean).join(" · ");
+  return dotted(parts);
 }
 
 export function termsToOffer(againstHouse: boolean): MessageInitShape<typeof TermsSchema> {

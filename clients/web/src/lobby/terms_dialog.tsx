@@ -1,3 +1,4 @@
+import { ConnectError } from "@connectrpc/connect";
 import { useSignal } from "@preact/signals";
 import type { RuleOption } from "v1/matchmaker";
 import { catalogue } from "../api/catalogue";
@@ -7,15 +8,24 @@ import type { Stored } from "../storage";
 import { Button, Form, NumberField, Select, Switch } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { useAction } from "../ui/hooks";
-import { clockPhrase, optionValue, presetNamed, presetTitle } from "../words/terms";
+import {
+  clockPhrase,
+  optionValue,
+  presetNamed,
+  presetTitle,
+  withOptionTitles,
+} from "../words/terms";
 import { type ChosenTerms, chosenRules, withPreset } from "./terms";
 
 const WEEK_SECONDS = 604_800;
+// The terminal lists the same, since the queue pairs only equal clocks.
 const CLOCKS = [
   [0, 0],
-  [15, 60],
+  [10, 30],
+  [20, 60],
   [30, 120],
   [60, 180],
+  [120, 600],
   [86_400, 0],
 ].map(([moveSeconds = 0, reserveSeconds = 0]) => ({ moveSeconds, reserveSeconds }));
 const [USUAL, OWN] = [-1, -2];
@@ -57,7 +67,7 @@ function ClockChoice({ terms: { clock }, change }: Editing) {
             onChange={(moveSeconds) => change({ clock: { ...clock, moveSeconds } })}
           />
           <NumberField
-            label="Spare seconds a game"
+            label="Seconds in reserve"
             value={clock.reserveSeconds}
             least={0}
             most={WEEK_SECONDS}
@@ -97,7 +107,10 @@ export function TermsDialog(props: {
   };
   const save = async (_: unknown, signal: AbortSignal) => {
     // Some options exclude others, and the server says which.
-    await matchmaker.explainRules({ rules: chosenRules(terms) }, { signal });
+    await matchmaker.explainRules({ rules: chosenRules(terms) }, { signal }).catch((error) => {
+      const { rawMessage, code, metadata } = ConnectError.from(error);
+      throw new ConnectError(withOptionTitles(rawMessage), code, metadata);
+    });
     chosen.value = terms;
     onClose();
   };
@@ -106,7 +119,7 @@ export function TermsDialog(props: {
       <Form action={action} onSubmit={save}>
         <div>
           <Select
-            label="Rules"
+            label="Preset"
             about={presetNamed(terms.preset)?.about}
             value={terms.preset}
             choices={
@@ -126,13 +139,13 @@ export function TermsDialog(props: {
           {!rulesOnly && (
             <Switch
               label="From memory"
-              about="Neither player is shown the cards seen, the pick-ups, or what a discard leaves."
+              about="Neither player is shown the cards seen, the cards taken, or what a discard leaves."
               value={Boolean(terms.fromMemory)}
               onChange={(fromMemory) => editing.change({ fromMemory })}
             />
           )}
           <details>
-            <summary>Change single rules</summary>
+            <summary>Change single options</summary>
             {catalogue.value?.options.map((option) => (
               <OptionChoice key={`${terms.preset} ${option.name}`} option={option} {...editing} />
             ))}

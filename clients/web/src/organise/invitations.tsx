@@ -33,7 +33,7 @@ export function Invitations() {
   return (
     <div class="two-columns">
       <section class="panel stack">
-        <h2>Invite people</h2>
+        <h2>New invitations</h2>
         {!catalogue.value?.inviteOnly && (
           <p class="soft">
             Anyone can register here without one, unless the host serves with --invite-only.
@@ -45,7 +45,7 @@ export function Invitations() {
             <Field label="A note, if you like" name="note" required={false} maxLength={60} />
           </div>
           <Button kind="primary" type="submit">
-            Make links
+            Make invitations
           </Button>
         </Form>
         {made.value.length > 0 && <Links made={made.value} />}

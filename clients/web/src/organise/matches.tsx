@@ -7,10 +7,10 @@ import { Button, Failure, Field, Form } from "../ui/controls";
 import { Confirm } from "../ui/dialog";
 import { useAction } from "../ui/hooks";
 import { Paged } from "../ui/paged";
-import { label, when } from "../words/phrases";
+import { dotted, versus, when } from "../words/phrases";
 
 const isOpen = (match: Match) => match.sheet?.status === MatchStatus.UNFINISHED;
-const titleOf = (match: Match) => match.players.map(label).join(" against ");
+const titleOf = (match: Match) => versus(match.players);
 
 export function Matches() {
   const [version, whose, chosen] = [useSignal(0), useSignal(""), useSignal<Match>()];
@@ -50,7 +50,7 @@ export function Matches() {
     <div class="two-columns">
       <Failure>{ruling.failure}</Failure>
       <section class="panel stack">
-        <h2>In play</h2>
+        <h2>Live matches</h2>
         {list("")}
       </section>
       <section class="panel stack">
@@ -80,20 +80,21 @@ export function Matches() {
 }
 
 function MatchRow({ match, onRule }: { match: Match; onRule: () => void }) {
-  const result = match.voided ? "Voided" : match.sheet?.totals.join(" – ");
+  const { winner, totals } = match.sheet ?? {};
+  const result = match.voided
+    ? "Voided"
+    : winner
+      ? totals?.join(" – ")
+      : !isOpen(match) && "No result";
   return (
     <li class="row">
       <span class="grow">
         <b>
           <a href={href(isOpen(match) ? "match" : "replay", match.id)}>{titleOf(match)}</a>
         </b>
-        <small>
-          {[when(match.createTime), result, match.terms?.rated && "Rated"]
-            .filter(Boolean)
-            .join(" · ")}
-        </small>
+        <small>{dotted([when(match.createTime), result, match.terms?.rated && "Rated"])}</small>
       </span>
-      {(isOpen(match) || Boolean(match.sheet?.winner)) && (
+      {(isOpen(match) || Boolean(winner)) && (
         <Button onClick={onRule}>{isOpen(match) ? "Abort" : "Void"}</Button>
       )}
     </li>

@@ -117,7 +117,7 @@ function Manage(props: { player: Player; onChange: () => void; onClose: () => vo
         </div>
         <div class="buttons">
           <Button kind="primary" onClick={() => action.run(issueCode)}>
-            Make a sign-in link
+            Make a sign-in code
           </Button>
           <Button kind="danger" onClick={() => (isBanning.value = true)}>
             Ban

@@ -114,6 +114,7 @@ export function HandForm(props: {
               [End.UNSPECIFIED, "Not noted"],
               [End.KNOCK, "Knock"],
               [End.GIN, "Gin"],
+              ...(rules?.bigGinBonus ? [[End.BIG_GIN, "Big gin"] as const] : []),
               [End.UNDERCUT, "Undercut"],
             ]}
             onChange={(value) => (end.value = value)}
@@ -137,7 +138,7 @@ export function HandForm(props: {
           Add the hand
         </Button>
         <Button onClick={() => action.run((signal) => add({ points: {} }, signal))}>
-          No score
+          Dead hand
         </Button>
       </div>
     </Form>

@@ -6,8 +6,8 @@ import { me } from "../account/account";
 import { saveFile } from "../api/records";
 import { chosenRules } from "../lobby/terms";
 import { TermsDialog } from "../lobby/terms_dialog";
+import { sum } from "../numbers";
 import { ScoreSheet } from "../score/sheet";
-import { sum } from "../seats";
 import { site } from "../site";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { Confirm } from "../ui/dialog";
@@ -26,6 +26,7 @@ export function PadPage() {
   return (
     <Page title="Score pad">
       {pad.value ? <Scoring kept={pad.value} /> : <NewPad />}
+      {me.value && !site.isSolo && pad.value && <ImportForm />}
       {me.value && !site.isSolo && <Reports />}
     </Page>
   );

@@ -6,7 +6,7 @@ import { type Report, ReportStatus } from "v1/pad";
 import { isMe, me } from "../account/account";
 import { matchmaker, pads } from "../api/clients";
 import { pause } from "../api/retry";
-import { href } from "../router";
+import { href, returningTo } from "../router";
 import { ScoreSheet } from "../score/sheet";
 import { Button, Failure, Field, Form } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
@@ -61,8 +61,8 @@ export function ReportForm({ record, players }: { record: string; players: strin
   if (!me.value) {
     return (
       <p>
-        <a href={`${href("sign-in")}?then=${encodeURIComponent(href("pad"))}`}>Sign in</a> to put it
-        into both players' history.
+        <a href={returningTo(href("pad"), href("sign-in"))}>Sign in</a> to put it into both players'
+        history.
       </p>
     );
   }
@@ -124,7 +124,7 @@ export function Reports() {
   if (!reports.value.length) return null;
   return (
     <section class="panel">
-      <h2>Results to confirm</h2>
+      <h2>Matches to confirm</h2>
       <div class="rows">
         {reports.value.map((report) => (
           <button

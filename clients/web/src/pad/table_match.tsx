@@ -8,7 +8,7 @@ import { other } from "../seats";
 import { Button, Failure } from "../ui/controls";
 import { useAction } from "../ui/hooks";
 import { Page } from "../ui/page";
-import { label, Names, when } from "../words/phrases";
+import { Names, versus, when } from "../words/phrases";
 import { rulesPhrase } from "../words/terms";
 
 export function Outcome({ names }: { names: Names }) {
@@ -23,13 +23,13 @@ export function Outcome({ names }: { names: Names }) {
 }
 
 export function tablePhrase({ createTime, terms }: Match): string {
-  return `At a table · ${when(createTime, false)} · ${rulesPhrase(terms?.preset ?? "", terms?.rules)}`;
+  return `Real cards · ${when(createTime, false)} · ${rulesPhrase(terms?.preset ?? "", terms?.rules)}`;
 }
 
 export function TableMatch({ match }: { match: Match }) {
   const [names, action] = [new Names(match), useAction()];
   return (
-    <Page title={match.players.map(label).join(" against ")}>
+    <Page title={versus(match.players)}>
       <section class="panel narrow stack">
         <Outcome names={names} />
         <small>{tablePhrase(match)}</small>

@@ -17,9 +17,9 @@ import { Result } from "../table/result";
 import { Dialog } from "../ui/dialog";
 import { useKeys, useLoad, useTitle } from "../ui/hooks";
 import { Icon, IconButton } from "../ui/icon";
-import { Page, Waiting } from "../ui/page";
+import { LoadingOrFailure, Page } from "../ui/page";
 import { eventSentence } from "../words/narration";
-import { label, Names } from "../words/phrases";
+import { Names, versus } from "../words/phrases";
 import { Options } from "./options";
 import { addressOf, finishedGames, type Game, type Step, stepNamed, stepsOf } from "./steps";
 import { Timeline } from "./timeline";
@@ -63,9 +63,26 @@ export function ReplayPage({ id }: { id: string }) {
           <a href={href("match", id)}>Go to the match</a>.
         </p>
       ) : (
-        <Waiting failure={failure} />
+        <LoadingOrFailure failure={failure} />
       )}
     </Page>
+  );
+}
+
+function wayOut({ match, ownSeat }: Game): [title: string, to: string] {
+  if (match.tournamentId) return ["Tournament", href("tournament", match.tournamentId)];
+  return ownSeat ? ["History", href("history")] : ["Lobby", href("")];
+}
+
+function Onward({ game: { match, number, eyes } }: { game: Game }) {
+  return (
+    <p class="centred">
+      {finishedGames(match).includes(number + 1) ? (
+        <a href={addressOf(match.id, number + 1, eyes)}>Next game</a>
+      ) : (
+        <a href={href("review", match.id)}>Review the match</a>
+      )}
+    </p>
   );
 }
 
@@ -91,7 +108,7 @@ function Replay({ game }: { game: Game }) {
     isPlaying.value = !isPlaying.value;
   };
 
-  const title = `Replay of ${match.players.map(label).join(" against ")}`;
+  const title = `Replay of ${versus(match.players)}`;
   useTitle(title);
   // Any later, and it would undo a key pressed as the replay appears.
   useLayoutEffect(() => void goTo(stepNamed(steps, route.value.query)), [steps, route.value]);
@@ -122,17 +139,14 @@ function Replay({ game }: { game: Game }) {
   // Of an update that makes two steps, each tells its own part.
   const isDeal = !step.isShowdown && step.update.events.some(({ kind }) => kind.case === "dealt");
   const told = step.update.events.filter(({ kind }) => (kind.case === "dealt") === isDeal);
+  const [back, backTo] = wayOut(game);
   const options = <Options game={game} look={look} />;
   return (
     <main class="table replay">
       <h1 class="unseen">{title}</h1>
       <UnfairAlarm verdicts={verdicts} />
       <div class="far-side">
-        <a
-          class="round"
-          href={href(game.ownSeat ? "history" : "")}
-          aria-label={game.ownSeat ? "History" : "Lobby"}
-        >
+        <a class="round" href={backTo} aria-label={back} title={back}>
           <Icon name="back" />
         </a>
         <Seat match={match} view={step.view} seat={other(near)} />
@@ -144,7 +158,10 @@ function Replay({ game }: { game: Game }) {
           {step.view.showdown && !isEnd ? (
             <ShowdownPanel showdown={step.view.showdown} names={names} />
           ) : (
-            <Result names={names} number={number} verdicts={verdicts} />
+            <>
+              <Result names={names} number={number} verdicts={verdicts} />
+              <Onward game={game} />
+            </>
           )}
         </section>
       ) : (

@@ -1,6 +1,7 @@
 // The game from left to right: a chart of the score, which is also the slider.
 
-import { SEATS, sum } from "../seats";
+import { sum } from "../numbers";
+import { SEATS } from "../seats";
 import type { Names } from "../words/phrases";
 import type { Step } from "./steps";
 

@@ -11,7 +11,7 @@ import { Board } from "../board/board";
 import { href, returningTo, route } from "../router";
 import { useKeys } from "../ui/hooks";
 import { IconButton } from "../ui/icon";
-import { cardIn, isSameMove, MoveWords, Said } from "../words/said";
+import { cardIn, isSameMove, MoveWords, TextWithCards } from "../words/moves";
 import { type Found, handName } from "./findings";
 
 function Words({ found, move }: { found: Found; move: Move | undefined }) {
@@ -97,7 +97,7 @@ export function Mistakes(props: {
               Better: <Words found={found} move={mistake.better} />
               {isSoon && ", without knocking"}.
             </b>{" "}
-            <Said>{mistake.reason}</Said>
+            <TextWithCards>{mistake.reason}</TextWithCards>
           </p>
           <div class="buttons">
             {!match.atTable && (

@@ -10,10 +10,11 @@ import { SEATS } from "../seats";
 import { useLoad } from "../ui/hooks";
 import { Chips, Page } from "../ui/page";
 import { Names } from "../words/phrases";
+import { withOptionTitles } from "../words/terms";
 import { Chances } from "./chances";
 import { mistakesIn } from "./findings";
 import { Mistakes } from "./mistakes";
-import { Summary } from "./summary";
+import { gist, Summary } from "./summary";
 import "./review.css";
 
 export function ReviewPage({ id }: { id: string }) {
@@ -48,8 +49,9 @@ function Findings(props: { match: Match; review: Review; seat: number; names: Na
           each === seat,
         ])}
       />
+      {summary && summary.hands > 0 && <p>{gist(summary, names.of(seat))}</p>}
       {review.caveats.map((sentence) => (
-        <p class="verdict">{sentence}</p>
+        <p class="verdict">{withOptionTitles(sentence)}</p>
       ))}
       <div class="two-columns">
         <Chances {...{ review, seat, names, mistakes }} chosen={mistakes[at.value]} />
@@ -57,9 +59,23 @@ function Findings(props: { match: Match; review: Review; seat: number; names: Na
       </div>
       {mistakes.length > 0 && <Mistakes {...{ review, match, at }} all={mistakes} />}
       <small class="centred">
-        Points lost are weighed by the score at the time, and ± gives a 95% interval.{" "}
-        <a href={href("replay", match.id)}>Replay the match</a>.
+        Points lost are weighed by the score at the time, and ± gives a 95% interval.
       </small>
+      <div class="buttons">
+        <a class="button" href={href("replay", match.id)}>
+          Replay the match
+        </a>
+        {seat === names.you && mistakes.length > 0 && (
+          <a class="button" href={href("practice")}>
+            Practise
+          </a>
+        )}
+        {match.tournamentId && (
+          <a class="button" href={href("tournament", match.tournamentId)}>
+            Tournament
+          </a>
+        )}
+      </div>
     </>
   );
 }

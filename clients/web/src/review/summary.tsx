@@ -1,9 +1,19 @@
 // How much of a result was the cards, and how much the play.
 
 import type { SeatSummary } from "v1/review";
-import { counted } from "../words/phrases";
+import { counted, signed } from "../words/phrases";
 
-const signed = (points: number) => points.toLocaleString("en", { signDisplay: "exceptZero" });
+/** Luck of less than this, over a match, is not worth a mention. */
+const EVEN_POINTS = 10;
+
+/** The review in one sentence, for someone who reads no further. */
+export function gist({ mistakes, luck }: SeatSummary, name: string): string {
+  const points = (luck?.deal ?? 0) + (luck?.draws ?? 0);
+  const cards =
+    Math.abs(points) < EVEN_POINTS ? "about even" : points > 0 ? "the better" : "the worse";
+  const made = mistakes ? `${counted(mistakes, "mistake")}, shown below` : "no mistakes";
+  return `${name} had ${cards} cards, and made ${made}.`;
+}
 
 export function Summary({ summary }: { summary: SeatSummary }) {
   const { result, luck, mistakes, decisions, lostAHand } = summary;

@@ -25,8 +25,22 @@ export function RulesPage({ name }: { name: string }) {
   };
   return (
     <Page title="How to play">
+      <section class="panel stack">
+        <p>
+          Draw a card, and discard one. Make sets and runs, and knock when little is left over. At
+          the table, melded cards are gold, and the last card drawn or discarded is blue.
+        </p>
+        <div class="examples">
+          {EXAMPLES.map(([title, kind, cards]) => (
+            <figure>
+              <Cards cards={cards} kind={kind} />
+              <figcaption>{title}</figcaption>
+            </figure>
+          ))}
+        </div>
+      </section>
       <Chips
-        label="Sets of rules"
+        label="Presets"
         links={(catalogue.value?.presets ?? []).map((each) => [
           href("rules", each.name),
           presetTitle(each.name),
@@ -37,14 +51,6 @@ export function RulesPage({ name }: { name: string }) {
         <p>
           <strong>{rulesPhrase(preset?.name ?? "", rules)}.</strong> {preset?.about}
         </p>
-        <div class="examples">
-          {EXAMPLES.map(([title, kind, cards]) => (
-            <figure>
-              <Cards cards={cards} kind={kind} />
-              <figcaption>{title}</figcaption>
-            </figure>
-          ))}
-        </div>
         <Explanation rules={rules} />
         <Button kind="primary" onClick={play}>
           Play by these rules

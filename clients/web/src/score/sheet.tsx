@@ -1,7 +1,8 @@
 // The score sheet: every hand and every bonus.
 
 import { type Bonus, BonusKind, type HandScore } from "v1/score";
-import { SEATS, sum } from "../seats";
+import { sum } from "../numbers";
+import { SEATS } from "../seats";
 import { END_WORDS, winnerOf } from "../words/narration";
 import type { Names } from "../words/phrases";
 import "./sheet.css";

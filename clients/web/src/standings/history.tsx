@@ -4,14 +4,14 @@ import type { Match } from "v1/club";
 import { MatchStatus } from "v1/score";
 import { me } from "../account/account";
 import { matchmaker } from "../api/clients";
-import { Row } from "../lobby/rows";
 import { href } from "../router";
 import { other } from "../seats";
 import { Button, Field, Form } from "../ui/controls";
 import { useAction } from "../ui/hooks";
 import { Page } from "../ui/page";
 import { Paged } from "../ui/paged";
-import { label, when } from "../words/phrases";
+import { PlayerRow } from "../ui/player";
+import { dotted, label, when } from "../words/phrases";
 import { rulesPhrase } from "../words/terms";
 
 function MatchRow({ match, name }: { match: Match; name: string }) {
@@ -23,14 +23,14 @@ function MatchRow({ match, name }: { match: Match; name: string }) {
     when(match.createTime),
     rulesPhrase(match.terms?.preset ?? "", match.terms?.rules),
     match.terms?.rated && "Rated",
-    match.atTable && "At a table",
+    match.atTable && "Real cards",
   ];
   return (
-    <Row
+    <PlayerRow
       to={href(isOpen ? "match" : "replay", match.id)}
       player={opponent}
       title={label(opponent)}
-      about={about.filter(Boolean).join(" · ")}
+      about={dotted(about)}
     >
       <span class={winner === seat ? "outcome won" : "outcome"}>
         <b>
@@ -39,7 +39,7 @@ function MatchRow({ match, name }: { match: Match; name: string }) {
               ? "Won"
               : "Lost"
             : isOpen
-              ? "In play"
+              ? "Unfinished"
               : match.voided
                 ? "Voided"
                 : "No result"}
@@ -50,7 +50,7 @@ function MatchRow({ match, name }: { match: Match; name: string }) {
             : winner > 0 && `${totals[seat - 1]} – ${totals[other(seat) - 1]}`}
         </small>
       </span>
-    </Row>
+    </PlayerRow>
   );
 }
 
@@ -70,7 +70,12 @@ export function Matches({ name }: { name: string }) {
     if (typed) await matchmaker.getProfile({ name: typed, pageSize: 1 }, { signal });
     narrowed.value = { opponent: typed, from: field("from"), to: field("to") };
   };
-  const request = { name, opponent, startTime: midnight(from, 0), endTime: midnight(to, 1) };
+  const request = {
+    name,
+    opponent,
+    createdSince: midnight(from, 0),
+    createdBefore: midnight(to, 1),
+  };
   return (
     <>
       <details>

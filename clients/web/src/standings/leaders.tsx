@@ -1,17 +1,16 @@
 import { PlayerKind, type Profile } from "v1/club";
 import { matchmaker } from "../api/clients";
 import { ClubPage } from "../club/club_page";
-import { Row } from "../lobby/rows";
 import { href } from "../router";
 import { site } from "../site";
 import { Paged } from "../ui/paged";
-import { ratingOf } from "../ui/player";
+import { PlayerRow, ratingOf } from "../ui/player";
 import { label } from "../words/phrases";
 
 export function LeadersPage({ bots }: { bots: boolean }) {
   const kind = bots ? PlayerKind.BOT : PlayerKind.PERSON;
   return (
-    <ClubPage title={bots ? "Leading bots" : "Leaderboard"}>
+    <ClubPage title={bots ? "Leaderboard of bots" : "Leaderboard"}>
       <section class="panel stack">
         <Paged<Profile>
           load={async (pageToken, signal) => {
@@ -20,9 +19,9 @@ export function LeadersPage({ bots }: { bots: boolean }) {
           }}
           empty={
             bots ? (
-              "No bot has a rating yet."
+              "No bot has a rating yet. Members' own bots get one in rated matches; house bots never do."
             ) : site.isSolo ? (
-              "Ratings come from matches between people, and this table is yours alone."
+              "Ratings come from matches between people, and this is your private server."
             ) : (
               <>
                 Nobody has a rating yet. In <a href={href("")}>the lobby</a>, change the rules to
@@ -35,7 +34,7 @@ export function LeadersPage({ bots }: { bots: boolean }) {
             <>
               <ol class="rows">
                 {leaders.map(({ player, wins, losses }, index) => (
-                  <Row
+                  <PlayerRow
                     to={href("player", player?.name)}
                     player={player}
                     title={`${index + 1}. ${label(player)}`}
@@ -45,12 +44,12 @@ export function LeadersPage({ bots }: { bots: boolean }) {
                       <b>{ratingOf(player)}</b>
                       <small>± {player?.rating?.deviation.toFixed(0)}</small>
                     </span>
-                  </Row>
+                  </PlayerRow>
                 ))}
               </ol>
               <small>
-                Only rated matches count. The order is by rating less twice its ±, so one lucky
-                match does not top the board. A ? marks a provisional rating.
+                Only rated matches count. The order is by rating less twice its deviation (±), so
+                one lucky match does not top the board. A ? marks a provisional rating.
               </small>
             </>
           )}

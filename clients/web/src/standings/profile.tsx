@@ -1,4 +1,4 @@
-import type { HeadToHead, Profile, RatingPoint } from "v1/club";
+import { type HeadToHead, PlayerKind, type Profile, type RatingPoint } from "v1/club";
 import { isMe, me } from "../account/account";
 import { matchmaker } from "../api/clients";
 import { offer } from "../lobby/offers";
@@ -7,7 +7,7 @@ import { TournamentList } from "../tournament/lists";
 import { Button, Failure } from "../ui/controls";
 import { Graph } from "../ui/graph";
 import { useAction, useLoad } from "../ui/hooks";
-import { Page, Waiting } from "../ui/page";
+import { Empty, LoadingOrFailure, Page } from "../ui/page";
 import { Paged } from "../ui/paged";
 import { Avatar, PlayerLink, ratingOf } from "../ui/player";
 import { label } from "../words/phrases";
@@ -92,8 +92,8 @@ export function ProfilePage({ name }: { name: string }) {
   const player = value?.profile?.player;
   if (!value?.profile || !player) {
     return (
-      <Page title="Player">
-        <Waiting failure={failure} />
+      <Page title="Profile">
+        <LoadingOrFailure failure={failure} />
       </Page>
     );
   }
@@ -114,39 +114,49 @@ export function ProfilePage({ name }: { name: string }) {
         )}
       </div>
       <Failure>{action.failure}</Failure>
-      {value.profile.form.length > 0 && (
+      {player.kind === PlayerKind.HOUSE_BOT ? (
+        <Empty>A house bot keeps no history or totals.</Empty>
+      ) : (
+        <Details profile={value.profile} ratings={value.ratings} name={player.name} />
+      )}
+    </Page>
+  );
+}
+
+function Details(props: { profile: Profile; ratings: RatingPoint[]; name: string }) {
+  const { profile, ratings, name } = props;
+  return (
+    <>
+      {profile.form.length > 0 && (
         <section class="panel stack">
           <h2>Recent form</h2>
           <ol class="form" aria-label="The latest matches, oldest first">
-            {value.profile.form.map((won) => (
+            {profile.form.map((won) => (
               <li class={won ? "won" : ""} aria-label={won ? "Won" : "Lost"}>
                 {won ? "W" : "L"}
               </li>
             ))}
           </ol>
-          {value.ratings.length > 1 && <RatingGraph points={value.ratings} />}
+          {ratings.length > 1 && <RatingGraph points={ratings} />}
         </section>
       )}
-      <Figures profile={value.profile} />
+      <Figures profile={profile} />
       <div class="two-columns">
         <section class="panel stack">
           <h2>Matches</h2>
-          <Matches name={player.name} />
+          <Matches name={name} />
         </section>
         <div class="stack">
           <section class="panel stack">
             <h2>Tournaments</h2>
-            <TournamentList
-              name={player.name}
-              empty="Each tournament shows here, with the place."
-            />
+            <TournamentList name={name} empty="Each tournament shows here, with the place." />
           </section>
           <section class="panel stack">
-            <h2>Opponents</h2>
-            <Opponents name={player.name} />
+            <h2>Head to head</h2>
+            <Opponents name={name} />
           </section>
         </div>
       </div>
-    </Page>
+    </>
   );
 }

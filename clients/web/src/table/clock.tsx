@@ -21,7 +21,7 @@ export function Clock({ live, seat }: { live: LiveMatch; seat: number }) {
   return (
     <p class={`clock ${state}`} role="timer">
       <b>{clockFace(isSpare ? left : left - reserve)}</b>
-      <small>{isSpare ? "spare" : reserve > 0 && `+${clockFace(reserve)}`}</small>
+      <small>{isSpare ? "reserve" : reserve > 0 && `+${clockFace(reserve)}`}</small>
       {isRunning && <span class="bar" style={{ "--share": Math.max(0, Math.min(1, share)) }} />}
     </p>
   );

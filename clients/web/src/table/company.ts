@@ -7,7 +7,7 @@ import { Phrase } from "v1/table";
 import { newRequestId, tables } from "../api/clients";
 import { reasonOf, sentenceOf } from "../api/errors";
 import { retrying } from "../api/retry";
-import { phrasesOn } from "../preferences";
+import { isMuted } from "../preferences";
 import { other, SEATS } from "../seats";
 import { useTask } from "../ui/hooks";
 import { clockFace, type Names } from "../words/phrases";
@@ -43,7 +43,7 @@ export function useCompany(live: LiveMatch, names: Names) {
           mended();
           isConnected.value = table.opponentConnected;
           for (const { seat, phrase, ageMs } of table.remarks.slice(heard)) {
-            const isWanted = PHRASES.has(phrase) && (seat === names.you || phrasesOn.value);
+            const isWanted = PHRASES.has(phrase) && (seat === names.you || !isMuted.value);
             if (isWanted && ageMs < FRESH_MS) tell(`${names.of(seat)}: ${PHRASES.get(phrase)}`);
           }
           heard = table.remarks.length;

@@ -1,23 +1,20 @@
 // One game's updates and moves. It mends itself: no update is missed, and no move made twice.
 
-import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CallOptions } from "@connectrpc/connect";
 import type { Assignment } from "v1/club";
 import { Perspective } from "v1/engine";
-import type { MoveSchema } from "v1/moves";
 import type { Clocks, Update } from "v1/view";
 import { engine } from "../api/clients";
 import { reasonOf } from "../api/errors";
 import { pause, retrying } from "../api/retry";
-
-export type AnyMove = MessageInitShape<typeof MoveSchema>;
+import type { AnyMove } from "../turn/sender";
 
 const NEEDS_ASSIGNMENT = ["TOKEN_EXPIRED", "BAD_SEAT_TOKEN", "NO_SUCH_GAME"];
 const REWOUND = ["REWOUND", "BAD_VERSION", "NO_SUCH_GAME"];
 // The update that overtook such a move is on its way.
 const OVERTAKEN = ["STALE_VERSION", "GAME_OVER", ...REWOUND];
 
-export interface Listener {
+interface Listener {
   onUpdate(update: Update): void;
   onClocks(clocks: Clocks | undefined): void;
   reassign(): Promise<Assignment>;

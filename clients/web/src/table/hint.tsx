@@ -4,13 +4,13 @@ import { type Match, PlayerKind } from "v1/club";
 import type { GetHintResponse } from "v1/coach";
 import type { Update, View } from "v1/view";
 import { coach } from "../api/clients";
+import { Pack, type Place } from "../turn/seen";
 import { Button, Failure } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { useLoad } from "../ui/hooks";
 import { TutorSwitch } from "../ui/settings";
-import { isSameMove, MoveWords, Said } from "../words/said";
+import { isSameMove, MoveWords, TextWithCards } from "../words/moves";
 import type { LiveMatch } from "./live_match";
-import { Pack, type Place } from "./seen";
 
 /** Whether to offer them. It is the coach that refuses. */
 export function hasHints({ terms, tournamentId }: Match): boolean {
@@ -33,7 +33,7 @@ function Holds({ hint, view }: { hint: GetHintResponse; view: View }) {
   return (
     <>
       <p>
-        <Said>{hint.opponent}</Said>
+        <TextWithCards>{hint.opponentText}</TextWithCards>
       </p>
       <Pack places={places} otherwise="Unlikely" />
     </>
@@ -63,7 +63,7 @@ export function HintDialog(props: { live: LiveMatch; match: Match; onClose: () =
             <b>
               The hard bot would <MoveWords {...choice} view={view} />.
             </b>{" "}
-            <Said>{hint.reason}</Said>
+            <TextWithCards>{hint.reason}</TextWithCards>
           </p>
           {hint.holds.length > 0 && <Holds hint={hint} view={view} />}
         </>

@@ -10,7 +10,8 @@ import { changeNotes, contributionTo, notesOn, noteUpdate } from "../deals/notes
 import { paceMs } from "../preferences";
 import { href, replace } from "../router";
 import { other } from "../seats";
-import { type AnyMove, GameStream, lastUpdate } from "./game_stream";
+import type { AnyMove } from "../turn/sender";
+import { GameStream, lastUpdate } from "./game_stream";
 
 // With more waiting than this, as after a sleep, the table jumps to the present.
 const MOST_PACED = 6;

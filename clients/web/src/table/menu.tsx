@@ -8,6 +8,7 @@ import { href } from "../router";
 import { Explanation } from "../rules/explanation";
 import { ScoreSheet } from "../score/sheet";
 import { linkForOthers } from "../site";
+import { Seen } from "../turn/seen";
 import { Button } from "../ui/controls";
 import { Confirm, Dialog } from "../ui/dialog";
 import { useKeys } from "../ui/hooks";
@@ -18,7 +19,6 @@ import { termsPhrase } from "../words/terms";
 import type { Company } from "./company";
 import { HintDialog, hasHints } from "./hint";
 import type { LiveMatch } from "./live_match";
-import { Seen } from "./seen";
 import { TalkDialog } from "./talk";
 import "./menu.css";
 
@@ -27,7 +27,7 @@ export type Opened =
 
 const KEYS = [
   ["Space", "Draw from the stock"],
-  ["U", "Take the top discard"],
+  ["U", "Take the upcard"],
   ["P", "Pass"],
   ["← →", "Choose a card"],
   ["Shift ← →", "Move the chosen card"],

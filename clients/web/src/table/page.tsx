@@ -14,26 +14,26 @@ import { UnfairAlarm, useVerdicts } from "../deals/verdicts";
 import { isAtTable } from "../lobby/inbox";
 import { href } from "../router";
 import { other } from "../seats";
+import { Actions, prompt } from "../turn/actions";
+import { Melding } from "../turn/melding";
+import { Moves } from "../turn/moves";
+import { Question } from "../turn/question";
+import { useTurn } from "../turn/turn";
 import { Button } from "../ui/controls";
 import { useSteady, useTask, useTitle } from "../ui/hooks";
 import { Icon, IconButton } from "../ui/icon";
-import { Page, Waiting } from "../ui/page";
+import { LoadingOrFailure, Page } from "../ui/page";
 import { eventSentence, playSentence } from "../words/narration";
 import { Names } from "../words/phrases";
-import { Actions, prompt } from "./actions";
 import { Clock } from "./clock";
 import { useCompany } from "./company";
 import { hasHints } from "./hint";
 import { LiveMatch } from "./live_match";
-import { Melding } from "./melding";
 import { Dialogs, type Opened, PlayingSheet } from "./menu";
-import { Moves } from "./moves";
-import { Question } from "./question";
 import { isRematchOffered, Result, ResultActions } from "./result";
 import { useShowdown } from "./showdown";
 import { useSounds } from "./sound";
 import { Pause, PauseActions, TableNews } from "./talk";
-import { useTurn } from "./turn";
 import { TutorDialog, useTutor } from "./tutor";
 import "./table.css";
 
@@ -46,12 +46,14 @@ export function MatchPage({ id }: { id: string }) {
   if (!failure)
     return (
       <main class="table opening">
-        <h1>Finding your table…</h1>
+        <h1>
+          Finding your table… <a href={href("")}>Lobby</a>
+        </h1>
       </main>
     );
   return (
     <Page title="Match">
-      <Waiting failure={failure} />
+      <LoadingOrFailure failure={failure} />
     </Page>
   );
 }

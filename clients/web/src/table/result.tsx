@@ -1,7 +1,7 @@
 // The end of a game, and of the match.
 
 import { useEffect } from "preact/hooks";
-import { type Match, PlayerKind } from "v1/club";
+import type { Match } from "v1/club";
 import { BonusKind, MatchStatus } from "v1/score";
 import { isMe } from "../account/account";
 import type { Verdict } from "../deals/notes";
@@ -15,7 +15,7 @@ import { BackToTournament } from "../tournament/back";
 import { Button, Failure } from "../ui/controls";
 import { useAction } from "../ui/hooks";
 import { endingSentence } from "../words/narration";
-import type { Names } from "../words/phrases";
+import { type Names, signed } from "../words/phrases";
 import type { LiveMatch } from "./live_match";
 
 const SPECTATOR_MS = 8000;
@@ -57,7 +57,7 @@ export function Result(props: { names: Names; number: number; verdicts: Verdict[
         {SEATS.map((seat) => {
           const [before, after] = [players[seat - 1]?.rating?.value, newRatings[seat - 1]?.value];
           if (!isOver || !before || !after) return null;
-          const change = Math.round(after - before).toLocaleString("en", { signDisplay: "always" });
+          const change = signed(Math.round(after - before));
           return <p>{`${names.of(seat)}: rated ${after.toFixed(0)} (${change})`}</p>;
         })}
       </div>
@@ -85,7 +85,7 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
       </Button>
     );
   }
-  const review = (
+  const review = match.sheet?.games.some(({ hands }) => hands.length) && (
     <a class="button" href={href("review", match.id)}>
       Review
     </a>
@@ -98,18 +98,17 @@ export function ResultActions({ live, names }: { live: LiveMatch; names: Names }
       </>
     );
   }
-  const isHouse = match.players.some((each) => each.kind === PlayerKind.HOUSE_BOT);
   const rematch = () => action.run((stop) => offer({ case: "rematchOf", value: match.id }, stop));
   return (
     <>
       <Failure>{action.failure}</Failure>
       {you > 0 && (
         <Button kind="gold" onClick={rematch}>
-          {isRematchOffered(match) ? "Accept rematch" : isHouse ? "Play again" : "Rematch"}
+          {isRematchOffered(match) ? "Accept rematch" : "Rematch"}
         </Button>
       )}
       <a class="button" href={href("")}>
-        {you ? "New opponent" : "Lobby"}
+        Lobby
       </a>
       {review}
     </>

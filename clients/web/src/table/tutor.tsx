@@ -8,10 +8,10 @@ import { type Mistake, MistakeKind } from "v1/review";
 import type { Update } from "v1/view";
 import { coach } from "../api/clients";
 import { tutorOn } from "../preferences";
+import type { AnyMove } from "../turn/sender";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
-import { cardIn, Said } from "../words/said";
-import type { AnyMove } from "./game_stream";
+import { cardIn, TextWithCards } from "../words/moves";
 import { hasTutor } from "./hint";
 import type { LiveMatch } from "./live_match";
 
@@ -58,7 +58,8 @@ export function TutorDialog(props: { mistake: Mistake; onAgain(): void; onInsist
   return (
     <Dialog title="Wait a moment" onClose={props.onAgain}>
       <p>
-        <b>That move loses {loss?.points.toFixed(1)} points on average.</b> <Said>{reason}</Said>
+        <b>That move loses {loss?.points.toFixed(1)} points on average.</b>{" "}
+        <TextWithCards>{reason}</TextWithCards>
       </p>
       <div class="buttons">
         <Button onClick={props.onInsist}>Play it anyway</Button>

@@ -19,7 +19,7 @@ export function Bracket({ shown }: { shown: Shown }) {
       );
     }
     const winnerAt = (at: number) =>
-      shown.rounds[index - 1]?.pairings.find((each) => each.slot === at)?.winner;
+      shown.rounds[index - 1]?.pairings.find((each) => each.slot === at)?.winnerSeed;
     return (
       <span class="slot to-come">
         <span class="sides">

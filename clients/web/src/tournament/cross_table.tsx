@@ -9,8 +9,8 @@ import { byePhrase, ToMatch } from "./pairing";
 function Cell(props: { shown: Shown; seed: number; pairing?: Pairing; versus?: number }) {
   const { shown, seed, pairing, versus } = props;
   if (!pairing) return <td />;
-  const { seeds, decided, winner, totals } = pairing;
-  const [seat, hasWon] = [seeds.indexOf(seed), seed === winner];
+  const { seeds, decided, winnerSeed, totals } = pairing;
+  const [seat, hasWon] = [seeds.indexOf(seed), seed === winnerSeed];
   const score = totals.length ? `${totals[seat]}–${totals[1 - seat]}` : decided ? "forfeit" : "";
   const opponent = seeds[1 - seat];
   const outcome = !decided ? "plays" : hasWon ? "beat" : "lost to";
@@ -24,7 +24,7 @@ function Cell(props: { shown: Shown; seed: number; pairing?: Pairing; versus?: n
           {[decided && (hasWon ? "W" : "L"), versus && `v ${versus}`].filter(Boolean).join(" ") ||
             "…"}
         </b>
-        <small>{opponent ? score : pairing.withdrawn ? "withdrew" : "bye"}</small>
+        <small>{opponent ? score : pairing.withdrawnSeed ? "withdrew" : "bye"}</small>
       </ToMatch>
     </td>
   );
@@ -36,8 +36,8 @@ export function CrossTable({ shown, listed }: { shown: Shown; listed: Entrant[] 
   if (!rounds.length) return null;
   const isSwiss = tournament.format === TournamentFormat.SWISS;
   const lines = new Map(standings.map((each, index) => [each.seed, index + 1]));
-  const opponentOf = (seed: number, { seeds, withdrawn }: Pairing) =>
-    seeds.find((each) => each !== seed) ?? withdrawn;
+  const opponentOf = (seed: number, { seeds, withdrawnSeed }: Pairing) =>
+    seeds.find((each) => each !== seed) ?? withdrawnSeed;
   const cells = new Map<string, Pairing>();
   for (const [index, round] of rounds.entries())
     for (const pairing of round.pairings)

@@ -14,15 +14,16 @@ import type { Shown } from "./live";
 
 const WITHDRAWN: Partial<Record<EntrantStatus, string>> = {
   [EntrantStatus.LEFT]: "You have left, and are not being paired.",
-  [EntrantStatus.ABSENT]: "You missed a match, so you are not paired until you come back.",
-  [EntrantStatus.REMOVED]: "The organiser has withdrawn you.",
+  [EntrantStatus.ABSENT]:
+    "You did not turn up for a match, so you are not paired until you come back.",
+  [EntrantStatus.REMOVED]: "The organiser has removed you.",
 };
 
 function isKnockedOut({ rounds }: Shown, own: Entrant): boolean {
   const last = rounds.at(-1);
   const pairing = last?.pairings.find((each) => each.seeds.includes(own.seed));
   return (
-    Boolean(last?.knockoutOf) && (!pairing || (pairing.decided && pairing.winner !== own.seed))
+    Boolean(last?.knockoutOf) && (!pairing || (pairing.decided && pairing.winnerSeed !== own.seed))
   );
 }
 
@@ -54,7 +55,7 @@ export function Entry({ shown }: { shown: Shown }) {
     if (shown.isOpen) return form;
     return (
       <details>
-        <summary>Enter late</summary>
+        <summary>Join late</summary>
         {form}
       </details>
     );

@@ -19,12 +19,12 @@ const IN_THE_LOBBY = 3;
 const REFRESH_MS = 15_000;
 
 function tagOf({ tournament, entrant }: Item): string {
-  const { status, entrants } = tournament as Tournament;
-  if (!entrant || status === TournamentStatus.CANCELLED) return counted(entrants, "player");
+  const { status, entrantCount } = tournament as Tournament;
+  if (!entrant || status === TournamentStatus.CANCELLED) return counted(entrantCount, "player");
   if (status === TournamentStatus.RUNNING && entrant.status === EntrantStatus.ABSENT)
     return "Come back";
   return status === TournamentStatus.OPEN
-    ? "Entered"
+    ? "Joined"
     : placePhrase(entrant, tournament as Tournament);
 }
 

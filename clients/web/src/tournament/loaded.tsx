@@ -1,5 +1,5 @@
 import type { ComponentType } from "preact";
-import { Page, Waiting } from "../ui/page";
+import { LoadingOrFailure, Page } from "../ui/page";
 import { type Shown, useTournament } from "./live";
 
 /** Shows one view of a tournament once it has loaded, and keeps it up to date. */
@@ -8,7 +8,7 @@ export function LoadedTournament(props: { id: string; view: ComponentType<{ show
   if (shown && !failure) return <props.view shown={shown} />;
   return (
     <Page title="Tournament">
-      <Waiting failure={failure} />
+      <LoadingOrFailure failure={failure} />
     </Page>
   );
 }

@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { saveFile } from "../api/records";
 import { href } from "../router";
 import { linkForOthers, site } from "../site";
 import { Button, Field } from "../ui/controls";
@@ -14,8 +15,9 @@ import { Bracket } from "./bracket";
 import { CrossTable } from "./cross_table";
 import { Entry } from "./entry";
 import type { Shown } from "./live";
-import { Organising } from "./organising";
+import { Organising } from "./organising/panel";
 import { Rounds } from "./rounds";
+import { standingsCsv } from "./spreadsheet";
 import { Standings } from "./standings";
 import { Status } from "./status";
 import { noteSeen } from "./to_table";
@@ -66,6 +68,13 @@ export function TournamentPage({ shown }: { shown: Shown }) {
           <h2>{shown.isOpen ? counted(standings.length, "player") : "Standings"}</h2>
           <Standings shown={shown} listed={listed} />
           {listed.length < found.length && <small>Find any other player by name, above.</small>}
+          {shown.rounds.length > 0 && (
+            <Button
+              onClick={() => saveFile(`${tournament.id}.csv`, standingsCsv(standings), "text/csv")}
+            >
+              Download for a spreadsheet
+            </Button>
+          )}
         </section>
         {shown.isOpen && <Organising shown={shown} />}
         {shown.isOpen && (
@@ -77,6 +86,9 @@ export function TournamentPage({ shown }: { shown: Shown }) {
       </div>
       <Bracket shown={shown} />
       <CrossTable shown={shown} listed={listed} />
+      <p class="centred">
+        <a href={href("tournaments")}>All tournaments</a>
+      </p>
       {isSharing.value && (
         <Dialog title="Share the tournament" onClose={() => (isSharing.value = false)}>
           <Link shown={shown} />
@@ -94,7 +106,7 @@ function Link({ shown }: { shown: Shown }) {
         <Share link={link} />
       ) : site.isSolo ? (
         <p>
-          This table is yours alone. <code>ginrummy serve --web 0.0.0.0 --plaintext</code> starts
+          This is your private server. <code>ginrummy serve --web 0.0.0.0 --plaintext</code> starts
           one that others can reach.
         </p>
       ) : (

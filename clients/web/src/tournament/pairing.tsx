@@ -10,24 +10,24 @@ function addressOf({ matchId, totals }: Pairing): string | undefined {
   return matchId ? href(totals.length ? "replay" : "match", matchId) : undefined;
 }
 
-export function byePhrase({ winner, withdrawn }: Pairing, shown: Shown): string {
-  if (withdrawn) return `${shown.name(withdrawn)} withdrew`;
-  return winner ? "Bye" : "Sits out";
+export function byePhrase({ winnerSeed, withdrawnSeed }: Pairing, shown: Shown): string {
+  if (withdrawnSeed) return `${shown.name(withdrawnSeed)} withdrew`;
+  return winnerSeed ? "Bye" : "Sits out";
 }
 
 /** A seat's total, from 0, or a word in its place. */
-export function scoreOf({ seeds, decided, winner, totals }: Pairing, seat: number): string {
+export function scoreOf({ seeds, decided, winnerSeed, totals }: Pairing, seat: number): string {
   if (totals.length) return String(totals[seat]);
-  if (seeds[seat] === winner) return "won";
+  if (seeds[seat] === winnerSeed) return "won";
   return decided && seeds[1] ? "forfeit" : "";
 }
 
 export function Sides({ shown, pairing }: { shown: Shown; pairing: Pairing }) {
-  const { seeds, winner } = pairing;
+  const { seeds, winnerSeed } = pairing;
   return (
     <span class="sides">
       {seeds.map((seed, seat) => (
-        <span class={seed === winner ? "won" : ""}>
+        <span class={seed === winnerSeed ? "won" : ""}>
           <span>{shown.name(seed)}</span> <span>{scoreOf(pairing, seat)}</span>{" "}
         </span>
       ))}

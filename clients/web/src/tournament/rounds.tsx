@@ -6,8 +6,8 @@ import { Button } from "../ui/controls";
 import { IconButton } from "../ui/icon";
 import { roundTitle } from "../words/tournaments";
 import type { Shown } from "./live";
+import { ResultDialog } from "./organising/result_dialog";
 import { Sides, ToMatch } from "./pairing";
-import { ResultDialog } from "./result_dialog";
 
 export function Rounds({ shown, listed }: { shown: Shown; listed: Entrant[] }) {
   const { rounds, tournament } = shown;

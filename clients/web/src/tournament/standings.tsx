@@ -1,13 +1,13 @@
 import { type Entrant, TournamentFormat } from "v1/tournament";
 import { Empty } from "../ui/page";
 import { PlayerLink } from "../ui/player";
-import { label } from "../words/phrases";
-import { signed, withdrawalPhrase } from "../words/tournaments";
+import { label, signed } from "../words/phrases";
+import { withdrawalPhrase } from "../words/tournaments";
 import type { Shown } from "./live";
 
 const TIE_BREAKS: Partial<Record<TournamentFormat, [heading: string, meaning: string]>> = {
-  [TournamentFormat.SWISS]: ["Opp.", "the sum of the opponents' wins"],
-  [TournamentFormat.ROUND_ROBIN]: ["v tied", "wins among the tied players"],
+  [TournamentFormat.SWISS]: ["Opp. wins", "the sum of the opponents' wins"],
+  [TournamentFormat.ROUND_ROBIN]: ["Among tied", "wins among the tied players"],
 };
 
 function Name({ entrant }: { entrant: Entrant }) {
@@ -24,9 +24,7 @@ export function Standings({ shown, listed }: { shown: Shown; listed: Entrant[] }
   const tieBreak = TIE_BREAKS[shown.tournament.format];
   if (!listed.length)
     return (
-      <Empty>
-        {shown.standings.length ? "Nobody has such a name." : "Nobody has entered yet."}
-      </Empty>
+      <Empty>{shown.standings.length ? "Nobody has such a name." : "Nobody has joined yet."}</Empty>
     );
   if (!shown.rounds.length) {
     return (

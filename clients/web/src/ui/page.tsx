@@ -15,15 +15,13 @@ const SECTIONS: Record<string, string[]> = {
 
 function Navigation() {
   const links: [string, IconName, string][] = [
-    ["", "cards", "Play"],
+    ["", "cards", "Lobby"],
     ["learn", "bulb", "Learn"],
     ["history", "history", "History"],
     [me.value && !site.isSolo ? "members" : "leaders", "people", "Club"],
     ["pad", "sheet", "Pad"],
     ["rules", "book", "Rules"],
-    me.value
-      ? ["account", "person", site.isSolo ? "Settings" : "Account"]
-      : ["sign-in", "person", "Sign in"],
+    me.value ? ["account", "person", "Account"] : ["sign-in", "person", "Sign in"],
   ];
   const isAt = (page: string, title: string) =>
     (SECTIONS[title] ?? [page]).includes(route.value.page);
@@ -99,7 +97,7 @@ export function Empty({ children }: { children: ComponentChildren }) {
   return <p class="empty">{children}</p>;
 }
 
-export function Waiting({ failure }: { failure: string }) {
+export function LoadingOrFailure({ failure }: { failure: string }) {
   if (!failure) return <p class="empty loading">Loading…</p>;
   return (
     <div class="panel stack centred">
@@ -113,5 +111,9 @@ export function Waiting({ failure }: { failure: string }) {
 
 export function Loaded<T>(props: { from: Loading<T>; children: (value: T) => ComponentChildren }) {
   const { value, failure } = props.from;
-  return failure || value === undefined ? <Waiting failure={failure} /> : props.children(value);
+  return failure || value === undefined ? (
+    <LoadingOrFailure failure={failure} />
+  ) : (
+    props.children(value)
+  );
 }

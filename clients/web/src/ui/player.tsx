@@ -1,6 +1,7 @@
+import type { ComponentChildren } from "preact";
 import { type Player, PlayerKind } from "v1/club";
+import { sum } from "../numbers";
 import { href } from "../router";
-import { sum } from "../seats";
 import { isBot, label } from "../words/phrases";
 import { Icon } from "./icon";
 
@@ -17,6 +18,27 @@ export function Avatar({ player }: { player: Player | undefined }) {
 export function PlayerLink({ player }: { player: Player | undefined }) {
   if (player?.kind === PlayerKind.HOUSE_BOT || player?.closed) return <>{label(player)}</>;
   return <a href={href("player", player?.name)}>{label(player)}</a>;
+}
+
+export function PlayerRow(props: {
+  to: string;
+  player: Player | undefined;
+  title: string;
+  about: string;
+  children: ComponentChildren;
+}) {
+  return (
+    <li>
+      <a class="row" href={props.to}>
+        <Avatar player={props.player} />
+        <span class="grow">
+          <b>{props.title}</b>
+          <small>{props.about}</small>
+        </span>
+        {props.children}
+      </a>
+    </li>
+  );
 }
 
 export function ratingOf(player: Player | undefined): string {

@@ -1,4 +1,4 @@
-import { fourColours, paceMs, phrasesOn, soundOn, theme, tutorOn } from "../preferences";
+import { fourColours, isMuted, paceMs, soundOn, theme, tutorOn } from "../preferences";
 import type { Stored } from "../storage";
 import { Select, Switch } from "./controls";
 
@@ -7,7 +7,7 @@ function bound<T>(stored: Stored<T>) {
 }
 
 export function PhrasesSwitch() {
-  return <Switch label="Show opponents' phrases" {...bound(phrasesOn)} />;
+  return <Switch label="Mute opponents' phrases" {...bound(isMuted)} />;
 }
 
 export function TutorSwitch() {

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { Action, type Event, type Played } from "v1/events";
 import { Cause, End, type Ending, type HandScore } from "v1/score";
 import { CardName } from "../cards/face";
-import { sum } from "../seats";
+import { sum } from "../numbers";
 import type { Names } from "./phrases";
 
 export const END_WORDS: Record<End, string> = {
@@ -13,7 +13,7 @@ export const END_WORDS: Record<End, string> = {
   [End.GIN]: "Gin",
   [End.BIG_GIN]: "Big gin",
   [End.UNDERCUT]: "Undercut",
-  [End.PUSH]: "Equal deadwood",
+  [End.PUSH]: "Push",
   [End.DEAD]: "Dead hand",
 };
 
@@ -43,15 +43,15 @@ export function endingSentence({ cause, reachedBy, forfeitedBy }: Ending, names:
   const forfeits: Partial<Record<Cause, string>> = {
     [Cause.RESIGNED]: `${names.does(forfeitedBy, "resign")}.`,
     [Cause.TIMEOUT]: `${names.does(forfeitedBy, "run")} out of time.`,
-    [Cause.ABSENT]: `${names.of(forfeitedBy)} did not come to the table.`,
+    [Cause.ABSENT]: `${names.of(forfeitedBy)} did not turn up.`,
   };
   if (forfeitedBy)
-    return forfeits[cause] ?? `${names.does(forfeitedBy, "forfeit")}, by the host's ruling.`;
+    return forfeits[cause] ?? `${names.does(forfeitedBy, "forfeit")}, by an organiser's ruling.`;
   const aborts: Partial<Record<Cause, string>> = {
     [Cause.RESIGNED]: "A player left before the first deal.",
-    [Cause.ABSENT]: "Not everyone came to the table.",
+    [Cause.ABSENT]: "Not everyone turned up.",
     [Cause.HAND_LIMIT]: "The game reached its limit of hands.",
-    [Cause.HOST]: "The host stopped it.",
+    [Cause.HOST]: "An organiser stopped it.",
   };
   return aborts[cause] ?? "Time ran out.";
 }

@@ -7,6 +7,15 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function signed(value: number): string {
+  return value > 0 ? `+${value}` : String(value).replace("-", "−");
+}
+
+/** Leaves out the parts that do not apply. */
+export function dotted(parts: unknown[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
@@ -20,6 +29,10 @@ export function label(player: Player | undefined): string {
   const name = player?.name ?? "";
   const isolated = /[\u0590-\u{10ffff}]/u.test(name) ? `\u2068${name}\u2069` : name;
   return isBot(player) ? `${isolated} (bot)` : isolated;
+}
+
+export function versus(players: Player[]): string {
+  return players.map(label).join(" against ");
 }
 
 /** Speaks of the seats by name, and to one of them as "you". */

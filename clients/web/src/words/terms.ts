@@ -4,7 +4,7 @@ import type { Terms } from "v1/club";
 import type { RuleOption } from "v1/matchmaker";
 import { type Rules, RulesSchema } from "v1/rules";
 import { catalogue } from "../api/catalogue";
-import { capitalised, counted } from "./phrases";
+import { capitalised, counted, dotted } from "./phrases";
 
 export function presetTitle(name: string): string {
   return name === "eaai" ? "EAAI" : capitalised(name);
@@ -19,7 +19,7 @@ export function optionValue(rules: Rules | undefined, option: RuleOption): numbe
   return Number(rules?.[field?.localName as keyof Rules] ?? option.defaultValue);
 }
 
-export function valueTitle(option: RuleOption, value: number): string {
+function valueTitle(option: RuleOption, value: number): string {
   return option.values.find((each) => each.number === value)?.title ?? String(value);
 }
 
@@ -31,7 +31,7 @@ function duration(seconds: number): string {
 
 export function clockPhrase(moveSeconds = 0, reserveSeconds = 0): string {
   if (!moveSeconds) return "No clock";
-  return `${duration(moveSeconds)} a move${reserveSeconds ? `, ${duration(reserveSeconds)} spare` : ""}`;
+  return `${duration(moveSeconds)} a move${reserveSeconds ? `, ${duration(reserveSeconds)} in reserve` : ""}`;
 }
 
 /** The preset, and each option that is set to something else. */
@@ -44,6 +44,13 @@ export function rulesPhrase(preset: string, rules: Rules | undefined): string {
   return `${presetTitle(preset)} rules${changes.length ? ` (${changes.join(", ")})` : ""}`;
 }
 
+/** The server names options as a record does, and the page shows only their titles. */
+export function withOptionTitles(sentence: string): string {
+  const titleOf = (name: string) =>
+    catalogue.value?.options.find((each) => each.name === name)?.title.toLowerCase() ?? name;
+  return sentence.replace(/\b[a-z]+(_[a-z]+)+\b/g, titleOf).replace(/(?<=[a-z])=/g, " ");
+}
+
 export function termsPhrase(terms: Terms | undefined): string {
   const clock = clockPhrase(terms?.clock?.moveSeconds, terms?.clock?.reserveSeconds);
   const parts = [
@@ -52,5 +59,5 @@ export function termsPhrase(terms: Terms | undefined): string {
     terms?.rated && "Rated",
     terms?.fromMemory && "From memory",
   ];
-  return parts.filter(Boolean).join(" · ");
+  return dotted(parts);
 }

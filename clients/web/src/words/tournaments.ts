@@ -8,7 +8,7 @@ import {
   TournamentFormat,
   TournamentStatus,
 } from "v1/tournament";
-import { label, when } from "./phrases";
+import { dotted, label, when } from "./phrases";
 import { rulesPhrase, termsPhrase } from "./terms";
 
 export const FORMAT_NAMES: Partial<Record<TournamentFormat, string>> = {
@@ -30,7 +30,7 @@ export function formatPhrase({ format, finals, atTable }: Tournament): string {
     finals && `Finals for ${finals}`,
     atTable ? "Real cards" : "Online",
   ];
-  return parts.filter(Boolean).join(" · ");
+  return dotted(parts);
 }
 
 export function aboutPhrase(tournament: Tournament): string {
@@ -40,17 +40,17 @@ export function aboutPhrase(tournament: Tournament): string {
 }
 
 export function statusPhrase(tournament: Tournament): string {
-  const { status, startTime, winners, round, rounds, finals } = tournament;
+  const { status, startTime, winners, round, plannedRounds, finals } = tournament;
   if (status === TournamentStatus.OPEN)
     return startTime ? `Starts ${when(startTime)}` : "Open for entries";
   if (status === TournamentStatus.RUNNING)
-    return finals && round > rounds ? "In the finals" : `Round ${round} of ${rounds}`;
+    return finals && round > plannedRounds ? "In the finals" : `Round ${round} of ${plannedRounds}`;
   if (status === TournamentStatus.CANCELLED) return "Cancelled";
   return winners.length ? `Won by ${winners.map(label).join(" and ")}` : "Finished";
 }
 
-export function placePhrase({ rank }: Entrant, { entrants }: Tournament): string {
-  return `${rank}${ENDINGS[ordinals.select(rank)] ?? "th"} of ${entrants.toLocaleString("en")}`;
+export function placePhrase({ rank }: Entrant, { entrantCount }: Tournament): string {
+  return `${rank}${ENDINGS[ordinals.select(rank)] ?? "th"} of ${entrantCount.toLocaleString("en")}`;
 }
 
 export function recordPhrase({ wins, losses }: Entrant): string {
@@ -62,10 +62,10 @@ export function roundTitle({ knockoutOf }: Pick<Round, "knockoutOf">, number: nu
 }
 
 export function withdrawalPhrase({ status }: Entrant): string {
-  if (status === EntrantStatus.IN) return "";
-  return status === EntrantStatus.ABSENT ? "did not turn up" : "withdrawn";
-}
-
-export function signed(spread: number): string {
-  return spread > 0 ? `+${spread}` : String(spread).replace("-", "−");
+  const phrases: Partial<Record<EntrantStatus, string>> = {
+    [EntrantStatus.ABSENT]: "did not turn up",
+    [EntrantStatus.LEFT]: "left",
+    [EntrantStatus.REMOVED]: "removed",
+  };
+  return phrases[status] ?? "";
 }

@@ -13,7 +13,7 @@ from ginrummy_rules.scoring.score import Score
 from ginrummy_rules.seats import Seat, other
 
 FAR = 200  # A target further off than this makes no difference to the play.
-USUAL_WIN = 28
+USUAL_WIN = 28  # The mean of what a won hand pays in win_chance.py.
 _ENDS = [(end, won) for end in ("knock", "gin", "undercut") for won in (True, False)]
 
 

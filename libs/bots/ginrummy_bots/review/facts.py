@@ -15,6 +15,7 @@ from ginrummy_bots.partners import neighbours
 from ginrummy_rules import Card, Discard, Knock, Played, View
 from ginrummy_rules.cards import Held, cards_of, spell
 from ginrummy_rules.melds import Meld
+from ginrummy_rules.notation.counts import counted
 from ginrummy_rules.seats import other
 from ginrummy_rules.solver.arrange import after_each_discard, least_deadwood
 from ginrummy_rules.table import advance
@@ -115,10 +116,6 @@ class Facts:
 def outs_phrase(cards: list[Card]) -> str:
     named = f" ({spell(cards)})" if 0 < len(cards) <= _NAMED_OUTS else ""
     return f"{counted(len(cards), 'out')}{named}" if cards else "no outs"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def often(chance: float) -> str:

@@ -21,10 +21,12 @@ def hint_for(view: View) -> Hint:
     chosen = next(each for each in legal if each.move == move)
     if isinstance(move, Show):
         laid_off = spell(card for card, _ in chosen.layoffs) or "nothing"
-        return Hint(move, f"It lays off {laid_off} and leaves {chosen.deadwood} deadwood.", {}, "")
+        reason = f"It lays off {laid_off} and leaves {chosen.deadwood} deadwood."
+        return Hint(move=move, reason=reason, holds={}, opponent_text="")
     facts = Facts(policy_for(view.rules), view)
     holds = _chances_held(facts)
-    return Hint(move, _why(facts, chosen, legal), holds, _opponent_sentence(facts, holds))
+    reason, about_opponent = _why(facts, chosen, legal), _opponent_sentence(facts, holds)
+    return Hint(move=move, reason=reason, holds=holds, opponent_text=about_opponent)
 
 
 def _why(facts: Facts, chosen: Choice, legal: list[Choice]) -> str:

@@ -6,10 +6,11 @@ Every number belongs to the move named beside it. `test_reasons.py` counts each 
 from typing import Literal, NamedTuple
 
 from ginrummy_bots.learned.arrays import Ints
-from ginrummy_bots.review.facts import Exchange, Facts, counted, often, outs_phrase
+from ginrummy_bots.review.facts import Exchange, Facts, often, outs_phrase
 from ginrummy_rules import JOKER, BigGin, Card, Discard, Knock, Take
 from ginrummy_rules.cards import spell
 from ginrummy_rules.findings import Alternative
+from ginrummy_rules.notation.counts import counted
 from ginrummy_rules.solver.arrange import best_melds
 from ginrummy_rules.table import DEAD_STOCK
 

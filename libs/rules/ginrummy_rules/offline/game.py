@@ -34,13 +34,13 @@ class OfflineGame:
 
     @classmethod
     def from_view(
-        cls, view: View, seed: int | None = None, *, opponent: Iterable[Card] | None = None
+        cls, view: View, seed: int | None = None, *, opponent_cards: Iterable[Card] | None = None
     ) -> Self:
         """A game that looks like this view to its seat, with the unseen cards dealt at random.
 
-        The opponent holds any cards given as `opponent`.
+        The opponent holds any cards given as `opponent_cards`.
         """
-        given = () if opponent is None else checked_cards(opponent)
+        given = () if opponent_cards is None else checked_cards(opponent_cards)
         return cls._of(History(guessed_game(view, given, _secret(seed))))
 
     @classmethod

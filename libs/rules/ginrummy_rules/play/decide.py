@@ -180,7 +180,7 @@ def _end_hand(
     game: Game, end: End | None, points: Pair[int], dealer: Seat | None, doubled: bool = False
 ) -> list[Event]:
     rules = game.table.rules
-    line = game.table.score.line_for(end, points, rules, doubled)
+    line = game.table.score.line_for(end, points, rules, doubled=doubled)
     dealer = _next_dealer(dealer, line.winner, rules)
     ended = HandEnded(line, dealer)
     score = game.table.score.adding(line)

@@ -26,7 +26,7 @@ class Choice(NamedTuple):
 _PHASES: dict[Phase, tuple[tuple[type[Move], ...], str]] = {
     "offer": ((Take, Pass), "Take the upcard or pass."),
     "first_draw": ((Draw,), "This hand's first draw must be from the stock."),
-    "draw": ((Draw, Take), "Draw from the stock or take the top discard first."),
+    "draw": ((Draw, Take), "Draw from the stock or take the upcard first."),
     "discard": ((Discard, Knock, BigGin), "You have drawn, so discard or knock."),
     "last_discard": ((Take, Pass), "The stock is out: take the last discard to knock, or pass."),
     "last_knock": ((Knock, BigGin), "You took the last discard, so you must knock."),

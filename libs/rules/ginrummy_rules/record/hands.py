@@ -121,7 +121,7 @@ class _HandPlay:
         table = builder.game.table
         check_turn(builder.game.view(seat), move)
         if isinstance(move, Take) and card and card != table.pile[-1]:
-            raise fault(f"The top discard is {table.pile[-1]}, not {card}.")
+            raise fault(f"The upcard is {table.pile[-1]}, not {card}.")
         if isinstance(move, Draw):
             self._put_on_top(card)
         events = decide(builder.game, Play(seat, move))

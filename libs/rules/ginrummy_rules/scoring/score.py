@@ -87,7 +87,7 @@ class Score(NamedTuple):
         return Score((*self.hands, hand), tuple(columns))
 
     def line_for(
-        self, end: End | None, points: Pair[int], rules: Rules, doubled: bool = False
+        self, end: End | None, points: Pair[int], rules: Rules, *, doubled: bool = False
     ) -> HandScore:
         """The next hand's line: a win goes into each open column begun, and begins one more."""
         hand = HandScore(end, points)

@@ -4,9 +4,8 @@ import platform
 
 from ginrummy.v1 import account_pb2
 from ginrummy.v1 import matchmaker_pb2 as api
-from ginrummy_client import models
 from ginrummy_client.calls.base import BaseCalls, new_request_id
-from ginrummy_client.models import Device, Player, ServerInfo
+from ginrummy_client.models.club import Device, Player, ServerInfo, read_device, read_player
 
 
 class AccountCalls(BaseCalls):
@@ -29,7 +28,7 @@ class AccountCalls(BaseCalls):
         request = account_pb2.SignInRequest(password=given, request_id=new_request_id())
         return await self._take_token(request)
 
-    async def sign_in_code(self) -> str:
+    async def create_sign_in_code(self) -> str:
         """A code that signs one more device in, within ten minutes."""
         return str((await self._ask(account_pb2.CreateSignInCodeRequest())).code)
 
@@ -39,31 +38,31 @@ class AccountCalls(BaseCalls):
 
     async def devices(self) -> list[Device]:
         listed = await self._ask(account_pb2.ListDevicesRequest())
-        return list(map(models.read_device, listed.devices))
+        return list(map(read_device, listed.devices))
 
     async def sign_out(self, device_id: str) -> None:
         await self._ask(account_pb2.SignOutRequest(device_id=device_id))
 
     async def server_info(self) -> ServerInfo:
         catalogue = await self._ask(api.GetCatalogueRequest())
-        return ServerInfo(catalogue.public_address, catalogue.public_url)
+        return ServerInfo(public_address=catalogue.public_address, public_url=catalogue.public_url)
 
     async def account(self) -> Player:
-        return models.read_player((await self._ask(api.GetAccountRequest())).player)
+        return read_player((await self._ask(api.GetAccountRequest())).player)
 
     async def replace_token(self) -> str:
         self.token = (await self._ask(api.ReplaceTokenRequest(request_id=new_request_id()))).token
         return self._token
 
     async def rename(self, name: str) -> Player:
-        return models.read_player((await self._ask(account_pb2.RenameRequest(name=name))).player)
+        return read_player((await self._ask(account_pb2.RenameRequest(name=name))).player)
 
     async def close_account(self, name: str) -> None:
         """Closes your account for good. Give its name, to show that you mean it."""
         await self._ask(account_pb2.CloseAccountRequest(name=name))
 
     async def _take_token(self, request: api.RegisterRequest | account_pb2.SignInRequest) -> Player:
-        request.device = f"Terminal on {platform.system().replace('Darwin', 'macOS')}"
+        request.device_name = f"Terminal on {platform.system().replace('Darwin', 'macOS')}"
         response = await self._servers.ask(request, "")
         self.token = response.token
-        return models.read_player(response.player)
+        return read_player(response.player)

@@ -20,9 +20,9 @@ class BaseCalls:
         *,
         ca: str | Path | None = None,
         patience: float = 120,
-        waits_for_archive: bool = True,
+        wait_for_archive: bool = True,
     ) -> None:
-        retry = RetryPolicy(patience, waits_for_archive)
+        retry = RetryPolicy(patience, wait_for_archive)
         self._servers = Servers(Address.parse_all(server), read_authority(ca), retry)
         self.token = token
 
@@ -62,7 +62,7 @@ class BaseCalls:
         return found
 
     async def _require_level(self, level: int, reason: str, what_needs: str) -> None:
-        """The first release's server drops a field that it lacks, and goes on without it."""
+        """A server of version 1.0.0 drops a field that it lacks, and goes on without it."""
         if level > 1 and level > (await self._ask(matchmaker_pb2.GetCatalogueRequest())).api_level:
             raise Refused(reason, f"{what_needs} a newer ginrummy on the server.")
 

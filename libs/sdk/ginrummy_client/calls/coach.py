@@ -5,7 +5,8 @@ from contextlib import aclosing
 from typing import Any
 
 from ginrummy.v1 import coach_pb2 as api
-from ginrummy_client.coach_models import (
+from ginrummy_client.compatibility import reading_from_server
+from ginrummy_client.models.coach import (
     Exercise,
     Lesson,
     Practice,
@@ -14,14 +15,13 @@ from ginrummy_client.coach_models import (
     read_practice,
     read_progress,
 )
-from ginrummy_client.newer import reading_from_server
 from ginrummy_rules import Move
 from ginrummy_rules.findings import Hint, Mistake, Review
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.reviews import read_hint, read_mistake, read_review
 
 # Told the hands reviewed so far, and the hands in all.
-Working = Callable[[int, int], None]
+OnProgress = Callable[[int, int], None]
 
 
 class Coach:
@@ -32,9 +32,9 @@ class Coach:
     ) -> None:
         self._ask, self._follow = ask, follow
 
-    async def review(self, match_id: str, working: Working | None = None) -> Review:
+    async def review(self, match_id: str, *, on_progress: OnProgress | None = None) -> Review:
         """The review of a match's finished games, which the server computes once."""
-        answer = await self._answer(api.ReviewMatchRequest(match_id=match_id), working)
+        answer = await self._answer(api.ReviewMatchRequest(match_id=match_id), on_progress)
         with reading_from_server():
             return read_review(answer)
 
@@ -48,7 +48,7 @@ class Coach:
 
     async def lessons(self) -> list[Lesson]:
         listed = (await self._ask(api.ListLessonsRequest())).lessons
-        return [Lesson(each.exercise_id, each.title, each.about) for each in listed]
+        return [Lesson(id=each.exercise_id, title=each.title, about=each.about) for each in listed]
 
     async def exercise(self, exercise_id: str) -> Exercise:
         """The start of a lesson, of `puzzle-today` or `puzzle-7`, or of a mistake to practise."""
@@ -60,12 +60,12 @@ class Coach:
     async def show_answer(self, exercise: Exercise) -> Exercise:
         return await self._play(exercise.id, exercise.moves, show_answer=True)
 
-    async def practice(self, working: Working | None = None) -> Practice:
+    async def practice(self, *, on_progress: OnProgress | None = None) -> Practice:
         """The next of your own mistakes to try again."""
-        return read_practice(await self._answer(api.FindPracticeRequest(), working))
+        return read_practice(await self._answer(api.FindPracticeRequest(), on_progress))
 
-    async def progress(self, working: Working | None = None) -> Progress:
-        return read_progress(await self._answer(api.MeasureProgressRequest(), working))
+    async def progress(self, *, on_progress: OnProgress | None = None) -> Progress:
+        return read_progress(await self._answer(api.MeasureProgressRequest(), on_progress))
 
     async def _play(
         self, exercise_id: str, moves: tuple[Move, ...], show_answer: bool = False
@@ -75,9 +75,9 @@ class Coach:
         )
         return read_exercise(await self._ask(request), moves)
 
-    async def _answer(self, request: Any, working: Working | None) -> Any:
+    async def _answer(self, request: Any, on_progress: OnProgress | None) -> Any:
         async with aclosing(self._follow(request)) as stream:
             while not (message := (await anext(stream))[0]).HasField("answer"):
-                if working and message.HasField("work"):
-                    working(message.work.hands_done, message.work.hands)
+                if on_progress and message.HasField("work"):
+                    on_progress(message.work.hands_done, message.work.hands)
         return message.answer

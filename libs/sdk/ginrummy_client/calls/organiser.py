@@ -7,19 +7,19 @@ from typing import Any
 
 from ginrummy.v1 import organiser_pb2 as api
 from ginrummy_client.calls.base import new_request_id
-from ginrummy_client.models import Match, Member, Player, read_match, read_member, read_player
+from ginrummy_client.models.club import Match, Member, Player, read_match, read_member, read_player
 from ginrummy_wire.enums import word
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Invitation:
     id: str
-    code: str  # Known only when it is made.
+    code: str | None  # Known only when it is made.
     note: str
     created: datetime
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Act:
     time: datetime
     organiser: Player | None  # None for the host.
@@ -56,11 +56,11 @@ class Organiser:
         request = api.RenameMemberRequest(name=name, new_name=new_name)
         return read_player((await self._ask(request)).player)
 
-    async def sign_in_code(self, name: str) -> str:
+    async def create_sign_in_code(self, name: str) -> str:
         """A code that signs a member in, within a day."""
         return str((await self._ask(api.IssueSignInCodeRequest(name=name))).code)
 
-    async def invite(self, count: int = 1, note: str = "") -> list[Invitation]:
+    async def create_invitations(self, count: int = 1, *, note: str = "") -> list[Invitation]:
         request = api.CreateInvitationsRequest(count=count, note=note, request_id=new_request_id())
         return list(map(_read_invitation, (await self._ask(request)).invitations))
 
@@ -82,15 +82,20 @@ class Organiser:
 
 
 def _read_invitation(message: api.Invitation) -> Invitation:
-    return Invitation(message.id, message.code, message.note, message.create_time.ToDatetime(UTC))
+    return Invitation(
+        id=message.id,
+        code=message.code or None,
+        note=message.note,
+        created=message.create_time.ToDatetime(UTC),
+    )
 
 
 def _read_act(message: api.Act) -> Act:
     return Act(
-        message.time.ToDatetime(UTC),
-        read_player(message.organiser) if message.HasField("organiser") else None,
-        word(api.ActKind, message.kind),
-        tuple(map(read_player, message.members)),
-        message.match_id or None,
-        message.detail,
+        time=message.time.ToDatetime(UTC),
+        organiser=read_player(message.organiser) if message.HasField("organiser") else None,
+        kind=word(api.ActKind, message.kind),
+        members=tuple(map(read_player, message.members)),
+        match_id=message.match_id or None,
+        detail=message.detail,
     )

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ginrummy.v1 import matchmaker_pb2, pad_pb2
 from ginrummy_client.calls.base import BaseCalls
+from ginrummy_client.compatibility import UpgradeNeeded, read_each
 from ginrummy_client.errors import Refused
-from ginrummy_client.models import Match, Report, read_report
-from ginrummy_client.newer import UpgradeNeeded, read_each
+from ginrummy_client.models.club import Match, Report, read_report
 from ginrummy_client.verification import needs_upgrade
 from ginrummy_rules.events import Event
 from ginrummy_rules.record import Record, read_record, write_record
@@ -24,7 +24,7 @@ class RecordCalls(BaseCalls):
     async def replay(self, match_id: str) -> Replay:
         match, assignment = await self._servers.match(match_id, self.token)
         if match.at_table:
-            return Replay(match, read_record((await self.record(match.id)).encode()), ())
+            return Replay(match, read_record((await self.record_text(match.id)).encode()), ())
         found = [await self._servers.events(assignment, each) for each in match.game_ids]
         in_progress = () if match.is_over else found.pop().in_order
         if any(needs_upgrade(match, *numbered) for numbered in enumerate(found, 1)):
@@ -36,7 +36,7 @@ class RecordCalls(BaseCalls):
         )
         return Replay(match, record, in_progress)
 
-    async def record(self, match_id: str) -> str:
+    async def record_text(self, match_id: str) -> str:
         """The text of a match's record, with its finished games."""
         return str((await self._ask(matchmaker_pb2.GetRecordRequest(match_id=match_id))).record)
 
@@ -51,6 +51,6 @@ class RecordCalls(BaseCalls):
         found = await self._pages(pad_pb2.ListReportsRequest(), "reports", limit)
         return read_each(read_report, found)
 
-    async def answer_report(self, match_id: str, confirm: bool) -> Report:
+    async def answer_report(self, match_id: str, *, confirm: bool) -> Report:
         request = pad_pb2.AnswerReportRequest(match_id=match_id, confirm=confirm)
         return read_report((await self._ask(request)).report)

@@ -2,15 +2,16 @@
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from ginrummy.v1 import tournament_pb2 as api
 from ginrummy_client.calls.base import new_request_id
+from ginrummy_client.compatibility import read_each
 from ginrummy_client.errors import Refused
-from ginrummy_client.models import Terms, write_terms
-from ginrummy_client.newer import read_each
-from ginrummy_client.tournament_models import (
+from ginrummy_client.models.club import Terms, write_terms
+from ginrummy_client.models.tournaments import (
     Entrant,
     Format,
     Tournament,
@@ -26,7 +27,8 @@ from ginrummy_wire.times import write_time
 _LARGEST = 2**32 - 1
 
 
-class Reported(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class EnteredResult:
     round: int
     paired_again: bool  # The next round had been paired, and its pairings have changed.
 
@@ -81,6 +83,8 @@ class Tournaments:
         self, limit: int = 20, *, past: bool = False, name: str = ""
     ) -> list[tuple[TournamentSummary, Entrant | None]]:
         """Those that are open or running, or are past, each with your line. Or one player's."""
+        if past and name:
+            raise Refused("BAD_REQUEST", "A player's list has all theirs, so leave out `past`.")
         request = (
             api.ListTournamentsRequest(name=name) if name else api.ListTournamentsRequest(past=past)
         )
@@ -130,7 +134,7 @@ class Tournaments:
         *,
         both_lose: bool = False,
         round: int = 0,
-    ) -> Reported:
+    ) -> EnteredResult:
         """With no totals, it is a forfeit. With no round, it is the latest in which the two met."""
         _check_counts("BAD_RESULT", round, *totals or ())
         request = api.ReportResultRequest(
@@ -142,7 +146,7 @@ class Tournaments:
             round=round,
         )
         response = await self._ask(request)
-        return Reported(response.round, response.paired_again)
+        return EnteredResult(round=response.round, paired_again=response.paired_again)
 
     async def pair_again(self, tournament_id: str) -> None:
         """At a table, pairs the latest round afresh, as after a late arrival."""

@@ -38,7 +38,7 @@ def listed() -> list[coach_pb2.ListLessonsResponse.Lesson]:
 def play(request: coach_pb2.PlayExerciseRequest) -> coach_pb2.PlayExerciseResponse:
     lesson_id, script = request.exercise_id, script_of(request.exercise_id)
     response = coach_pb2.PlayExerciseResponse(exercise_id=lesson_id, title=script["title"])
-    response.next_id = (*ORDER, "")[ORDER.index(lesson_id) + 1]
+    response.next_exercise_id = (*ORDER, "")[ORDER.index(lesson_id) + 1]
     steps, moves = list(script["steps"]), list(script.get("moves", ()))
 
     def played() -> GameBuilder:

@@ -81,7 +81,7 @@ def ask(
     """`fault_in` says what is wrong with a move that is not among the answers, if anything is."""
     view, answers = question.view, question.answers
     response = coach_pb2.PlayExerciseResponse(
-        exercise_id=request.exercise_id, title=question.title, next_id=question.next_id
+        exercise_id=request.exercise_id, title=question.title, next_exercise_id=question.next_id
     )
     if len(request.moves) > 1:
         raise IllegalMove("GAME_OVER", "This exercise has only one move.")

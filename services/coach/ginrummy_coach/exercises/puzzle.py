@@ -9,9 +9,9 @@ from ginrummy_coach.exercises.position import Question, ask, played_hand
 from ginrummy_rules import preset
 from ginrummy_rules.notation.advice import words_for
 from ginrummy_rules.notation.moves import parse_move
+from ginrummy_wire.times import DAY_MS
 
 PREFIX, TODAY = "puzzle-", "puzzle-today"
-_DAY_MS = 86_400_000
 
 
 @cache
@@ -25,7 +25,7 @@ def count() -> int:
 
 
 def of_the_day(now_ms: int) -> str:
-    return f"{PREFIX}{now_ms // _DAY_MS % count() + 1}"
+    return f"{PREFIX}{now_ms // DAY_MS % count() + 1}"
 
 
 def exists(exercise_id: str) -> bool:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
-from ginrummy_service.store.contract import DIGEST_BYTES, Damaged, Row, TooNew, tip_of
+from ginrummy_service.store.entries import DIGEST_BYTES, Row, tip_of
+from ginrummy_service.store.errors import Damaged, TooNew
 from ginrummy_service.stored_pb2 import Part, Stub
 
 FORMAT = 1

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from ginrummy_service.store.contract import Listing, Store, notes_index
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing
+from ginrummy_service.store.keys import notes_index
 
 BINDINGS = notes_index("archive")
 

@@ -11,7 +11,7 @@ from urllib.request import url2pathname
 
 from obstore.store import LocalStore, S3Store
 
-from ginrummy_service.store.contract import StoreError
+from ginrummy_service.store.errors import StoreError
 
 _FORM = "s3://[KEY:SECRET@]BUCKET[/FOLDER][?endpoint=URL&region=NAME]"
 # What a mistyped URL looks like. As a folder's name, its secret would reach the disk and the log.

@@ -9,15 +9,9 @@ from ginrummy_service import metrics
 from ginrummy_service.archive.batches import BadPart, Batch, object_name, parts_of
 from ginrummy_service.archive.reader import Archive
 from ginrummy_service.lanes import give_way
-from ginrummy_service.store.contract import (
-    ArchiveUnavailable,
-    Damaged,
-    Listing,
-    Write,
-    notes_index,
-    stub_in,
-    tip_of,
-)
+from ginrummy_service.store.entries import Listing, Write, stub_in, tip_of
+from ginrummy_service.store.errors import ArchiveUnavailable, Damaged
+from ginrummy_service.store.keys import notes_index
 from ginrummy_service.stored_pb2 import Stub
 
 MOVING = notes_index("archiving")  # The batches that may be written, and not yet be pointed to.

@@ -17,7 +17,7 @@ from obstore.store import ObjectStore
 from ginrummy_service import metrics
 from ginrummy_service.archive.locations import Location
 from ginrummy_service.lanes import step_aside
-from ginrummy_service.store.contract import ArchiveUnavailable
+from ginrummy_service.store.errors import ArchiveUnavailable
 
 T = TypeVar("T")
 

@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager, closing
 from typing import TYPE_CHECKING
 
 from ginrummy_service.archive.binding import binding_of
-from ginrummy_service.store.contract import ArchiveUnavailable, Store, StoreError
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.errors import ArchiveUnavailable, StoreError
 
 if TYPE_CHECKING:
     from ginrummy_service.archive.reader import Archive

@@ -9,16 +9,9 @@ from ginrummy_service import metrics
 from ginrummy_service.archive.batches import BadPart, Unpacked, object_name, unpack
 from ginrummy_service.archive.binding import BINDINGS, Binding, binding_of
 from ginrummy_service.archive.objects import Objects
-from ginrummy_service.store.contract import (
-    ArchiveUnavailable,
-    BadObject,
-    Conflict,
-    Room,
-    Row,
-    Store,
-    Write,
-    tip_of,
-)
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Room, Row, Write, tip_of
+from ginrummy_service.store.errors import ArchiveUnavailable, BadObject, Conflict
 from ginrummy_service.stored_pb2 import Stub
 
 # A replay reads its game a few entries at a time, and fetches it once.
@@ -101,7 +94,7 @@ class Archive:
             part = unpack(stub.batch, stub.offset, packed or b"")
         if not part or (part.stream, tip_of(part.stub)) != (stream, tip_of(stub)):
             await self.check()  # A folder that is not mounted has lost nothing.
-            metrics.ARCHIVE_FAILURES.labels("damage").inc()
+            metrics.ARCHIVE_DAMAGE.inc()
             fate = "missing" if packed is None else "damaged"
             raise BadObject(
                 stream, stub.version, f"is in the archive's object {name}, which is {fate}"

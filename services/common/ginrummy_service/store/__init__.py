@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from ginrummy_service.store.contract import Store, StoreError
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.errors import StoreError
 
 # What a mistyped URL looks like. As a file's name, its password would reach the disk and the log.
 _MEANT_AS_URL = re.compile(r"(?i)://|^rediss?(\+sentinel)?(:|//)|:[^/\\]*@")

@@ -12,136 +12,33 @@ import copy
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Sequence
-from hashlib import blake2b
-from typing import Literal, NamedTuple, Protocol, Self
+from typing import Literal, Protocol, Self
 
-from google.protobuf.message import DecodeError
-
+from ginrummy_service.store.entries import (
+    DIGEST_BYTES,
+    START,
+    Entry,
+    Row,
+    Tip,
+    Write,
+    checked,
+    claimed_tip,
+    kept_entry,
+    starts_with_stub,
+    stub_in,
+)
+from ginrummy_service.store.errors import (
+    ArchiveNotGiven,
+    Conflict,
+    Corrupt,
+    Damaged,
+)
 from ginrummy_service.store.notifier import Listener, Notifier, Wake
 from ginrummy_service.stored_pb2 import Stub
 
-DIGEST_BYTES = 8
 _PAGE = 500
 
 
-def notes_index(name: str, tag: str = "{notes}") -> str:
-    """An index of what the servers note for themselves, and mend as they go.
-
-    Stores keep these apart, where `admin check` of version 1.0.0 cannot take them for mistakes.
-    """
-    return f"{tag}notes:{name}"
-
-
-def parts_of_name(stream: str) -> tuple[str, str]:
-    """A stream's kind and its id."""
-    kind, _, stream_id = stream.partition("}")[2].partition(":")
-    return kind, stream_id
-
-
-def holds_notes(index: str) -> bool:
-    return index.partition("}")[2].startswith("notes:")
-
-
-class StoreError(Exception):
-    """The store cannot do as asked. The message is for the host, and holds no password."""
-
-
-class Unavailable(StoreError):
-    """The store did not answer, or cannot write now. A write may or may not have landed."""
-
-
-class ArchiveUnavailable(Unavailable):
-    """The store's archive cannot be used now. All that is not archived still can."""
-
-
-class ArchiveNotGiven(ArchiveUnavailable):
-    """The store has gained an archive since it was opened."""
-
-
-class Corrupt(StoreError):
-    """The store's own structure is damaged, which may or may not have cost an entry."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"The file {name} is damaged. `ginrummy admin backup NEW` copies all that is left of "
-            "it, and NEW can take its place."
-        )
-
-
-class Damaged(StoreError):
-    def __init__(self, stream: str, version: int, why: str = "does not match its digest") -> None:
-        super().__init__(f"Entry {version} of {stream} {why}.")
-        self.stream, self.version, self.why = stream, version, why
-
-
-class TooNew(Damaged):
-    """An entry is whole, but means nothing to this version. A newer replica may know it."""
-
-
-class BadObject(Damaged):
-    """An object of the archive is missing or damaged. It holds many streams, and may come back."""
-
-
-class Conflict(Exception):
-    """A stream's tip is not the expected one, or an index is full. Nothing was written."""
-
-
-class Tip(NamedTuple):
-    """A place in a stream. The digest matters, since a failover can reuse a version."""
-
-    version: int = 0
-    digest: bytes = b""
-
-    def after(self, stream: str, body: bytes) -> "Tip":
-        # The chain starts from the name, so that no stream can pass for another.
-        chained = (self.digest or stream.encode()) + body
-        return Tip(self.version + 1, blake2b(chained, digest_size=DIGEST_BYTES).digest())
-
-
-START = Tip()
-
-
-class Entry(NamedTuple):
-    tip: Tip
-    body: bytes
-
-
-class Append(NamedTuple):
-    stream: str
-    expected: Tip
-    entry: Entry
-
-    @staticmethod
-    def of(stream: str, expected: Tip, body: bytes) -> "Append":
-        return Append(stream, expected, Entry(expected.after(stream, body), body))
-
-
-class Listing(NamedTuple):
-    """A member of an index. Members are ASCII and sort as text."""
-
-    index_name: str
-    member: str
-
-
-class Room(NamedTuple):
-    """The condition that an index has fewer members than a limit."""
-
-    index_name: str
-    limit: int
-
-
-class Write(NamedTuple):
-    appends: Sequence[Append] = ()
-    puts: Collection[Listing] = ()
-    removes: Collection[Listing] = ()  # Applied before the puts.
-    wakes: Collection[str] = ()
-    counted: bool = False  # Whether `mark` can place this write.
-    needs: Collection[Room] = ()
-
-
-# An entry as stored, not yet checked: its version, its digest and body together, its mark, and
-# whether the body is a stub, which stands for this entry and all before it.
-Row = tuple[int, bytes, int, bool]
 Names = Literal["stream", "unarchived", "index", "notes"]
 
 
@@ -207,7 +104,7 @@ class Store(ABC):
         if (stub := stub_in(stream, rows)) and stub.version > after.version:
             rows = [*await self._archived_rows(stream, stub, first, count), *rows[1:]][:count]
         if after.version:
-            if not rows or _claimed_tip(rows[0]) != after:
+            if not rows or claimed_tip(rows[0]) != after:
                 raise Conflict
             del rows[0]
         entries, tip = [], after
@@ -240,12 +137,12 @@ class Store(ABC):
             if kept := kept_entry(stream, stub):
                 return kept
             rows = (await self._archived_rows(stream, stub, max(stub.version - 1, 1), 2))[::-1]
-        before = _claimed_tip(rows[1]) if len(rows) > 1 else START
-        return _checked(stream, before, Entry(_claimed_tip(rows[0]), rows[0][1][DIGEST_BYTES:]))
+        before = claimed_tip(rows[1]) if len(rows) > 1 else START
+        return checked(stream, before, Entry(claimed_tip(rows[0]), rows[0][1][DIGEST_BYTES:]))
 
     async def is_archived(self, stream: str) -> bool:
         """Whether reading it from its start needs the archive."""
-        return _starts_with_stub(await self.rows(stream, 1, 1))
+        return starts_with_stub(await self.rows(stream, 1, 1))
 
     async def stub_of(self, stream: str) -> Stub | None:
         return stub_in(stream, await self.rows(stream, 1, 1))
@@ -351,40 +248,3 @@ class Store(ABC):
     @abstractmethod
     async def _last_rows(self, stream: str, count: int) -> list[Row]:
         """Newest first."""
-
-
-def tip_of(stub: Stub | None) -> Tip:
-    return Tip(stub.version, stub.digest) if stub else START
-
-
-def kept_entry(stream: str, stub: Stub) -> Entry | None:
-    """The last archived entry, if the stub has it."""
-    if not stub.HasField("last"):
-        return None
-    before = Tip(stub.version - 1, stub.digest_before)
-    return _checked(stream, before, Entry(tip_of(stub), stub.last))
-
-
-def _checked(stream: str, before: Tip, entry: Entry) -> Entry:
-    if before.after(stream, entry.body) != entry.tip:
-        raise Damaged(stream, entry.tip.version)
-    return entry
-
-
-def _claimed_tip(row: Row) -> Tip:
-    return Tip(row[0], row[1][:DIGEST_BYTES])
-
-
-def _starts_with_stub(rows: Sequence[Row]) -> bool:
-    return bool(rows and rows[0][3])
-
-
-def stub_in(stream: str, rows: Sequence[Row]) -> Stub | None:
-    if not _starts_with_stub(rows):
-        return None
-    try:
-        stub = Stub.FromString(rows[0][1][DIGEST_BYTES:])
-    except DecodeError:
-        raise Damaged(stream, rows[0][0], "is archived, and the note of where is damaged") from None
-    stub.version, stub.digest = _claimed_tip(rows[0])
-    return stub

@@ -9,16 +9,10 @@ from typing import Any
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoPermissionError, RedisError, ResponseError
 
-from ginrummy_service.store.contract import (
-    Damaged,
-    Names,
-    Row,
-    Store,
-    StoreError,
-    Tip,
-    Write,
-    holds_notes,
-)
+from ginrummy_service.store.contract import Names, Store
+from ginrummy_service.store.entries import Row, Tip, Write
+from ginrummy_service.store.errors import Damaged, StoreError
+from ginrummy_service.store.keys import holds_notes
 from ginrummy_service.store.redis_connection import (
     KEEP_ALIVE,
     REPLACE,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import NoScriptError, ResponseError
 
-from ginrummy_service.store.contract import StoreError, Unavailable
+from ginrummy_service.store.errors import StoreError, Unavailable
 from ginrummy_service.store.redis_topology import (
     REDIRECTIONS,
     Cluster,

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from ginrummy_service.store.contract import StoreError
+from ginrummy_service.store.errors import StoreError
 
 SENTINEL_FORM = "redis+sentinel://[USER:PASSWORD@]HOST:PORT[,HOST:PORT]/NAME[/DB]"
 _SENTINEL_PORT = 26379

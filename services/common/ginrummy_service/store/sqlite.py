@@ -9,19 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ginrummy_service.store.contract import (
-    DIGEST_BYTES,
-    START,
-    Corrupt,
-    Damaged,
-    Names,
-    Row,
-    Store,
-    Tip,
-    Unavailable,
-    Write,
-    holds_notes,
-)
+from ginrummy_service.store.contract import Names, Store
+from ginrummy_service.store.entries import DIGEST_BYTES, START, Row, Tip, Write
+from ginrummy_service.store.errors import Corrupt, Damaged, Unavailable
+from ginrummy_service.store.keys import holds_notes
 from ginrummy_service.store.notifier import Wake
 from ginrummy_service.store.sqlite_file import SqliteFile, is_corruption
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ginrummy_service.store.contract import StoreError
+from ginrummy_service.store.errors import StoreError
 
 LOCK_WAIT_SECONDS = 5
 

@@ -30,7 +30,7 @@ class AccountServicer(BaseServicer):
             raise over_limit(
                 "TOO_MANY_SIGN_INS", "Too many sign-ins came from your address; wait a while."
             )
-        device = request.device, request.request_id
+        device = request.device_name, request.request_id
         match request.WhichOneof("proof"):
             case "code":
                 account, token = await self._devices.sign_in_by_code(request.code, *device)
@@ -44,7 +44,10 @@ class AccountServicer(BaseServicer):
     async def set_password(
         self, request: api.SetPasswordRequest, call: Call
     ) -> api.SetPasswordResponse:
-        await self._devices.set_password(await self._changing(call), request.password)
+        account = await self._changing(call)
+        if not request.HasField("password"):
+            raise invalid("BAD_REQUEST", "Give a password, or an empty one to have none.")
+        await self._devices.set_password(account, request.password)
         return api.SetPasswordResponse()
 
     async def list_devices(self, _: api.ListDevicesRequest, call: Call) -> api.ListDevicesResponse:

@@ -4,7 +4,7 @@ from functools import cache
 
 from ginrummy.v1 import matchmaker_pb2 as api
 from ginrummy_matchmaker.api.messages import player_message
-from ginrummy_matchmaker.matchmaker import Policy
+from ginrummy_matchmaker.matchmaker import ClubSettings
 from ginrummy_matchmaker.players.account import HOUSE_BOTS
 from ginrummy_rules.options import OPTIONS, Option, level_of
 from ginrummy_rules.presets import DEFAULT_PRESET, PRESETS, preset
@@ -14,7 +14,7 @@ from ginrummy_wire.api_level import API_LEVEL
 from ginrummy_wire.rules import read_rules, write_option, write_rules
 
 
-def catalogue(policy: Policy, call: Call) -> api.GetCatalogueResponse:
+def catalogue(policy: ClubSettings, call: Call) -> api.GetCatalogueResponse:
     return api.GetCatalogueResponse(
         presets=[
             api.Preset(name=name, about=about, rules=write_rules(rules))

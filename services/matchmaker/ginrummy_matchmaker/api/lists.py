@@ -1,7 +1,7 @@
 """Lists of streams as the API's messages, made a few at a time so that others' calls go on."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from ginrummy_service.calls import Call
 from ginrummy_service.lanes import Reader
 
 S = TypeVar("S", bound=Stream)
+L = TypeVar("L")
 M = TypeVar("M")
 
 
@@ -34,10 +35,7 @@ class Lister:
             messages, streams = loaded
             return [write(messages, each) for each in streams if self._call.knows(each.level)]
 
-        found = []
-        for start in range(0, len(ids), AT_ONCE):
-            found += await self._reader.turn(partial(load, ids[start : start + AT_ONCE]), written)
-        return found
+        return await self._in_turns(ids, load, written)
 
     async def members(self, ids: Sequence[str], online: Collection[str]) -> list[club_pb2.Member]:
         async def load(ids: Sequence[str]) -> tuple[list[Account], list[Standing]]:
@@ -52,6 +50,14 @@ class Lister:
                 if not each.is_closed
             ]
 
+        return await self._in_turns(ids, load, written)
+
+    async def _in_turns(
+        self,
+        ids: Sequence[str],
+        load: Callable[[Sequence[str]], Awaitable[L]],
+        written: Callable[[L], list[M]],
+    ) -> list[M]:
         found = []
         for start in range(0, len(ids), AT_ONCE):
             found += await self._reader.turn(partial(load, ids[start : start + AT_ONCE]), written)

@@ -24,7 +24,7 @@ class OrganiserServicer(BaseServicer):
     @reads_history
     async def list_bans(self, request: api.ListBansRequest, call: Call) -> api.ListBansResponse:
         await self._organiser(call)
-        ids, token = await page_of(self._matchmaker.store, BANNED, request, id_at=1)
+        ids, token = await page_of(self._matchmaker.store, BANNED, request)
         members = await self._lister(call).members(ids, online=())
         return api.ListBansResponse(members=members, next_page_token=token)
 
@@ -65,7 +65,7 @@ class OrganiserServicer(BaseServicer):
         self, request: api.ListInvitationsRequest, call: Call
     ) -> api.ListInvitationsResponse:
         await self._organiser(call)
-        ids, token = await page_of(self._matchmaker.store, UNUSED, request, 1, newest_first=True)
+        ids, token = await page_of(self._matchmaker.store, UNUSED, request, newest_first=True)
         invitations = await self._lister(call).messages(Invitation, ids, Messages.invitation)
         return api.ListInvitationsResponse(invitations=invitations, next_page_token=token)
 
@@ -90,7 +90,7 @@ class OrganiserServicer(BaseServicer):
     @reads_history
     async def list_acts(self, request: api.ListActsRequest, call: Call) -> api.ListActsResponse:
         await self._organiser(call)
-        ids, token = await page_of(self._matchmaker.store, ACTS, request, 1, newest_first=True)
+        ids, token = await page_of(self._matchmaker.store, ACTS, request, newest_first=True)
         acts = await self._lister(call).messages(Act, ids, Messages.act)
         return api.ListActsResponse(acts=acts, next_page_token=token)
 

@@ -52,7 +52,7 @@ class PadServicer(BaseServicer):
     ) -> api.ListReportsResponse:
         caller = await self._player(call)
         listed = reports_index("" if caller.is_organiser else caller.id)
-        ids, token = await page_of(self._matchmaker.store, listed, request, 1, newest_first=True)
+        ids, token = await page_of(self._matchmaker.store, listed, request, newest_first=True)
         reports = await self._lister(call).messages(Report, ids, Messages.report)
         return api.ListReportsResponse(reports=reports, next_page_token=token)
 
@@ -60,6 +60,8 @@ class PadServicer(BaseServicer):
         self, request: api.AnswerReportRequest, call: Call
     ) -> api.AnswerReportResponse:
         caller = await self._player(call)
+        if not request.HasField("confirm"):
+            raise invalid("BAD_REQUEST", "Set `confirm` to true, or to false to turn it down.")
         report = await self._matchmaker.reports.answer(caller, request.match_id, request.confirm)
         return api.AnswerReportResponse(report=(await self._messages(report)).report(report))
 

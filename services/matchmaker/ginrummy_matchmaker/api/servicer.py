@@ -34,7 +34,7 @@ class MatchmakerServicer(StandingsServicer):
                 "TOO_MANY_REGISTRATIONS", "Too many accounts came from your address; wait a while."
             )
         account, token = await self._matchmaker.accounts.register(
-            request.name, request.bot, request.invitation, request.request_id, request.device
+            request.name, request.bot, request.invitation, request.request_id, request.device_name
         )
         return api.RegisterResponse(player=await self._shown(account), token=token)
 
@@ -194,9 +194,7 @@ class MatchmakerServicer(StandingsServicer):
         self, request: api.ListLiveMatchesRequest, call: Call
     ) -> api.ListLiveMatchesResponse:
         await self._reader(call)
-        ids, token = await page_of(
-            self._matchmaker.store, LIVE, request, id_at=1, newest_first=True
-        )
+        ids, token = await page_of(self._matchmaker.store, LIVE, request, newest_first=True)
         matches = await self._lister(call).messages(Match, ids, Messages.match)
         return api.ListLiveMatchesResponse(matches=matches, next_page_token=token)
 

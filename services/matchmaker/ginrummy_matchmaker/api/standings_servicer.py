@@ -35,9 +35,7 @@ class StandingsServicer(BaseServicer):
         if request.online:
             listed, token = await page_of(store, ONLINE, request, id_at=0)
         else:
-            listed, token = await page_of(
-                store, MEMBERS, request, id_at=1, after=start, before=f"{start}~"
-            )
+            listed, token = await page_of(store, MEMBERS, request, after=start, before=f"{start}~")
         here = await online.among(listed)
         if request.online:
             await online.unlist([each for each in listed if each not in here])  # A replica died.
@@ -55,9 +53,11 @@ class StandingsServicer(BaseServicer):
         if request.opponent:
             opponent = await self._matchmaker.accounts.named(request.opponent)
             history = meetings_index(player_id, opponent.id)
-        after = _bound(request.start_time)
-        before = _bound(request.end_time) if request.HasField("end_time") else ""
-        ids, token = await page_of(self._matchmaker.store, history, request, 1, True, after, before)
+        after = _bound(request.created_since)
+        before = _bound(request.created_before) if request.HasField("created_before") else ""
+        ids, token = await page_of(
+            self._matchmaker.store, history, request, newest_first=True, after=after, before=before
+        )
         matches = await self._lister(call).messages(Match, ids, Messages.match)
         return api.ListMatchesResponse(matches=matches, next_page_token=token)
 
@@ -66,9 +66,7 @@ class StandingsServicer(BaseServicer):
         self, request: api.GetProfileRequest, call: Call
     ) -> api.GetProfileResponse:
         account = await self._subject(request.name, call)
-        ids, token = await page_of(
-            self._matchmaker.store, index("rivals", account.id), request, id_at=1
-        )
+        ids, token = await page_of(self._matchmaker.store, index("rivals", account.id), request)
         standing = await self._repository.load(Standing, account.id)
         return api.GetProfileResponse(
             profile=profile_message(account.player, standing, call.api_level),
@@ -85,7 +83,7 @@ class StandingsServicer(BaseServicer):
         if request.kind not in club_pb2.PlayerKind.values():
             raise invalid("BAD_REQUEST", f"There is no kind of player numbered {request.kind}.")
         listed = leaders_index(word(club_pb2.PlayerKind, request.kind))
-        ids, token = await page_of(self._matchmaker.store, listed, request, id_at=1)
+        ids, token = await page_of(self._matchmaker.store, listed, request)
         leader = partial(Messages.leader, level=call.api_level)
         leaders = await self._lister(call).messages(Standing, ids, leader)
         return api.ListLeadersResponse(leaders=leaders, next_page_token=token)

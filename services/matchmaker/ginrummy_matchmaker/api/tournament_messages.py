@@ -13,11 +13,11 @@ from ginrummy_matchmaker.players.account import NAME_CHANGES, Account
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_matchmaker.terms import public_terms
 from ginrummy_matchmaker.tournaments.formats.rounds import Round
-from ginrummy_matchmaker.tournaments.formats.standings import Line
+from ginrummy_matchmaker.tournaments.formats.standings import StandingsRow
 from ginrummy_matchmaker.tournaments.loader import TournamentLoader
 from ginrummy_matchmaker.tournaments.tournament import Tournament
 from ginrummy_service.lanes import Caller, Reader, Semaphores
-from ginrummy_service.store.contract import Tip
+from ginrummy_service.store.entries import Tip
 from ginrummy_wire.enums import number
 from ginrummy_wire.times import write_time
 
@@ -88,10 +88,10 @@ def _summary(names: Messages, tournament: Tournament) -> api.Tournament:
         organiser=names.player(made.organiser),
         terms=public_terms(made.terms),
         at_table=made.at_table,
-        rounds=tournament.planned,
+        planned_rounds=tournament.planned,
         finals=tournament.finals,
         round=len(tournament.rounds),
-        entrants=len(tournament.entrants),
+        entrant_count=len(tournament.entrants),
         takes_entries=tournament.takes_entries,
         break_seconds=made.break_seconds,
         create_time=write_time(tournament.time_ms),
@@ -122,7 +122,7 @@ def _note(tournament: Tournament) -> str:
     return ""
 
 
-def _entrant(names: Messages, tournament: Tournament, line: Line) -> api.Entrant:
+def _entrant(names: Messages, tournament: Tournament, line: StandingsRow) -> api.Entrant:
     player, status = tournament.by_seed[line.seed]
     return api.Entrant(
         player=names.player(player),
@@ -133,7 +133,7 @@ def _entrant(names: Messages, tournament: Tournament, line: Line) -> api.Entrant
     )
 
 
-def _encode_lines(tournament: Tournament, lines: Sequence[Line], names: Messages) -> bytes:
+def _encode_lines(tournament: Tournament, lines: Sequence[StandingsRow], names: Messages) -> bytes:
     standings = [_entrant(names, tournament, each) for each in lines]
     return api.GetTournamentResponse(standings=standings).SerializeToString()
 
@@ -148,9 +148,9 @@ def _encode_round(paired: Round) -> bytes:
             table=next(tables) if len(each.seeds) == 2 else 0,
             seeds=each.seeds,
             decided=each.is_decided,
-            winner=each.winner,
+            winner_seed=each.winner,
             totals=each.totals,
             match_id=each.match_id,
-            withdrawn=each.withdrawn,
+            withdrawn_seed=each.withdrawn,
         )
     return response.SerializeToString()

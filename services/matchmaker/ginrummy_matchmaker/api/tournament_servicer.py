@@ -11,7 +11,7 @@ from ginrummy_matchmaker.api.tournament_messages import TournamentMessages
 from ginrummy_matchmaker.ids import request_key
 from ginrummy_matchmaker.matchmaker import Matchmaker
 from ginrummy_matchmaker.terms import level_for
-from ginrummy_matchmaker.tournaments.results import Report
+from ginrummy_matchmaker.tournaments.results import EnteredResult
 from ginrummy_matchmaker.tournaments.runner import MATCHES_A_WRITE
 from ginrummy_matchmaker.tournaments.setup import checked_setup
 from ginrummy_matchmaker.tournaments.tournament import (
@@ -23,7 +23,7 @@ from ginrummy_matchmaker.tournaments.tournament import (
 )
 from ginrummy_service.calls import Call, reads_history
 from ginrummy_service.refusals import shutting_down
-from ginrummy_service.store.contract import Damaged
+from ginrummy_service.store.errors import Damaged
 from ginrummy_service.store.notifier import Wake
 
 _HEARTBEAT_SECONDS = 5
@@ -69,7 +69,7 @@ class TournamentServicer(BaseServicer):
             while True:
                 message = await call.history.about(tournament_id).turn(news, lambda each: each)
                 await call.send(message)
-                on.busy, rest = True, _REST_SECONDS * message.tournament.entrants
+                on.busy, rest = True, _REST_SECONDS * message.tournament.entrant_count
                 await asyncio.sleep(rest)
                 if await on.wait_up_to(_HEARTBEAT_SECONDS) is Wake.CLOSING:
                     raise shutting_down()
@@ -82,7 +82,7 @@ class TournamentServicer(BaseServicer):
         if request.name:
             subject = await self._matchmaker.accounts.named(request.name)
             listed = entered_index(subject.id)
-        ids, token = await page_of(self._matchmaker.store, listed, request, 1, newest_first=True)
+        ids, token = await page_of(self._matchmaker.store, listed, request, newest_first=True)
         response = api.ListTournamentsResponse(next_page_token=token)
 
         async def add(tournament_id: str) -> None:
@@ -148,7 +148,7 @@ class TournamentServicer(BaseServicer):
         by, tournament_id = await self._player(call), await self._id(request.tournament_id, call)
         report_id = request_key(b"", request.request_id)[:8].hex()
         names, totals = list(request.names), list(request.totals)
-        report = Report(report_id, names, totals, request.both_lose, request.round)
+        report = EnteredResult(report_id, names, totals, request.both_lose, request.round)
         number, paired_again = await self._tournaments.report(by, tournament_id, report)
         return api.ReportResultResponse(round=number, paired_again=paired_again)
 

@@ -13,9 +13,10 @@ from ginrummy_rules.scoring.ending import Ending
 from ginrummy_rules.scoring.score import HandScore
 from ginrummy_rules.scoring.settlement import Bonus, GameSheet
 from ginrummy_rules.seats import SEATS, Pair, Seat
-from ginrummy_service.store.contract import Listing
+from ginrummy_service.store.entries import Listing
 from ginrummy_wire.api_level import CLUB_LEVEL
 from ginrummy_wire.enums import is_known
+from ginrummy_wire.names import game_id_of
 
 LIVE = index("live")
 _NOT_BEGUN = Sheet("unfinished", ())
@@ -74,7 +75,7 @@ class Match(Stream):
     def game_ids(self) -> list[str]:
         """Its games in the engine, the one in progress included."""
         count = 0 if self.record else len(self.sheet.games) + (not self.is_over)
-        return [f"{self.id}-{number}" for number in range(1, count + 1)]
+        return [game_id_of(self.id, number) for number in range(1, count + 1)]
 
     def seat_of(self, player_id: str) -> Seat | None:
         return next((seat for seat in SEATS if self.made.players[seat - 1].id == player_id), None)

@@ -16,7 +16,7 @@ from ginrummy_rules.scoring.settlement import GameResult, settle_game, settle_ma
 from ginrummy_rules.seats import Seat
 from ginrummy_service import metrics
 from ginrummy_service.refusals import Refusal, not_found
-from ginrummy_service.store.contract import Conflict
+from ginrummy_service.store.errors import Conflict
 
 
 class MatchRunner:

@@ -8,7 +8,8 @@ from ginrummy_matchmaker.matches.match import LIVE, Match
 from ginrummy_matchmaker.matches.match_runner import MatchRunner
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_service.refusals import Refusal
-from ginrummy_service.store.contract import Damaged
+from ginrummy_service.store.errors import Damaged
+from ginrummy_wire.names import match_id_of
 
 _FEWEST, _MOST = 2, 100
 
@@ -28,7 +29,7 @@ class MatchSweeper:
         store = self._repository.store
         members = await store.members(LIVE, before=self._swept_to, limit=self._size, reverse=True)
         ids = {member.split()[1] for member in members}
-        noticed = [Match(game_id.rpartition("-")[0]) for game_id in self._noticed]
+        noticed = [Match(match_id_of(game_id)) for game_id in self._noticed]
         # In a quiet club a notice can outlast its match, and the sweep must not need the archive.
         archived = await asyncio.gather(*(store.is_archived(match.name) for match in noticed))
         ids.update(

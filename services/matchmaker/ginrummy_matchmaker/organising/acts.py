@@ -9,7 +9,7 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import random_id
 from ginrummy_matchmaker.players.account import Account
 from ginrummy_matchmaker.repository import Stream, Transaction, index
-from ginrummy_service.store.contract import Listing
+from ginrummy_service.store.entries import Listing
 from ginrummy_wire.enums import is_known
 
 ACTS = index("acts")

@@ -51,6 +51,6 @@ async def revoke(repository: Repository, by: Account, id_or_code: str) -> None:
             raise not_now("BAD_INVITATION", "That invitation has been used already.")
         used = stored.InvitationUsed(revoked=True)
         transaction.add(invitation, stored.Entry(invitation_used=used))
-        log_act(transaction, by, "revoked", detail=invitation.short_id)
+        log_act(transaction, by, "invitation_revoked", detail=invitation.short_id)
 
     await repository.atomically(by.id, work)

@@ -11,15 +11,17 @@ from ginrummy_matchmaker.players.credentials import Credentials
 from ginrummy_matchmaker.players.devices import code_hash, random_code
 from ginrummy_matchmaker.players.name_claims import rename
 from ginrummy_matchmaker.players.names import player_id, without_label
-from ginrummy_matchmaker.players.tokens import hashed, new_token
+from ginrummy_matchmaker.players.tokens import new_token
 from ginrummy_matchmaker.repository import Repository, Transaction
 from ginrummy_rules.errors import quoted
 from ginrummy_service.refusals import forbidden, not_now
+from ginrummy_service.signing import hashed
+from ginrummy_wire.times import DAY_MS
 
 T = TypeVar("T")
 
 HOST = Account("", is_organiser=True)  # Whoever can open the store.
-CODE_MS = 24 * 3600 * 1000  # It has to reach someone who is not waiting for it.
+CODE_MS = DAY_MS  # It has to reach someone who is not waiting for it.
 
 
 class Members:

@@ -9,7 +9,7 @@ from ginrummy_matchmaker.players.lookalikes import likenesses
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_matchmaker.repository import Stream, added_index, inbox_channel, index
 from ginrummy_service.refusals import forbidden
-from ginrummy_service.store.contract import Listing
+from ginrummy_service.store.entries import Listing
 from ginrummy_wire.bot_levels import LEVELS
 from ginrummy_wire.names import name_key
 
@@ -89,7 +89,7 @@ class Account(Stream):
 
     def require_not_banned(self) -> None:
         if self.banned:
-            raise forbidden("BANNED", "The host has banned this account.")
+            raise forbidden("BANNED", "This account is banned.")
 
 
 def sorting_key(name: str) -> str:

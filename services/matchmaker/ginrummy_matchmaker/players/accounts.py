@@ -17,7 +17,7 @@ from ginrummy_matchmaker.players.names import (
     without_label,
 )
 from ginrummy_matchmaker.players.standings import Standing
-from ginrummy_matchmaker.players.tokens import hashed, holder_of, new_token
+from ginrummy_matchmaker.players.tokens import holder_of, new_token
 from ginrummy_matchmaker.repository import Repository, Transaction
 from ginrummy_rules.errors import quoted
 from ginrummy_service.limits import RateLimiter
@@ -25,12 +25,11 @@ from ginrummy_service.refusals import (
     forbidden,
     invalid,
     not_found,
-    not_now,
     over_limit,
     unauthenticated,
 )
-from ginrummy_service.signing import Signer
-from ginrummy_service.store.contract import Conflict
+from ginrummy_service.signing import Signer, hashed
+from ginrummy_service.store.errors import Conflict
 from ginrummy_wire.bot_levels import LEVELS
 
 MOST_RENAMES = 10  # Each keeps another name from everyone else.
@@ -57,6 +56,7 @@ class Accounts:
                 "NO_TOKEN", "This needs an account; register, and send its token."
             )
         kind, _, who = (self._signer.claim_of(token) or "").partition(".")
+        # The house bots of version 1.0.0 sign in so, and still may during an upgrade.
         if kind == "house" and who in LEVELS:
             return HOUSE_BOTS[player_id(who)]
         signed = kind == "player"
@@ -145,7 +145,8 @@ class Accounts:
                 raise forbidden("BAD_NAME", "An organiser changed that name; choose another.")
             if renamed is not account and len(account.earlier_names) >= MOST_RENAMES:
                 raise over_limit(
-                    "TOO_OFTEN", f"After {MOST_RENAMES} names, only an organiser can rename you."
+                    "TOO_MANY_RENAMES",
+                    f"After {MOST_RENAMES} names, only an organiser can rename you.",
                 )
             return renamed
 
@@ -153,7 +154,7 @@ class Accounts:
 
     async def close(self, account: Account, name: str) -> None:
         if self._private:
-            raise not_now("NOT_YOURS", "An account for private play cannot be closed.")
+            raise forbidden("NOT_YOURS", "An account for private play cannot be closed.")
         if player_id(without_label(name)) != player_id(account.player.name):
             raise invalid("BAD_NAME", f"To close your account, give its name, not {quoted(name)}.")
 

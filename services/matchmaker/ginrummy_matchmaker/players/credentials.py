@@ -9,7 +9,7 @@ from typing import Self
 
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.repository import Stream, index
-from ginrummy_service.store.contract import Listing
+from ginrummy_service.store.entries import Listing
 
 CODES = index("codes")
 MOST_DEVICES = 30

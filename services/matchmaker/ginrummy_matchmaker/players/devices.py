@@ -10,10 +10,11 @@ from ginrummy_matchmaker.players.accounts import Accounts
 from ginrummy_matchmaker.players.credentials import CODES, Credentials
 from ginrummy_matchmaker.players.names import device_name
 from ginrummy_matchmaker.players.passwords import count_try, hash_password, is_password
-from ginrummy_matchmaker.players.tokens import hashed, new_token
+from ginrummy_matchmaker.players.tokens import new_token
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_service.refusals import Refusal, forbidden
-from ginrummy_service.store.contract import Conflict
+from ginrummy_service.signing import hashed
+from ginrummy_service.store.errors import Conflict
 
 CODE_MS = 10 * 60 * 1000
 _CODE_LENGTH = 10
@@ -136,7 +137,7 @@ def signed_in(account: Account, credentials: Credentials) -> list[stored.Device]
 
 def _bad_code() -> Refusal:
     return forbidden(
-        "BAD_CODE",
+        "BAD_SIGN_IN_CODE",
         "That code is wrong, used or too old. Get another on a device that is signed in, or from "
         "an organiser.",
     )

@@ -6,10 +6,10 @@ from typing import Self
 
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.ids import checked_id, id_from
-from ginrummy_matchmaker.players.tokens import hashed
 from ginrummy_matchmaker.repository import Repository, Stream, Transaction, added_index
 from ginrummy_service.refusals import forbidden
-from ginrummy_service.store.contract import Listing
+from ginrummy_service.signing import hashed
+from ginrummy_service.store.entries import Listing
 
 UNUSED = added_index("invitations")
 
@@ -69,7 +69,7 @@ async def find_invitation(repository: Repository, text: str) -> Invitation | Non
 async def use_invitation(repository: Repository, transaction: Transaction, code: str) -> None:
     if not code:
         raise forbidden(
-            "INVITATION_NEEDED", "This server registers by invitation; ask its host for one."
+            "INVITATION_NEEDED", "This server registers by invitation; ask an organiser for one."
         )
     invitation = await invitation_for(repository, checked_id(code, "an invitation"))
     if not invitation.exists or invitation.used:

@@ -4,7 +4,7 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.players.account import Account, likeness_indexes
 from ginrummy_matchmaker.players.names import name_taken, new_name, player_id
 from ginrummy_matchmaker.repository import Repository, Transaction
-from ginrummy_service.store.contract import Room
+from ginrummy_service.store.entries import Room
 
 
 async def claim_likenesses(

@@ -10,9 +10,8 @@ from ginrummy_matchmaker.players.lookalikes import likenesses
 from ginrummy_rules.errors import quoted
 from ginrummy_service.refusals import Refusal, invalid
 from ginrummy_wire.bot_levels import LEVELS
-from ginrummy_wire.names import name_key
+from ginrummy_wire.names import LONGEST_NAME, name_key
 
-LONGEST_NAME = 32
 LONGEST_NOTE = 60
 CLOSED_NAME = "Closed account"
 
@@ -24,7 +23,7 @@ _RESERVED = {"You": "the table calls each player", CLOSED_NAME: "a closed accoun
 
 def new_name(text: str) -> str:
     """A name to take. None may pass for a house bot, or for a label that the screens add."""
-    name = shown_name(text)
+    name = checked_name(text)
     alike = likenesses(name)
     if any(map(_LABEL.search, alike)):
         raise invalid("BAD_NAME", "A name cannot end in (bot), which is added to a bot's account.")
@@ -43,7 +42,7 @@ def name_taken(name: str, is_same: bool) -> Refusal:
 
 def without_label(text: str) -> str:
     """A name to look up, which may have been copied from a screen."""
-    return _LABEL.sub("", name_key(shown_name(text)))
+    return _LABEL.sub("", name_key(checked_name(text)))
 
 
 def device_name(text: str) -> str:
@@ -56,7 +55,7 @@ def short_note(text: str, what: str) -> str:
     return text.strip()
 
 
-def shown_name(text: str) -> str:
+def checked_name(text: str) -> str:
     return shown_text(text, "name", LONGEST_NAME, "BAD_NAME")
 
 

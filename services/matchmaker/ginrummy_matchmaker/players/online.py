@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import Sequence
 
 from ginrummy_service.connected import Connected
-from ginrummy_service.store.contract import Listing, Store, Write, notes_index
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Listing, Write
+from ginrummy_service.store.keys import notes_index
 
 ONLINE = notes_index("online")
 

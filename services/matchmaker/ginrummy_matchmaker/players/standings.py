@@ -9,10 +9,10 @@ from ginrummy_matchmaker.players.ratings import FIRST_RATING, taken_back
 from ginrummy_matchmaker.repository import Stream, added_index, index
 from ginrummy_rules import Sheet
 from ginrummy_rules.seats import Seat, other
-from ginrummy_service.store.contract import Listing
+from ginrummy_service.store.entries import Listing
+from ginrummy_wire.times import DAY_MS
 
 _FORM_LENGTH = 10
-_DAY_MS = 24 * 3600 * 1000
 
 
 def leaders_index(kind: str | None) -> str:
@@ -152,7 +152,7 @@ class Rivalry(Stream):
         return [self.totals.opponent]
 
     def rated_today(self, now_ms: int) -> int:
-        return self.totals.rated_that_day if now_ms < self.totals.day_began_ms + _DAY_MS else 0
+        return self.totals.rated_that_day if now_ms < self.totals.day_began_ms + DAY_MS else 0
 
     def counting(
         self, match_id: str, opponent: stored.Player, won: bool, rated_at_ms: int = 0

@@ -1,17 +1,13 @@
 """Account tokens. Only their hashes are stored."""
 
 import base64
-import hashlib
 import hmac
 import secrets
 from collections.abc import Iterable
 
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_service.refusals import invalid
-
-
-def hashed(token: str) -> bytes:
-    return hashlib.sha256(token.encode(errors="replace")).digest()
+from ginrummy_service.signing import hashed
 
 
 def holder_of(token: str, devices: Iterable[stored.Device]) -> stored.Device | None:

@@ -5,7 +5,8 @@ from ginrummy_matchmaker.repository import index
 from ginrummy_rules.errors import quoted
 from ginrummy_service.limits import Limits
 from ginrummy_service.refusals import over_limit
-from ginrummy_service.store.contract import Room, Store
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Room
 
 
 class Capacity:
@@ -17,7 +18,7 @@ class Capacity:
 
     async def for_own_ticket(self, player_id: str) -> Room:
         room = Room(index("tickets", player_id), self._limits.tickets)
-        why = f"You have {room.limit} tickets open; end one of them first."
+        why = f"You have {room.limit} offers open; withdraw one of them first."
         return await self._checked(room, "TOO_MANY_TICKETS", why)
 
     async def for_own_match(self, player_id: str) -> Room:

@@ -16,7 +16,7 @@ from ginrummy_matchmaker.tickets.ticket import Ticket, closing
 from ginrummy_rules.errors import quoted
 from ginrummy_rules.seats import other
 from ginrummy_service.refusals import Refusal, forbidden, invalid, not_found, not_now, over_limit
-from ginrummy_service.store.contract import Conflict
+from ginrummy_service.store.errors import Conflict
 
 _HOUR_MS = 3600 * 1000
 LIFE_MS = {"queue": _HOUR_MS, "challenge": _HOUR_MS, "invite": 24 * _HOUR_MS}
@@ -44,12 +44,14 @@ class Lobby:
         self._capacity, self._private, self._new_match_id = capacity, private, new_match_id
 
     async def load(self, ticket_id: str, viewer: Account | None) -> Ticket:
-        ticket = await self._repository.load(Ticket, checked_id(ticket_id, "a ticket id or a code"))
+        ticket = await self._repository.load(
+            Ticket, checked_id(ticket_id, "an offer's id or a code")
+        )
         offer = ticket.offer
         concerned = viewer is not None and viewer.id in (offer.owner.id, offer.challenged.id)
         if not ticket.exists or (offer.kind == "challenge" and not concerned):
             typed = quoted(ticket_id.strip())
-            raise not_found("NO_SUCH_TICKET", f"There is no ticket or invite {typed}.")
+            raise not_found("NO_SUCH_TICKET", f"There is no offer {typed}.")
         return ticket
 
     async def open(
@@ -117,13 +119,13 @@ class Lobby:
     async def decline(self, player: Account, ticket_id: str) -> Ticket:
         ticket = await self.load(ticket_id, player)
         if ticket.offer.challenged.id != player.id:
-            raise forbidden("NOT_YOURS", f"Ticket {ticket.id} is not a challenge to you.")
+            raise forbidden("NOT_YOURS", f"Offer {ticket.id} is not a challenge to you.")
         return await self.close(ticket, "declined", player.id)
 
     async def own(self, player: Account, ticket_id: str) -> Ticket:
         ticket = await self.load(ticket_id, player)
         if ticket.offer.owner.id != player.id:
-            raise forbidden("NOT_YOURS", f"Ticket {ticket.id} is someone else's.")
+            raise forbidden("NOT_YOURS", f"Offer {ticket.id} is someone else's.")
         return ticket
 
     async def close(self, ticket: Ticket, status: str, actor: str = "") -> Ticket:
@@ -184,7 +186,7 @@ class Lobby:
         if rival and rival.is_closed:
             raise not_found("NO_SUCH_PLAYER", "Your opponent has closed their account.")
         if rival and rival.banned:
-            raise not_now("OPPONENT_BANNED", f"The host has banned {quoted(rival.player.name)}.")
+            raise not_now("OPPONENT_BANNED", f"{quoted(rival.player.name)} is banned.")
         transaction = self._repository.transaction(owner.id)
         transaction.needs += [
             await self._capacity.for_own_ticket(owner.id),
@@ -222,5 +224,5 @@ class Lobby:
 
 
 def _closed(ticket: Ticket) -> Refusal:
-    what = "ticket" if ticket.offer.kind == "queue" else ticket.offer.kind
+    what = "offer" if ticket.offer.kind == "queue" else ticket.offer.kind
     return not_now("TICKET_CLOSED", f"The {what} {ticket.id} {_WHY_CLOSED[ticket.status]}.")

@@ -9,7 +9,7 @@ from ginrummy_matchmaker.tickets.capacity import Capacity
 from ginrummy_matchmaker.tickets.lobby import Lobby
 from ginrummy_matchmaker.tickets.pairing import Waiting, pairs_among
 from ginrummy_matchmaker.tickets.ticket import EXPIRING, QUEUE, Ticket, closing, pool_index
-from ginrummy_service.store.contract import Conflict
+from ginrummy_service.store.errors import Conflict
 
 _OWNERS_A_SWEEP = 200
 

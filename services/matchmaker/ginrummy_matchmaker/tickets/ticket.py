@@ -9,7 +9,7 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.repository import Stream, inbox_channel, index
 from ginrummy_matchmaker.terms import are_known, level_for, pool_of
 from ginrummy_matchmaker.tickets.pairing import Waiting
-from ginrummy_service.store.contract import Listing
+from ginrummy_service.store.entries import Listing
 from ginrummy_wire.enums import is_known
 
 QUEUE = index("queue")

@@ -26,7 +26,7 @@ from ginrummy_matchmaker.tournaments.tournament import (
 from ginrummy_rules.errors import quoted
 from ginrummy_service.limits import RateLimiter
 from ginrummy_service.refusals import Refusal, forbidden, invalid, not_now, over_limit
-from ginrummy_service.store.contract import Damaged
+from ginrummy_service.store.errors import Damaged
 
 # Each change is stored for good, and read again by every replica.
 JOINS_AN_HOUR = 600
@@ -64,9 +64,13 @@ class Tournaments:
         async def change(transaction: Transaction, tournament: Tournament) -> Tournament:
             entered, name = entries.enter(tournament, [by.player]), by.player.name
             if by.id in tournament.removed:
-                raise forbidden("REMOVED", "The organiser has removed you; only they can add you.")
+                raise forbidden(
+                    "ENTRANT_REMOVED", "The organiser has removed you; only they can add you."
+                )
             if entered and tournament.tip.version > MOST_CHANGES // 2:
-                raise over_limit("TOO_OFTEN", "That tournament has changed too often to take you.")
+                raise over_limit(
+                    "TOO_MANY_CHANGES", "That tournament has changed too often to take you."
+                )
             if entered and guest_id(name) in tournament.entrants:
                 raise Refusal(
                     StatusCode.ALREADY_EXISTS,
@@ -76,7 +80,7 @@ class Tournaments:
             return applied(transaction, tournament, entered)
 
         if not self._joins.try_take(by.id):
-            raise over_limit("TOO_OFTEN", f"You can join {JOINS_AN_HOUR} times an hour.")
+            raise over_limit("TOO_MANY_CALLS", f"You can join {JOINS_AN_HOUR} times an hour.")
         await self._runner.change(tournament_id, by.id, change)
 
     async def leave(self, by: Account, tournament_id: str) -> None:
@@ -138,7 +142,11 @@ class Tournaments:
                 return tournament
             if is_ruling:
                 log_act(
-                    transaction, by, "cancelled", [tournament.made.organiser], detail=tournament.id
+                    transaction,
+                    by,
+                    "tournament_cancelled",
+                    [tournament.made.organiser],
+                    detail=tournament.id,
                 )
             else:
                 entries.require_not_over(tournament)
@@ -152,7 +160,7 @@ class Tournaments:
             await self._as_organiser(by, tournament_id, change)
 
     async def report(
-        self, by: Account, tournament_id: str, report: results.Report
+        self, by: Account, tournament_id: str, report: results.EnteredResult
     ) -> tuple[int, bool]:
         """Gives the result's round, and whether the pairings after it have changed."""
         number, paired_before = 0, list[tuple[int, ...]]()
@@ -207,7 +215,9 @@ class Tournaments:
                 why = "That would abort your own rated match; finish it, or resign, first."
                 raise not_now("MATCH_NOT_OVER", why)
             if after.tip.version > MOST_CHANGES and not after.is_over:
-                raise over_limit("TOO_OFTEN", f"A tournament can change {MOST_CHANGES:,} times.")
+                raise over_limit(
+                    "TOO_MANY_CHANGES", f"A tournament can change {MOST_CHANGES:,} times."
+                )
             return after
 
         await self._runner.change(tournament_id, by.id, checked)

@@ -7,7 +7,8 @@ from ginrummy_matchmaker.tournaments.tournament import Tournament
 from ginrummy_rules.errors import quoted
 from ginrummy_service.lanes import Semaphores
 from ginrummy_service.refusals import not_found
-from ginrummy_service.store.contract import Conflict, Store
+from ginrummy_service.store.contract import Store
+from ginrummy_service.store.errors import Conflict
 
 _ENTRIES_AT_ONCE = 20
 _MOST_KEPT = 200_000  # Players times rounds.

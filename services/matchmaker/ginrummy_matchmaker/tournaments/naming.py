@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.players.account import Account
 from ginrummy_matchmaker.players.accounts import Accounts
-from ginrummy_matchmaker.players.names import player_id, shown_name
+from ginrummy_matchmaker.players.names import checked_name, player_id
 from ginrummy_matchmaker.repository import AT_ONCE
 from ginrummy_matchmaker.tournaments.setup import check_size
 from ginrummy_matchmaker.tournaments.tournament import Tournament
@@ -25,7 +25,9 @@ async def players_to_add(
     async def player(name: str) -> stored.Player:
         if not tournament.made.at_table:
             return _unless_banned(await accounts.named(name))
-        guest = stored.Player(id=guest_id(shown_name(name)), name=shown_name(name), kind="guest")
+        guest = stored.Player(
+            id=guest_id(checked_name(name)), name=checked_name(name), kind="guest"
+        )
         member = None if guest.id in tournament.entrants else await _account(accounts, name)
         return _unless_banned(member) if member and not member.is_house else guest
 
@@ -40,7 +42,7 @@ async def players_to_add(
 
 
 async def entrant_id(accounts: Accounts, tournament: Tournament, name: str) -> str:
-    ids = [guest_id(shown_name(name))]
+    ids = [guest_id(checked_name(name))]
     if account := await _account(accounts, name, or_earlier=True):
         ids.append(account.id)
     for each in ids:
@@ -67,5 +69,5 @@ async def _account(accounts: Accounts, name: str, or_earlier: bool = False) -> A
 
 def _unless_banned(account: Account) -> stored.Player:
     if account.banned:
-        raise not_now("OPPONENT_BANNED", f"The host has banned {quoted(account.player.name)}.")
+        raise not_now("OPPONENT_BANNED", f"{quoted(account.player.name)} is banned.")
     return account.player

@@ -32,7 +32,7 @@ class Ended(NamedTuple):
     left_by: Sequence[Seat] = ()  # Who aborted it before its first deal.
 
 
-class Report(NamedTuple):
+class EnteredResult(NamedTuple):
     """The organiser's word on a pairing. The winner comes first."""
 
     id: str
@@ -68,7 +68,7 @@ def _absent_from(match: Ended) -> Sequence[Seat]:
 
 
 def find_pairing(
-    tournament: Tournament, seeds: Sequence[int], report: Report
+    tournament: Tournament, seeds: Sequence[int], report: EnteredResult
 ) -> tuple[int, Pairing]:
     """The pairing that a report is about, and the number of its round."""
     if tournament.status == "cancelled":
@@ -89,7 +89,7 @@ def find_pairing(
     return next((each for each in found if report.id in each[1].reports), found[-1])
 
 
-def check_report(tournament: Tournament, report: Report) -> None:
+def check_report(tournament: Tournament, report: EnteredResult) -> None:
     totals = report.totals
     if len(report.names) != 2 or len(totals) not in ((0,) if report.both_lose else (0, 2)):
         raise invalid(
@@ -105,7 +105,9 @@ def check_report(tournament: Tournament, report: Report) -> None:
         )
 
 
-def set_result(tournament: Tournament, seeds: Sequence[int], report: Report) -> list[stored.Entry]:
+def set_result(
+    tournament: Tournament, seeds: Sequence[int], report: EnteredResult
+) -> list[stored.Entry]:
     number, old = find_pairing(tournament, seeds, report)
     totals = report.totals if old.seeds[0] == seeds[0] else report.totals[::-1]
     new = tournament.rounds[number - 1].with_result(
@@ -161,4 +163,6 @@ def pair_again(tournament: Tournament) -> list[stored.Entry]:
 def _require_no_results(tournament: Tournament, after: int) -> None:
     for number, each in enumerate(tournament.rounds[after:], after + 1):
         if any(pairing.reports for pairing in each.pairings):
-            raise not_now("TOO_LATE", f"It is too late for that: round {number} has a result.")
+            raise not_now(
+                "ROUND_HAS_RESULT", f"It is too late for that: round {number} has a result."
+            )

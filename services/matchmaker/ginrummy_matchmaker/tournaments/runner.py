@@ -32,7 +32,7 @@ from ginrummy_rules import Sheet
 from ginrummy_rules.seats import SEATS
 from ginrummy_service.lanes import Semaphores, give_way
 from ginrummy_service.refusals import Refusal
-from ginrummy_service.store.contract import Damaged
+from ginrummy_service.store.errors import Damaged
 
 Change = Callable[[Transaction, Tournament], Awaitable[Tournament]]
 

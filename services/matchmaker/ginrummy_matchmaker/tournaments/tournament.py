@@ -10,8 +10,8 @@ from ginrummy_matchmaker import stored_pb2 as stored
 from ginrummy_matchmaker.repository import Stream, index
 from ginrummy_matchmaker.terms import are_known, level_for
 from ginrummy_matchmaker.tournaments.formats.rounds import Pairing, Progress, Round
-from ginrummy_matchmaker.tournaments.formats.standings import Line, standings
-from ginrummy_service.store.contract import Listing
+from ginrummy_matchmaker.tournaments.formats.standings import StandingsRow, standings
+from ginrummy_service.store.entries import Listing
 from ginrummy_wire.enums import is_known
 
 CURRENT, PAST, DUE = (index(f"tournaments-{each}") for each in ("current", "past", "due"))
@@ -133,7 +133,7 @@ class Tournament(Stream):
         return Progress(self.made.format, count, self.planned, self.finals, active, self.rounds)
 
     @cached_property
-    def lines(self) -> Mapping[int, Line]:
+    def lines(self) -> Mapping[int, StandingsRow]:
         """The standings by seed, best first."""
         return {line.seed: line for line in standings(self.progress)}
 

@@ -5,7 +5,7 @@ from rich.style import Style
 
 from ginrummy_app.private_server import private_server
 from ginrummy_cli.flags import ServerChoice
-from ginrummy_cli.loading import LoadedMatch, load_match
+from ginrummy_cli.match_source import LoadedMatch, load_match
 from ginrummy_cli.screens.base.base_app import BaseApp
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.replay.screen import ReplayScreen

@@ -66,7 +66,7 @@ async def test_keys_out_of_turn_are_dropped_and_a_wait_ends_with_the_bell(table,
     async with table() as (north, south):
         await north.does("p p u", "Waiting for south")
         await north.press("space", "k", "d", "enter")
-        monkeypatch.setattr(live_match, "_BELL_AFTER_SECONDS", 0)
+        monkeypatch.setattr(live_match, "BELL_AFTER_SECONDS", 0)
         rung.clear()
         await south.plays("pass")
         await north.sees("Your turn. Draw a card from the stock")
@@ -237,7 +237,7 @@ async def test_a_short_sheet_is_centred_and_a_long_one_opens_at_its_result(table
 
 async def test_players_talk_and_pause_and_the_seat_says_who_has_gone(table):
     async with table(clock=Clock(600)) as (north, south):
-        talk = south.sitting.table
+        talk = south.sitting.talk
         await talk.say("Good luck")
         await north.sees("south says: Good luck")
         await north.does("w", "Say: Good luck")

@@ -112,7 +112,9 @@ def test_a_sheet_that_could_be_read_either_way_is_asked_about():
 
 def test_ends_and_hands_without_a_score_are_kept():
     text = "Hand,north,south,End\n1,70 (gin),,\n2,-,-,\n3,,28,Undercut\n4,,,dead\n5,85,,knock\n"
-    record = read_spreadsheet(text, preset("oklahoma", gin_boxes=2, undercut_boxes=1), False)
+    record = read_spreadsheet(
+        text, preset("oklahoma", gin_boxes=2, undercut_boxes=1), running_totals=False
+    )
     ends = [hand.end for hand in record.sheet.games[0].hands]
     assert (ends, record.sheet.totals) == (["gin", "dead", "undercut", "dead", "knock"], (355, 78))
 

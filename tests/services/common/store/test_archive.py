@@ -9,15 +9,8 @@ import pytest
 
 from ginrummy_service.archive import batches, mover
 from ginrummy_service.archive.mover import MOVING, Mover
-from ginrummy_service.store.contract import (
-    START,
-    ArchiveUnavailable,
-    Conflict,
-    Damaged,
-    Listing,
-    TooNew,
-    Write,
-)
+from ginrummy_service.store.entries import START, Listing, Write
+from ginrummy_service.store.errors import ArchiveUnavailable, Conflict, Damaged, TooNew
 from tests.support.archives import archived_names, archived_store, batches_in
 from tests.support.entries import append, bodies, damage, flipped
 

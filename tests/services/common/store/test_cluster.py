@@ -7,7 +7,8 @@ import pytest
 
 from ginrummy_service.heartbeat import Heartbeat
 from ginrummy_service.store import redis_connection
-from ginrummy_service.store.contract import START, Append, Unavailable, Write
+from ginrummy_service.store.entries import START, Append, Write
+from ginrummy_service.store.errors import Unavailable
 from tests.support.entries import append, bodies, once_available
 from tests.support.redis_servers import RedisCluster, with_prefix
 

@@ -6,17 +6,9 @@ import time
 import pytest
 
 from ginrummy_service.store import notifier, open_store
-from ginrummy_service.store.contract import (
-    START,
-    Append,
-    Conflict,
-    Damaged,
-    Listing,
-    Room,
-    Tip,
-    Write,
-    notes_index,
-)
+from ginrummy_service.store.entries import START, Append, Listing, Room, Tip, Write
+from ginrummy_service.store.errors import Conflict, Damaged
+from ginrummy_service.store.keys import notes_index
 from ginrummy_service.store.notifier import Wake
 from tests.support.club import eventually
 from tests.support.entries import append, bodies, damage, flipped

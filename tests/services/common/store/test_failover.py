@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from ginrummy_service.store import notifier, open_store
-from ginrummy_service.store.contract import StoreError
+from ginrummy_service.store.errors import StoreError
 from tests.support.entries import append, bodies, once_available
 from tests.support.redis_failover import RedisPair, RedisUnderSentinel
 from tests.support.relay import Relay

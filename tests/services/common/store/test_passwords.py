@@ -9,7 +9,7 @@ import pytest
 import trustme
 
 from ginrummy_service.store import open_store
-from ginrummy_service.store.contract import StoreError
+from ginrummy_service.store.errors import StoreError
 from tests.support.entries import append, bodies
 from tests.support.processes import free_port
 from tests.support.redis_servers import RedisCluster, RedisServer, with_prefix

@@ -9,7 +9,8 @@ import pytest
 
 from ginrummy_app.audit import audit
 from ginrummy_service.store import notifier, open_store, redis_connection, redis_pubsub
-from ginrummy_service.store.contract import START, Append, Listing, Unavailable, Write
+from ginrummy_service.store.entries import START, Append, Listing, Write
+from ginrummy_service.store.errors import Unavailable
 from ginrummy_service.store.notifier import Wake
 from tests.support.club import SHORT, Club, played
 from tests.support.entries import append, bodies, once_available

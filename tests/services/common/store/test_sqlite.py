@@ -9,7 +9,8 @@ import pytest
 
 from ginrummy_service.heartbeat import Heartbeat, repeat
 from ginrummy_service.store import notifier, open_store, sqlite_file
-from ginrummy_service.store.contract import Listing, StoreError, Unavailable
+from ginrummy_service.store.entries import Listing
+from ginrummy_service.store.errors import StoreError, Unavailable
 from tests.support.entries import append, bodies
 from tests.support.processes import Process
 
@@ -19,7 +20,8 @@ A = "{t}game:a"
 TAKING_TURNS = """
 import asyncio, sys
 from ginrummy_service.store import notifier, open_store
-from ginrummy_service.store.contract import START, Append, Conflict, Write
+from ginrummy_service.store.errors import Conflict
+from ginrummy_service.store.entries import START, Append, Write
 
 async def main(path, name, stream):
     notifier.TICK_SECONDS, left = 3600, 10

@@ -39,7 +39,7 @@ async def test_a_correction_pairs_the_next_round_again_until_that_has_a_result(c
     assert sorted(map(sorted, pairs(await event.get()))) == [["Ann", "Dan"], ["Bob", "Cat"]]
     await event.report("Bob", "Cat")
     before = await event.get()
-    assert await reason(event.report("Ann", "Cat")) == "TOO_LATE"
+    assert await reason(event.report("Ann", "Cat")) == "ROUND_HAS_RESULT"
     assert await event.get() == before
 
 
@@ -102,7 +102,7 @@ async def test_a_late_arrival_can_be_paired_into_a_round_that_has_no_result(club
     await event.calls.pair_again(event.id)
     assert pairs(await event.get()) == [["Ann", "Dan"], ["Bob", "Eve"], ["Cat", "Fay"]]
     await event.report("Ann", "Dan")
-    assert await reason(event.calls.pair_again(event.id)) == "TOO_LATE"
+    assert await reason(event.calls.pair_again(event.id)) == "ROUND_HAS_RESULT"
     await event.finish_round()
     assert await reason(event.calls.add(event.id, "Gus")) == "ENTRIES_CLOSED"
 
@@ -217,7 +217,7 @@ async def test_a_member_at_a_table_has_the_place_on_their_profile_but_a_later_na
     await event.calls.start(event.id)
     await event.report("Bob", "Ann")
     ((listed, line),) = await bob.tournaments.find(name="ann")
-    assert (listed.title, listed.entrants, line.rank, line.is_guest) == ("Friday", 2, 2, False)
+    assert (listed.title, listed.entrant_count, line.rank, line.is_guest) == ("Friday", 2, 2, False)
     assert await bob.tournaments.find(name="bob") == []
     await ann.rename("Annie")
     assert names_in((await event.get()).rounds[0].pairings[0]) == ["Annie", "Bob"]

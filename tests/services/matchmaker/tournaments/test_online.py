@@ -7,7 +7,7 @@ from ginrummy_app.audit import audit
 from ginrummy_app.backup import back_up, restore
 from ginrummy_bots.easy import easy
 from ginrummy_client import Clock, play_tournament, run_bot
-from ginrummy_client.runner import Runner
+from ginrummy_client.autoplay.runner import Runner
 from ginrummy_engine import clocks
 from ginrummy_matchmaker.matches import engine_client
 from ginrummy_matchmaker.tournaments import commands
@@ -71,7 +71,7 @@ async def test_whoever_does_not_turn_up_loses_and_is_withdrawn_until_they_come_b
     event = await Event.online(club, "swiss", FOUR, terms, rounds=3, break_seconds=3600)
     first, _ = await event.waiting()
     assert (await turn_up(event.players["cat"], first.match_id)).sheet.status == "aborted"
-    tournament = await event.when(lambda each: each.next_round)
+    tournament = await event.when(lambda each: each.next_round_time)
     assert results(tournament) == [(["ann", "cat"], "cat", None), (["bob", "dan"], None, None)]
     assert statuses(tournament) == {"cat": "in"} | dict.fromkeys(["ann", "bob", "dan"], "absent")
     assert [each.losses for each in tournament.standings] == [0, 1, 1, 1]
@@ -119,7 +119,7 @@ async def test_leaving_forfeits_a_rated_match_but_being_removed_only_aborts_it(c
     sheets = [(await event.organiser.match(each.match_id)).sheet for each in (first, second)]
     assert [(each.status, each.winner) for each in sheets] == [("forfeited", 2), ("aborted", None)]
     assert [winner for _, winner, _ in results(await event.get())] == ["cat", "dan"]
-    assert await reason(event.players["bob"].tournaments.join(event.id)) == "REMOVED"
+    assert await reason(event.players["bob"].tournaments.join(event.id)) == "ENTRANT_REMOVED"
     await event.calls.add(event.id, "bob")
     assert (await event.entrant("bob")).status == "in"
 
@@ -165,9 +165,9 @@ async def test_players_cannot_use_up_the_organisers_changes(club, monkeypatch):
     eve = (await club.player("eve")).tournaments
     await eve.join(event.id)
     await eve.leave(event.id)
-    assert await reason(eve.join(event.id)) == "TOO_OFTEN"
+    assert await reason(eve.join(event.id)) == "TOO_MANY_CHANGES"
     await event.calls.start(event.id)
-    assert await reason(event.report("ann", "cat")) == "TOO_OFTEN"
+    assert await reason(event.report("ann", "cat")) == "TOO_MANY_CHANGES"
     await event.calls.cancel(event.id)
 
 
@@ -225,7 +225,11 @@ async def test_a_club_organiser_can_cancel_it_and_nothing_else_and_that_is_logge
     assert await reason(boss.tournaments.remove(event.id, "ann")) == "NOT_YOURS"
     await boss.tournaments.cancel(event.id)
     act = (await boss.organiser.acts())[0]
-    assert (act.kind, act.detail, act.members[0].name) == ("cancelled", event.id, "olive")
+    assert (act.kind, act.detail, act.members[0].name) == (
+        "tournament_cancelled",
+        event.id,
+        "olive",
+    )
 
 
 async def test_a_ban_or_an_aborted_match_does_not_hold_up_the_round(club):
@@ -234,7 +238,7 @@ async def test_a_ban_or_an_aborted_match_does_not_hold_up_the_round(club):
     later = await event.calls.create("Next week", "swiss")
     await admin.ban("ann")
     await admin.abort(second.match_id)
-    tournament = await event.when(lambda each: each.next_round)
+    tournament = await event.when(lambda each: each.next_round_time)
     assert [winner for _, winner, _ in results(tournament)] == ["cat", None]
     assert statuses(tournament) == {"ann": "left"} | dict.fromkeys(FOUR[1:], "in")
     await admin.ban("olive")
@@ -274,7 +278,7 @@ async def test_run_bot_enters_a_tournament_and_gives_its_matches_at_the_end(club
     running = asyncio.create_task(
         asyncio.to_thread(run_bot, easy, "robot", server, tournament=event.id)
     )
-    await event.when(lambda each: each.entrants == 3)
+    await event.when(lambda each: each.entrant_count == 3)
     await event.calls.start(event.id)
     assert sorted(name for each in await running for name in each.names) == [
         "easy",

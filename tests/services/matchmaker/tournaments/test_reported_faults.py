@@ -10,7 +10,7 @@ import pytest
 from ginrummy_app.audit import audit
 from ginrummy_bots.easy import easy
 from ginrummy_client import play_tournament
-from ginrummy_service.store.contract import Unavailable
+from ginrummy_service.store.errors import Unavailable
 from tests.support.club import played
 from tests.support.tournaments import Event, names_in, turn_up, wrong_standings
 

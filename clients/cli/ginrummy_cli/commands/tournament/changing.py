@@ -7,7 +7,7 @@ import typer
 
 from ginrummy_cli import flags
 from ginrummy_cli.output import emit, say
-from ginrummy_cli.text.lines import Line
+from ginrummy_cli.text.layout.lines import Line
 
 if TYPE_CHECKING:
     from ginrummy_cli.session import Session
@@ -31,7 +31,8 @@ def change(
 ) -> None:
     """Has `act` change a tournament and say what it did. Then tells what has followed from it."""
     from ginrummy_cli.json_output.tournaments import tournament_json
-    from ginrummy_cli.session import opened, run, signed_in
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened, signed_in
 
     async def work() -> None:
         choice = common.choice
@@ -50,8 +51,8 @@ def change(
 
 
 def _what_followed(before: "Tournament", after: "Tournament") -> list[Line]:
-    from ginrummy_cli.text.lines import BLANK, row
-    from ginrummy_cli.text.tournaments import heading_lines, round_lines, standings_lines
+    from ginrummy_cli.text.club.tournaments import heading_lines, round_lines, standings_lines
+    from ginrummy_cli.text.layout.lines import BLANK, row
 
     if after.status == "finished":
         return [BLANK, *heading_lines(after), *map(row, standings_lines(after))]

@@ -12,7 +12,7 @@ from ginrummy_cli.flag_groups import with_flag_groups
 from ginrummy_cli.output import emit, say
 
 if TYPE_CHECKING:
-    from ginrummy_client.tournament_models import Format
+    from ginrummy_client.models.tournaments import Format
 
 Rounds = Annotated[
     int | None, typer.Option(metavar="N", help="For a Swiss. Default: enough for one winner.")
@@ -46,8 +46,9 @@ def create(
     from ginrummy_cli.directions import to_enter
     from ginrummy_cli.intents import command_line
     from ginrummy_cli.json_output.tournaments import tournament_json
-    from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.tournaments import heading_lines
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
+    from ginrummy_cli.text.club.tournaments import heading_lines
 
     terms = asked.terms()
     chosen, start = _read_format(format), None if starts is None else _read_time(starts)
@@ -73,14 +74,14 @@ def create(
             say(*heading_lines(made), "")
             if not session.is_private:
                 say("Send this to the players.", *way.lines(), "")
-            say(f"To enter players: {command_line(session, 'tournament', 'add', made.id, 'NAME')}")
+            say(f"To add players: {command_line(session, 'tournament', 'add', made.id, 'NAME')}")
             say(f"To start it: {command_line(session, 'tournament', 'start', made.id)}")
 
     run(work())
 
 
 def _read_format(text: str) -> "Format":
-    from ginrummy_client.tournament_models import Format
+    from ginrummy_client.models.tournaments import Format
     from ginrummy_rules.errors import quoted
 
     letters = "".join(filter(str.isalpha, text.lower()))

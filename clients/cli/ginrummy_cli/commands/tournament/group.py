@@ -5,7 +5,7 @@ import typer
 from ginrummy_cli.commands.tournament import creating, organising, playing
 
 tournament = typer.Typer(
-    help="Make, enter and run tournaments, online or with real cards.",
+    help="Make, join and run tournaments, online or with real cards.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )

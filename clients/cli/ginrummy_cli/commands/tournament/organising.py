@@ -25,14 +25,15 @@ def add(
     tournament: TournamentId,
     players: Annotated[list[str], typer.Argument(metavar="NAME...")],
 ) -> None:
-    """Enter players. Online, they are members, or easy, medium or hard."""
-    from ginrummy_cli.text.phrases import counted
+    """Add players. Online, they are members, or easy, medium or hard."""
+    from ginrummy_rules.notation.counts import counted
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         in_already = await session.client.tournaments.add(found.id, *players)
-        added = f"Entered {counted(len(players) - len(in_already), 'player')}."
+        added = f"Added {counted(len(players) - len(in_already), 'player')}."
         if found.status == "running":
-            sooner = ", or from this one if you run `pair-again`" * found.at_table
+            played = any(p.is_decided and p.table for p in found.rounds[-1].pairings)
+            sooner = ", or from this one if you run `pair-again`" * (found.at_table and not played)
             added += f" They play from the next round{sooner}."
         lines = [added, *(f"{each} was in already." for each in in_already)]
         if found.at_table and not session.is_private:
@@ -48,11 +49,11 @@ def add(
 
 @with_flag_groups
 def remove(common: flags.Common, tournament: TournamentId, player: Player) -> None:
-    """Withdraw a player. They forfeit any match that they are paired for."""
+    """Remove a player. They forfeit any match that they are paired for."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         await session.client.tournaments.remove(found.id, player)
-        return [f"{player} is withdrawn."]
+        return [f"{player} is removed."]
 
     change(common, tournament, act)
 
@@ -96,7 +97,7 @@ def report(
         typer.Option("--round", min=1, metavar="N", help="Default: the latest in which they met."),
     ] = None,
     both_lose: Annotated[
-        bool, typer.Option("--both-lose", help="Neither came. Give - for both totals.")
+        bool, typer.Option("--both-lose", help="Neither turned up. Give - for both totals.")
     ] = False,
 ) -> None:
     """Enter or correct a match's totals, the winner first."""
@@ -110,7 +111,9 @@ def report(
         )
         how = "{} to {}".format(*totals) if totals else "by forfeit"
         result = (
-            f"neither {winner} nor {loser} came" if both_lose else f"{winner} beat {loser}, {how}"
+            f"neither {winner} nor {loser} turned up"
+            if both_lose
+            else f"{winner} beat {loser}, {how}"
         )
         if both_lose and any(r.knockout_of for r in found.rounds[: reported.round]):
             result += ", so the higher seed goes on"
@@ -122,7 +125,7 @@ def report(
 
 @with_flag_groups
 def pair_again(common: flags.Common, tournament: TournamentId) -> None:
-    """At a table, pair the round again. It must have no result yet."""
+    """With real cards, pair the round again. It must have no result yet."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         await session.client.tournaments.pair_again(found.id)

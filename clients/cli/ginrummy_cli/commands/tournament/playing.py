@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 def list_tournaments(common: flags.Common, limit: flags.Limit = 50) -> None:
     """List the open and running tournaments, and then past ones."""
     from ginrummy_cli.json_output.tournaments import listed_json
-    from ginrummy_cli.session import opened, run
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
+    from ginrummy_cli.text.club.tournaments import list_lines
     from ginrummy_cli.text.phrases import more_lines
-    from ginrummy_cli.text.tournaments import list_lines
 
     async def fetch() -> "tuple[str, list[tuple[TournamentSummary, Entrant | None]]]":
         async with opened(common.choice) as session:
@@ -51,9 +52,10 @@ def show(
 ) -> None:
     """Show a tournament's rounds and standings."""
     from ginrummy_cli.json_output.tournaments import tournament_json
-    from ginrummy_cli.session import opened, run
-    from ginrummy_cli.text.spreadsheet import standings_csv
-    from ginrummy_cli.text.tournaments import tournament_lines
+    from ginrummy_cli.running import run
+    from ginrummy_cli.session import opened
+    from ginrummy_cli.text.club.spreadsheet import standings_csv
+    from ginrummy_cli.text.club.tournaments import tournament_lines
 
     async def fetch() -> "Tournament":
         async with opened(common.choice) as session:
@@ -73,7 +75,7 @@ def show(
 
 @with_flag_groups
 def join(common: flags.Common, tournament: TournamentId) -> None:
-    """Enter a tournament, or come back to it."""
+    """Join a tournament, or come back to it."""
     from ginrummy_cli.intents import command_line
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
@@ -86,7 +88,7 @@ def join(common: flags.Common, tournament: TournamentId) -> None:
 
 @with_flag_groups
 def leave(common: flags.Common, tournament: TournamentId) -> None:
-    """Withdraw from a tournament. You forfeit any match that you are paired for."""
+    """Leave a tournament. You forfeit any match that you are paired for."""
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         if all(each.player.name != session.name or each.is_guest for each in found.standings):

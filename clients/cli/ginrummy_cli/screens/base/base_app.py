@@ -17,7 +17,7 @@ from ginrummy_cli.screens.drawing.canvas import Clicked
 from ginrummy_cli.screens.drawing.hands import ORDERS
 from ginrummy_cli.screens.drawing.theme import COLOURLESS, DARK, LIGHT, AsciiOnly
 from ginrummy_cli.signals import on_stop
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 
 # With the kitty keyboard protocol, a key comes as the letter that the layout gives it. These are
 # the C key in the Latin, Cyrillic, Greek, Hebrew, Arabic, Persian, Thai and Korean layouts.

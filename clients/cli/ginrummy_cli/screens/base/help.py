@@ -17,8 +17,8 @@ TABLE_KEYS = {
     "Enter": "Play what you chose; so does a second click",
     "n, g": "Knock; go gin",
     "m": "Change the melds and lay-offs that you are about to show",
-    "o, v": "Order by melds, rank or suit; show the cards seen",
-    "b, i": "The score sheet; a hint, in a casual match",
+    "o, v": "Sort by melds, rank or suit; show the cards seen",
+    "b, i": "The score sheet; a hint, in an unrated match",
     "e": "The tutor, which stops a bad move against a house bot",
     "w, z": "Say a phrase, give time or ask for a pause; answer about a pause",
     "x": "Resign, after a question",
@@ -27,7 +27,7 @@ TABLE_KEYS = {
 }
 EXERCISE_KEYS = {
     **dict(list(TABLE_KEYS.items())[:6]),
-    "o, i": "Order by melds, rank or suit; show the answer",
+    "o, i": "Sort by melds, rank or suit; show the answer",
     "Esc, Ctrl-C": "Leave the exercise; quit",
 }
 REPLAY_KEYS = {
@@ -36,7 +36,7 @@ REPLAY_KEYS = {
     "PgUp PgDn": "A game back or on",
     "Home End": "The start; the end. A click on the timeline goes anywhere",
     "Space": "Play or pause; + and - change the speed",
-    "v, o": "See it as either seat, or with open cards; order the cards",
+    "v, o": "See it as either seat, or with open cards; sort the cards",
     "b, g": "The score sheet; graphs of the score and the chances",
     "r": "Review the match, and then show the summary",
     "m, p": "The next mistake; the previous one",

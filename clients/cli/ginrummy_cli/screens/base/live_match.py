@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+from ginrummy_cli.output import BELL_AFTER_SECONDS
 from ginrummy_cli.text.company import clock_news, company_news
 from ginrummy_cli.text.phrases import SeatNames
-from ginrummy_client import Clocks, Company, DealCheck, Match, MoveRefused, News, Sitting, Update
+from ginrummy_client import Clocks, DealCheck, Match, MoveRefused, News, Sitting, TalkNews, Update
 from ginrummy_rules import Move, View
 from ginrummy_rules.events import Dealt, HandEnded, Knocked, Played
 from ginrummy_rules.play.projection import project
@@ -18,7 +19,6 @@ from ginrummy_rules.seats import Seat
 from ginrummy_rules.table import advance
 from ginrummy_rules.view import hold
 
-_BELL_AFTER_SECONDS = 5
 _HURRY_SECONDS = 10
 WATCHED_SECONDS = 5.0  # A watcher need press no key, so a showdown or a sheet stays only this long.
 
@@ -81,7 +81,7 @@ class LiveMatch:
             self._apply(news)
             self._changed()
 
-    def hear(self, company: Company, muted: bool) -> None:
+    def hear(self, company: TalkNews, muted: bool) -> None:
         # The seat itself shows who is there, so only what is said is told.
         for sentence in company_news(company, None, self.names, muted):
             self._tell(sentence)
@@ -116,7 +116,7 @@ class LiveMatch:
     def _apply(self, news: News) -> None:
         match news:
             case Update():
-                waited = time.monotonic() - self._move_time > _BELL_AFTER_SECONDS
+                waited = time.monotonic() - self._move_time > BELL_AFTER_SECONDS
                 if news.choices and waited and not self.wants_move:
                     self._bell()
                 if any(isinstance(event, HandEnded) for event in news.events):

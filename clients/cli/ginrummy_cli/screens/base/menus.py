@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Action
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_rules import RulesError
 
 

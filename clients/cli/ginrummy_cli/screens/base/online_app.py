@@ -11,13 +11,13 @@ from textual.screen import Screen
 from textual.worker import Worker
 
 from ginrummy_cli.errors import Failure
-from ginrummy_cli.loading import LoadedMatch, fetch_match
+from ginrummy_cli.match_source import LoadedMatch, fetch_match
 from ginrummy_cli.screens.base.base_app import BaseApp
 from ginrummy_cli.screens.base.live_match import LiveMatch
 from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.session import Session
 from ginrummy_cli.text.matches import outcome_phrase
-from ginrummy_cli.text.phrases import minutes
+from ginrummy_cli.text.phrases import clock_face
 from ginrummy_client import (
     ClientError,
     DealCheck,
@@ -93,7 +93,7 @@ class OnlineApp(BaseApp):
         due = [each for each in self._open_tables() if each.wants_move and each is not in_front]
         if timed := [(each.seconds_left or 0, each) for each in due if each.clocks.reserves]:
             left, soonest = min(timed, key=lambda pair: pair[0])
-            words = f" Your turn against {_opponent(soonest)}: {minutes(left)} "
+            words = f" Your turn against {_opponent(soonest)}: {clock_face(left)} "
             return Text(words, palette.alarm if left < 15 else palette.button)
         if self.inbox.challenges:
             ticket = self.inbox.challenges[-1]
@@ -179,7 +179,7 @@ class OnlineApp(BaseApp):
     def keep_company(self, live: LiveMatch, page: DOMNode) -> None:
         """Follows the opponent's coming, going and phrases, for as long as a page lasts."""
         if live.seat:
-            table = live.sitting.table
+            table = live.sitting.talk
             self.run_in_background(
                 table.follow(lambda c: live.hear(c, self.preferences.muted)), page
             )
@@ -286,7 +286,7 @@ class OnlineApp(BaseApp):
         if in_front := self.table_in_front():
             tables.append(in_front)
         # Drawn again only when a clock shows another second.
-        shown = [minutes(left) for each in tables if (left := each.seconds_left) is not None]
+        shown = [clock_face(left) for each in tables if (left := each.seconds_left) is not None]
         if shown != self._clocks_shown:
             self._clocks_shown = shown
             self.redraw()

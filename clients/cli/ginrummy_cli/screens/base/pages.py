@@ -10,7 +10,7 @@ from textual.widgets import Static
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas
 from ginrummy_cli.screens.drawing.theme import Palette
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 
 
 class Page(BaseScreen):

@@ -70,6 +70,12 @@ class BaseScreen(Screen[None]):
     def other_keys(self) -> Sequence[Key]:
         return (Key("escape", "back", self.close),)
 
+    def back_or_to_lobby(self) -> Key:
+        """For a page that a command can open alone, where going back would end the program."""
+        if len(self.app.screen_stack) > 2:
+            return Key("escape", "back", self.close)
+        return Key("escape", "lobby", self.online.to_lobby)
+
     def compose(self) -> ComposeResult:
         yield CanvasWidget(self._paint_title, lambda: self.palette.bar, "title")
         yield from self.body()

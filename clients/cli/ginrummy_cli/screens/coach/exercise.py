@@ -11,7 +11,7 @@ from ginrummy_cli.screens.base.help import EXERCISE_KEYS, help_page
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing import panels
 from ginrummy_cli.screens.drawing.canvas import Canvas
-from ginrummy_cli.screens.drawing.hands import Groups, faces, hidden_groups, shown_groups
+from ginrummy_cli.screens.drawing.hands import Groups, faces
 from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_cli.screens.drawing.table_layout import (
     Section,
@@ -20,7 +20,7 @@ from ginrummy_cli.screens.drawing.table_layout import (
     sidebar_width,
 )
 from ginrummy_cli.screens.table.melding import MeldEditor
-from ginrummy_cli.screens.table.own_hand import own_groups, paint_above_words, selection_of
+from ginrummy_cli.screens.table.own_hand import paint_above_words, seat_groups, selection_of
 from ginrummy_cli.screens.table.turn import Turn
 from ginrummy_cli.text.hints import move_words
 from ginrummy_client import Exercise, Update
@@ -85,12 +85,11 @@ class ExerciseScreen(BaseScreen):
     def other_keys(self) -> Sequence[Key]:
         page = partial(help_page, EXERCISE_KEYS, self._shown.view.rules)
         answer = partial(self._ask, partial(self.online.client.coach.show_answer, self._exercise))
-        is_alone = len(self.app.screen_stack) <= 2
         return (
             Key("question_mark", "help", lambda: self.app.push_screen(page())),
-            Key("o", "order", self.base_app.reorder),
+            Key("o", "sort", self.base_app.reorder),
             *[Key("i", "show the answer", answer)] * bool(self._turn),
-            Key("escape", "lobby" if is_alone else "back", self._leave),
+            self.back_or_to_lobby(),
             Key("ctrl+c", "quit", self.app.exit),
         )
 
@@ -119,12 +118,8 @@ class ExerciseScreen(BaseScreen):
         return Turn(update, lambda: faces(self._groups(seat)), self._play, change_melds, aids=True)
 
     def _groups(self, seat: Seat) -> Groups:
-        view = self._shown.view
-        if shown := shown_groups(self._showdown, seat, view.rules):
-            return shown
-        if seat != view.seat:
-            return hidden_groups(view.table, seat)
-        return own_groups(view, self._turn, self.base_app.preferences.order)
+        order = self.base_app.preferences.order
+        return seat_groups(self._shown.view, seat, self._showdown, self._turn, order)
 
     def _words(self, styler: Styler) -> Text:
         exercise, turn, palette = self._exercise, self._turn, self.palette
@@ -141,7 +136,8 @@ class ExerciseScreen(BaseScreen):
         self._ask(partial(self.online.client.coach.play, self._exercise, move))
 
     def _next(self) -> None:
-        self._ask(partial(self.online.client.coach.exercise, self._exercise.next_id))
+        if next_id := self._exercise.next_id:
+            self._ask(partial(self.online.client.coach.exercise, next_id))
 
     def _ask(self, request: Callable[[], Awaitable[Exercise]]) -> None:
         async def ask() -> None:
@@ -160,6 +156,3 @@ class ExerciseScreen(BaseScreen):
         if not self._is_asking:
             self._is_asking, self._turn = True, None
             self.online.run_in_background(ask(), self)
-
-    def _leave(self) -> None:
-        self.close() if len(self.app.screen_stack) > 2 else self.online.to_lobby()

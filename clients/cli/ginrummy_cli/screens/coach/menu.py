@@ -11,7 +11,7 @@ from ginrummy_cli.screens.standings.lists import ListScreen
 
 class CoachMenu(ListScreen):
     def heading(self) -> str:
-        return "Learn and practise"
+        return "Learn"
 
     async def entries(self, limit: int) -> list[Entry]:
         push = self.app.push_screen
@@ -20,7 +20,7 @@ class CoachMenu(ListScreen):
             for each in await self.online.client.coach.lessons()
         ]
         return [
-            Entry("Learn"),
+            Entry("Lessons"),
             *lessons,
             Entry(""),
             Entry("Improve"),

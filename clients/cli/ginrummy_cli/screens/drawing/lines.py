@@ -7,8 +7,8 @@ from rich.text import Text
 
 from ginrummy_cli.screens.drawing.canvas import CONSOLE
 from ginrummy_cli.screens.drawing.theme import Palette
-from ginrummy_cli.text.escaping import as_text
-from ginrummy_cli.text.lines import Line, Role
+from ginrummy_cli.text.layout.escaping import as_text
+from ginrummy_cli.text.layout.lines import Line, Role
 
 _WIDTH = 76  # What a page has room for in a window of 80 columns.
 

@@ -6,7 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from ginrummy_cli.screens.drawing.theme import Palette, name_of
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_cli.text.narration import narrate
 from ginrummy_cli.text.phrases import SeatNames
 from ginrummy_rules import Card, parse_card

@@ -22,7 +22,7 @@ from ginrummy_cli.screens.standings.leaderboard import Leaderboard
 from ginrummy_cli.screens.standings.members import Members
 from ginrummy_cli.screens.standings.profile import open_profile
 from ginrummy_cli.screens.standings.tournaments import Tournaments
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
 from ginrummy_cli.text.rulebook import rules_in_words
 from ginrummy_client import Match, Ticket
@@ -117,7 +117,7 @@ class Lobby(BaseScreen):
             "Wait for someone who wants the same rules and clock.",
         )
         yield Entry(
-            "Challenge a player",
+            "Challenge a member",
             lambda: push(Members(by_name)),
             "See the members, and who is online. They see the rules before they accept.",
         )
@@ -134,17 +134,19 @@ class Lobby(BaseScreen):
         yield Entry(
             f"Rules: {rules_in_words(online.terms.rules)}{', rated' * online.terms.rated}",
             lambda: push(TermsScreen()),
-            "Choose a preset, change any rule, and set the clock.",
+            "Choose a preset, change any option, and set the clock.",
         )
         yield Entry(
-            "Learn and practise",
+            "Learn",
             lambda: push(CoachMenu()),
             "A guided first hand, lessons, today's puzzle, your own mistakes, and your level.",
         )
-        yield Entry("Tournaments", lambda: push(Tournaments()), "Enter one, or see how it stands.")
+        yield Entry("Tournaments", lambda: push(Tournaments()), "Join one, or see how it stands.")
         yield Entry("History", lambda: push(History()), "Your matches, to replay or review.")
         yield Entry("Leaderboard", lambda: push(Leaderboard()), "The best rated players here.")
-        yield Entry("Profile", partial(open_profile, online, ""), "Your rating, totals and rivals.")
+        yield Entry(
+            "Profile", partial(open_profile, online, ""), "Your rating, totals and head to head."
+        )
 
     def _open_entries(self) -> Iterator[Entry]:
         inbox = self.online.inbox
@@ -153,8 +155,8 @@ class Lobby(BaseScreen):
             "Challenges to you": map(self._offered, inbox.challenges),
             "Your matches": map(self._resumable, reversed(inbox.matches)),
             "Your offers": map(self._offered, inbox.tickets),
-            "Waiting for an opponent": (self._offered(t) for t in self._queue if t.id not in own),
-            "Live, to watch": (self._watchable(m) for m in self._live if m.id not in own),
+            "Open offers": (self._offered(t) for t in self._queue if t.id not in own),
+            "Live matches": (self._watchable(m) for m in self._live if m.id not in own),
         }
         for title, found in sections.items():
             if entries := list(found):
@@ -204,7 +206,7 @@ class Lobby(BaseScreen):
         where = "on this machine" if session.is_private else f"at {as_text(session.server)}"
         canvas.put(34, 0, "G I N   R U M M Y", palette.accent)
         canvas.put(34, 1, f"{clipped(session.name, 24)}, {where}")
-        canvas.put(34, 2, "New to gin? Choose Learn and practise.", palette.muted)
+        canvas.put(34, 2, "New to gin? Choose Learn.", palette.muted)
 
     def _paint_about(self, canvas: Canvas) -> None:
         if entry := self._menu.entry:

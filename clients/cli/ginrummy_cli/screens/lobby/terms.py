@@ -95,7 +95,7 @@ class TermsScreen(BaseScreen):
         yield _Setting(
             "Clock",
             "the usual" if terms.clock is None else clock_phrase(terms.clock),
-            "The usual is 60 s a move plus 180 s in reserve, and untimed against a house bot. "
+            "The usual is 60 s a move plus 180 s in reserve, and no clock against a house bot. "
             "Running out of time forfeits the match.",
             lambda by: self._set(clock=_beside(_CLOCKS, terms.clock, by)),
         )
@@ -108,7 +108,7 @@ class TermsScreen(BaseScreen):
         yield _Setting(
             "From memory",
             _YES_NO[terms.from_memory],
-            "Whether both players go without the cards seen, the pick-ups and the other aids.",
+            "Whether both players go without the cards seen, the cards taken and the other aids.",
             lambda _: self._set(from_memory=not terms.from_memory),
         )
         for name, option in OPTIONS.items():

@@ -9,7 +9,7 @@ from ginrummy_cli.screens.base.help import rules_text
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.theme import Palette
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_cli.text.matches import offer_sentence
 from ginrummy_client import Ticket
 

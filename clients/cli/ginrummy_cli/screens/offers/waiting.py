@@ -11,9 +11,9 @@ from ginrummy_cli.screens.base.help import help_page
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.cards import SMALL, paint_back
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_cli.text.matches import closed_sentence, terms_phrase, waiting_sentence
-from ginrummy_cli.text.phrases import minutes
+from ginrummy_cli.text.phrases import clock_face
 from ginrummy_client import Terms, Ticket
 from ginrummy_wire.bot_levels import USUAL_LEVEL
 
@@ -41,7 +41,7 @@ class Waiting(BaseScreen):
             paint_back(canvas.part(x, y + 1 - lifted, *SMALL), palette, SMALL)
         canvas = canvas.part(2, y + 7, canvas.width - 4, canvas.height)
         say = partial(canvas.wrap, centred=True)
-        y = say(0, f"{as_text(waiting_sentence(ticket))} {minutes(int(waited))}", palette.accent)
+        y = say(0, f"{as_text(waiting_sentence(ticket))} {clock_face(int(waited))}", palette.accent)
         y = say(y, f"{terms_phrase(ticket.terms)}.", palette.muted) + 1
         if way := self._way:
             canvas.centre(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ginrummy_cli.loading import LoadedMatch, coach_review
+from ginrummy_cli.match_source import LoadedMatch, coach_review
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.canvas import Action, Canvas

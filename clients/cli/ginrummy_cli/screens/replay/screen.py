@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.timer import Timer
 
-from ginrummy_cli.loading import LoadedMatch
+from ginrummy_cli.match_source import LoadedMatch
 from ginrummy_cli.screens.base.help import REPLAY_KEYS, help_page
 from ginrummy_cli.screens.base.score_sheet import sheet_page
 from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
@@ -118,9 +118,9 @@ class ReplayScreen(BaseScreen):
         return (
             Key("question_mark", "help", lambda: push(help_page(REPLAY_KEYS, rules))),
             Key("v", "view", self._next_view),
-            Key("o", "order", self.base_app.reorder),
+            Key("o", "sort", self.base_app.reorder),
             Key("g", "table" if self._graphs else "graphs", self._toggle_graphs),
-            Key("b", "scores", lambda: push(sheet_page(source.sheet, rules, source.names))),
+            Key("b", "sheet", lambda: push(sheet_page(source.sheet, rules, source.names))),
             Key("escape", "leave", self.close),
         )
 

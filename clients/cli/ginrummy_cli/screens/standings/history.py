@@ -9,7 +9,7 @@ from ginrummy_cli.screens.base.menus import Entry
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.styler import clipped
 from ginrummy_cli.screens.standings.lists import ListScreen
-from ginrummy_cli.text.columns import columns
+from ginrummy_cli.text.layout.columns import columns
 from ginrummy_cli.text.matches import outcome_phrase, played_under
 from ginrummy_cli.text.phrases import when
 from ginrummy_client import Match
@@ -43,7 +43,7 @@ class History(ListScreen):
                 id=m.id,
             )
             for line, m in zip(columns(rows), self._matches, strict=True)
-        ] or [Entry("You have played no match here yet.")]
+        ] or [Entry("You have played no match here yet. Start one in the lobby.")]
 
     def _review(self) -> None:
         if (entry := self.menu.entry) and any(match.id == entry.id for match in self._matches):

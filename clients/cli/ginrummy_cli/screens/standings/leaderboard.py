@@ -9,12 +9,12 @@ from ginrummy_cli.screens.base.menus import Entry
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.standings.lists import ListScreen
 from ginrummy_cli.screens.standings.profile import open_profile
-from ginrummy_cli.text.profile import leader_lines
+from ginrummy_cli.text.club.profile import leader_lines
 
 
 class Leaderboard(ListScreen):
     def heading(self) -> str:
-        return "Leaderboard · by rating less twice its uncertainty"
+        return "Leaderboard · by rating less twice its deviation (±)"
 
     def main_keys(self) -> Sequence[Key]:
         return (Key("enter", "profile", self.menu.action_select),)
@@ -29,4 +29,6 @@ class Leaderboard(ListScreen):
                     entries.append(
                         Entry(Text(line), partial(open_profile, self.online, name), id=name)
                     )
-        return entries or [Entry("Nobody has finished a rated match yet.")]
+        return entries or [
+            Entry("Nobody has a rating yet. Rules, in the lobby, makes matches rated.")
+        ]

@@ -8,6 +8,8 @@ from textual.widget import Widget
 
 from ginrummy_cli.screens.base.menus import Entry, Menu
 from ginrummy_cli.screens.base.screen import BaseScreen
+from ginrummy_cli.text.layout.escaping import as_text
+from ginrummy_client import ClientError
 
 _FIRST_PAGE = 50
 
@@ -35,7 +37,10 @@ class ListScreen(BaseScreen):
 
     def _load(self, limit: int) -> None:
         async def load() -> None:
-            entries = await self.entries(limit)
+            try:
+                entries = await self.entries(limit)
+            except ClientError as error:
+                entries = [Entry(as_text(error))]
             if sum(each.action is not None for each in entries) >= limit:
                 entries.append(Entry("More…", partial(self._load, 2 * limit), id=str(limit)))
             self.menu.fill(entries)

@@ -5,7 +5,7 @@ from functools import partial
 from ginrummy_cli.screens.base.online_app import OnlineApp
 from ginrummy_cli.screens.base.pages import Page
 from ginrummy_cli.screens.drawing.lines import lines_text
-from ginrummy_cli.text.profile import profile_lines
+from ginrummy_cli.text.club.profile import profile_lines
 
 
 def open_profile(online: OnlineApp, name: str) -> None:

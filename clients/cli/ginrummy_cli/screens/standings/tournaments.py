@@ -12,8 +12,8 @@ from ginrummy_cli.screens.base.pages import Confirm
 from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.standings.lists import ListScreen
 from ginrummy_cli.screens.standings.profile import open_profile
-from ginrummy_cli.text import tournaments as words
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.club import tournaments as words
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_client import Entrant, Pairing, Tournament
 
 _REST_SECONDS = 0.002  # For each entrant, since a large tournament is slow to fetch and draw.
@@ -55,11 +55,14 @@ class TournamentPage(ListScreen):
         )
         if shown is None or shown.is_over:
             return keys
+        if shown.status == "open" and shown.organiser.name == self.online.session.name:
+            start = partial(Confirm, "Pair the first round now?", "start", "wait", self._start)
+            keys.append(Key("g", "start", lambda: self.app.push_screen(start())))
         if own and own.status == "in":
             question = "Leave the tournament? You forfeit any match that you are paired for."
             confirm = partial(Confirm, question, "leave", "stay", partial(self._enter, False))
             keys.append(Key("x", "leave", lambda: self.app.push_screen(confirm())))
-        elif own or shown.takes_entries:
+        elif own.status != "removed" if own else shown.takes_entries:
             keys.append(Key("y", "come back" if own else "join", partial(self._enter, True)))
         return keys
 
@@ -75,7 +78,7 @@ class TournamentPage(ListScreen):
                     self._tournament = await tournaments.get(self._tournament_id)
                     self.menu.fill(self._entries_of(self._tournament))
                     self.redraw()
-                    await asyncio.sleep(_REST_SECONDS * summary.entrants)
+                    await asyncio.sleep(_REST_SECONDS * summary.entrant_count)
         return []
 
     def _entries_of(self, tournament: Tournament) -> Iterator[Entry]:
@@ -110,6 +113,9 @@ class TournamentPage(ListScreen):
     def _open_profile(self, entrant: Entrant) -> None:
         if not entrant.is_guest and entrant.player.kind != "house_bot":
             open_profile(self.online, entrant.player.name)
+
+    def _start(self) -> None:
+        self.online.run_in_background(self.online.client.tournaments.start(self._tournament_id))
 
     def _enter(self, joining: bool) -> None:
         tournaments = self.online.client.tournaments

@@ -61,7 +61,9 @@ class Advice:
             else:
                 if turn is not self._turn():
                     return
-                turn.suggest(hint.move, f"{hint_sentence(hint, turn.update.view)} {hint.opponent}")
+                turn.suggest(
+                    hint.move, f"{hint_sentence(hint, turn.update.view)} {hint.opponent_text}"
+                )
             self._screen.redraw()
 
         if turn := self._turn():

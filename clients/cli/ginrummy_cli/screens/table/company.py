@@ -11,6 +11,7 @@ from ginrummy_cli.screens.base.live_match import LiveMatch
 from ginrummy_cli.screens.base.menus import Entry, Menu
 from ginrummy_cli.screens.base.screen import BaseScreen, Key
 from ginrummy_client import PHRASES
+from ginrummy_client.table_talk import phrase_text
 
 
 def pause_choices(live: LiveMatch) -> list[tuple[str, bool]]:
@@ -49,8 +50,8 @@ class CompanyMenu(BaseScreen):
         self._menu.fill(self._entries())
 
     def _entries(self) -> Iterator[Entry]:
-        live, table = self._live, self._live.sitting.table
-        for phrase in PHRASES:
+        live, table = self._live, self._live.sitting.talk
+        for phrase in map(phrase_text, PHRASES):
             yield Entry(f"Say: {phrase}", partial(self._send, partial(table.say, phrase)))
         if live.clocks.reserves and not live.match.is_over:
             yield Entry("Give them another minute", partial(self._send, table.give_time))

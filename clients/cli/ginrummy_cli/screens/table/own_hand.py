@@ -10,18 +10,34 @@ from ginrummy_cli.screens.drawing.hands import (
     Order,
     Selection,
     held_groups,
+    hidden_groups,
     melded_groups,
+    shown_groups,
 )
 from ginrummy_cli.screens.drawing.table_layout import TableLayout
 from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_cli.screens.table.turn import Turn
 from ginrummy_rules import View
 from ginrummy_rules.cards import cards_of, held_of
+from ginrummy_rules.seats import Seat
+from ginrummy_rules.table import Showdown
 
 _MOST_ROWS = 5
 
 
-def own_groups(view: View, turn: Turn | None, order: Order) -> Groups:
+def seat_groups(
+    view: View,
+    seat: Seat,
+    showdown: Showdown | None,
+    turn: Turn | None,
+    order: Order,
+    *,
+    with_taken: bool = True,
+) -> Groups:
+    if shown := shown_groups(showdown, seat, view.rules):
+        return shown
+    if seat != view.seat:
+        return hidden_groups(view.table, seat, with_taken)
     if not (turn and turn.showing):
         return held_groups(view.cards, view.rules, order) if view.cards else ()
     _, _, melds, layoffs = turn.showing

@@ -15,7 +15,7 @@ from ginrummy_cli.screens.base.screen import Key
 from ginrummy_cli.screens.drawing.lines import lines_text
 from ginrummy_cli.screens.drawing.theme import Palette
 from ginrummy_cli.screens.table.company import CompanyMenu
-from ginrummy_cli.text.escaping import as_text
+from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_cli.text.matches import deal_check_sentence, outcome_phrase, rating_lines
 from ginrummy_cli.text.sheet import sheet_lines
 from ginrummy_client import Match
@@ -46,7 +46,7 @@ class Result(Page):
             back = partial(online.open_tournament, match.tournament_id)
             keys = [Key("enter", "tournament", back)]
         if self.live.seat and all(player.kind != "house_bot" for player in match.players):
-            keys.append(Key("w", "talk", lambda: self.app.push_screen(CompanyMenu(self.live))))
+            keys.append(Key("w", "say", lambda: self.app.push_screen(CompanyMenu(self.live))))
         return [
             *keys,
             Key("v", "review", partial(online.replay, match.id, review=True)),

@@ -16,8 +16,6 @@ from ginrummy_cli.screens.drawing.canvas import Canvas
 from ginrummy_cli.screens.drawing.hands import (
     Groups,
     faces,
-    hidden_groups,
-    shown_groups,
 )
 from ginrummy_cli.screens.drawing.styler import Styler
 from ginrummy_cli.screens.drawing.table_layout import (
@@ -29,12 +27,12 @@ from ginrummy_cli.screens.drawing.table_layout import (
 from ginrummy_cli.screens.table.advice import Advice
 from ginrummy_cli.screens.table.company import CompanyMenu, pause_choices
 from ginrummy_cli.screens.table.melding import MeldEditor
-from ginrummy_cli.screens.table.own_hand import own_groups, paint_above_words, selection_of
+from ginrummy_cli.screens.table.own_hand import paint_above_words, seat_groups, selection_of
 from ginrummy_cli.screens.table.result import Result
 from ginrummy_cli.screens.table.turn import Turn
 from ginrummy_cli.text.company import FROM_MEMORY, pause_sentence
 from ginrummy_cli.text.matches import short_terms
-from ginrummy_cli.text.phrases import minutes
+from ginrummy_cli.text.phrases import clock_face
 from ginrummy_client import Match, Update
 from ginrummy_rules import Card, Choice, Move, Resign, View
 from ginrummy_rules.play.game import result_of
@@ -156,12 +154,15 @@ class TableScreen(BaseScreen):
     def other_keys(self) -> Sequence[Key]:
         online, match, plays = self.online, self.live.match, bool(self.live.seat)
         keys = [Key("question_mark", "help", self._help)]
-        keys += [Key("o", "order", self._reorder)] * plays
-        keys += [Key("v", "seen" * self._aids, self._toggle_seen), Key("b", "scores", self._sheet)]
+        if match.tournament_id:
+            keys.append(Key("escape", "back", partial(online.open_tournament, match.tournament_id)))
+        else:
+            keys.append(Key("escape", "lobby", online.to_lobby))
+        keys += [Key("o", "sort", self._reorder)] * plays
+        keys += [Key("v", "seen" * self._aids, self._toggle_seen), Key("b", "sheet", self._sheet)]
         keys += self._advice.keys() * plays
-        keys += [Key("w", "talk" * self._has_company, self._talk)] * plays
+        keys += [Key("w", "say" * self._has_company, self._talk)] * plays
         keys += [Key("x", "resign", self._resign)] * (plays and not match.is_over)
-        keys.append(Key("escape", "lobby", online.to_lobby))
         if following := online.table_after(self.live):
             keys.append(Key("tab", "next", partial(online.open_match, following.match.id)))
         return keys
@@ -178,11 +179,8 @@ class TableScreen(BaseScreen):
             self.redraw()
 
     def _groups(self, view: View, seat: Seat, showdown: Showdown | None) -> Groups:
-        if shown := shown_groups(showdown, seat, view.rules):
-            return shown
-        if seat != view.seat:
-            return hidden_groups(view.table, seat, self._aids)
-        return own_groups(view, self.turn, self.base_app.preferences.order)
+        order = self.base_app.preferences.order
+        return seat_groups(view, seat, showdown, self.turn, order, with_taken=self._aids)
 
     def _row(self) -> list[Card]:
         assert self.live.update and self.live.seat
@@ -198,11 +196,11 @@ class TableScreen(BaseScreen):
         if not (live.update and (clock := live.clock(seat))):
             return Text()
         move, reserve = clock
-        words = f" {minutes(move)}{f' + {minutes(reserve)}' if reserve else ''} "
+        words = f" {clock_face(move)}{f' + {clock_face(reserve)}' if reserve else ''} "
         if live.update.view.table.turn != seat or live.clocks.paused:
             return Text(words, palette.muted)
         if move + reserve <= _URGENT_SECONDS:
-            return Text(f" forfeit in {minutes(move + reserve)} ", palette.alarm)
+            return Text(f" forfeit in {clock_face(move + reserve)} ", palette.alarm)
         return Text(words, palette.button)
 
     def _prompt(self, view: View, styler: Styler) -> str:
@@ -218,7 +216,7 @@ class TableScreen(BaseScreen):
             absent = [seat for seat in SEATS if not table.setting.joined.of(seat)]
             who = players.name(other(view.seat) if view.seat else absent[0])
             left = live.seconds_left
-            within = f" ({minutes(left)})" if left is not None and left < 3600 else ""
+            within = f" ({clock_face(left)})" if left is not None and left < 3600 else ""
             return f"Waiting for {who} to sit down{within}."
         if table.turn and table.turn != view.seat:
             return f"Waiting for {players.name(table.turn)}."
@@ -244,7 +242,7 @@ class TableScreen(BaseScreen):
         self.app.push_screen(CompanyMenu(self.live))
 
     def _set_pause(self, paused: bool) -> None:
-        self.online.run_in_background(self.live.sitting.table.set_pause(paused))
+        self.online.run_in_background(self.live.sitting.talk.set_pause(paused))
 
     def _help(self) -> None:
         self.app.push_screen(help_page(TABLE_KEYS, self.live.match.terms.rules))
@@ -252,7 +250,7 @@ class TableScreen(BaseScreen):
     def _reorder(self) -> None:
         self.base_app.reorder()
         if turn := self.turn:
-            turn.remark = f"Your cards are ordered by {self.base_app.preferences.order}."
+            turn.remark = f"Your cards are sorted by {self.base_app.preferences.order}."
 
     def _toggle_seen(self) -> None:
         if not self._aids:

@@ -21,7 +21,7 @@ _WHICH = "Say which, with --running-totals or --hand-scores."
 
 
 def read_spreadsheet(
-    source: Source, rules: Rules | None = None, running_totals: bool | None = None
+    source: Source, rules: Rules | None = None, *, running_totals: bool | None = None
 ) -> Record:
     """Reads a CSV or TSV file of scores. Raises `BadRecord`.
 

@@ -9,7 +9,7 @@ from ginrummy_matchmaker.tournaments.formats.rounds import Pairing, Progress
 MOST_SPREAD = 250  # For one match.
 
 
-class Line(NamedTuple):
+class StandingsRow(NamedTuple):
     rank: int
     seed: int
     wins: int
@@ -18,7 +18,7 @@ class Line(NamedTuple):
     tie_break: int
 
 
-class Record:
+class Results:
     """What some pairings add up to, by seed."""
 
     def __init__(self, pairings: Iterable[Pairing]) -> None:
@@ -38,12 +38,12 @@ class Record:
             self.spread[seed] += spread
 
 
-def standings(progress: Progress) -> list[Line]:
+def standings(progress: Progress) -> list[StandingsRow]:
     """Best first. Those who are level share a rank, and are listed by seed."""
     rounds, seeds = progress.rounds, range(1, progress.players + 1)
     # Finals must not change the order of those who are not in them.
-    league = Record(p for each in rounds if not each.knockout_of for p in each.pairings)
-    knockout = Record(p for each in rounds if each.knockout_of for p in each.pairings)
+    league = Results(p for each in rounds if not each.knockout_of for p in each.pairings)
+    knockout = Results(p for each in rounds if each.knockout_of for p in each.pairings)
     tie_breaks, reached = _tie_breaks(progress.format, league), _how_far(progress)
     merits = {
         seed: (reached[seed], league.wins[seed], tie_breaks[seed], league.spread[seed])
@@ -51,7 +51,7 @@ def standings(progress: Progress) -> list[Line]:
     }
     lines, ranks = [], dict[tuple[int, ...], int]()
     for place, seed in enumerate(sorted(seeds, key=merits.__getitem__, reverse=True), 1):
-        line = Line(
+        line = StandingsRow(
             rank=ranks.setdefault(merits[seed], place),
             seed=seed,
             wins=league.wins[seed] + knockout.wins[seed],
@@ -63,7 +63,7 @@ def standings(progress: Progress) -> list[Line]:
     return lines
 
 
-def _tie_breaks(format: str, league: Record) -> Counter[int]:
+def _tie_breaks(format: str, league: Results) -> Counter[int]:
     found, wins = Counter[int](), league.wins
     for first, second, winner in league.met:
         if format == "swiss":

@@ -1,0 +1,1 @@
+"""Profiles, tournaments and the organisers' log."""

@@ -1,0 +1,1 @@
+"""Lines, columns and escapes, whatever the words are."""

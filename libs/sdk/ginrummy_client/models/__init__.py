@@ -1,0 +1,1 @@
+"""What a server says, as Python's own types."""

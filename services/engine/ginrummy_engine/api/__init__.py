@@ -1,0 +1,1 @@
+"""The engine's gRPC services, which translate calls and decide nothing."""
