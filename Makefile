@@ -18,6 +18,7 @@ help: ## List these targets
 
 play: .venv/.installed ## Play a match; pass flags as ARGS="--bot hard"
 	@$(BIN)/ginrummy play $(ARGS)
+	@[ ! -t 1 ] || command -v ginrummy >/dev/null || echo "Here, type $(BIN)/ginrummy for ginrummy."
 
 web: .venv/.installed ## Play in a browser
 	@$(BIN)/ginrummy web $(ARGS)

@@ -174,3 +174,38 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_a_club_is_set_up_as_the_guide_says(users, redis_url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scripts, port = blocks("docs/hosting.md", "sh"), free_port()
+    here = {"YOUR-HOST": "localhost", "0.0.0.0:443": f"127.0.0.1:{free_port()}"}
+    here |= {"0.0.0.0": "127.0.0.1", "7470": str(port), "redis://127.0.0.1:6379": redis_url}
+
+    def commands(word):
+        (script,) = (each.replace("\\\n", "") for each in scripts if word in each)
+        script = re.sub("|".join(map(re.escape, here)), lambda found: here[found[0]], script)
+        return [shlex.split(line, comments=True)[1:] for line in script.splitlines()]
+
+    subprocess.run(["openssl", *commands("openssl req")[0]], check=True, capture_output=True)
+    (export,), serve, invite, login, appoint = commands("--members-only")
+    host, member = users("host", **dict([export.split("=", 1)])), users("member")
+    host.start(*serve).says("is ready")
+    code = host.run(*invite).stdout.split()[0]
+    member.run(*[code if word == "CODE" else word for word in login], "--ca", "fullchain.pem")
+    assert "is now an organiser" in host.run(*appoint).stdout
+    assert [each["organiser"] for each in member.lines("members")] == [True]
+
+
+def test_the_reviews_program_lists_the_mistakes(tmp_path):
+    (tmp_path / "match.gin.toml").symlink_to(ROOT / "tests/data/mistakes.gin.toml")
+    command = [sys.executable, "-c", *blocks("docs/review.md", "python")]
+    *mistakes, luck = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
+    assert mistakes and all(re.match(r"\d+ \d+ [A-Z]", each) for each in mistakes) and float(luck)
+
+
+def test_the_guides_own_bot_plays_in_the_arena(users, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(*blocks("docs/bots.md", "python"))
+    arena = users("me").run("arena", "mine:play", "easy", "--games", 2, "--jobs", 1)
+    assert re.search(r"Games forfeited +0 +0", arena.stdout)

@@ -1,4 +1,4 @@
-"""Two each of the engine, the matchmaker and the house bots, with a relay on every hop.
+"""Two each of the engine, the matchmaker, the gateway and the house bots, with relays between.
 
 They archive to an S3 server, at so short an age that it goes on among the faults.
 """
@@ -32,6 +32,7 @@ SETUPS = {
     "sentinel": RedisUnderSentinel,
     "cluster": RedisCluster,
 }
+_SERVED = ("engine", "matchmaker", "bots", "gateway")
 
 
 @dataclass
@@ -67,7 +68,7 @@ class Deployment(AsyncExitStack):
         self._s3 = s3 or self.enter_context(S3Server(folder / "s3"))
         self.archive = self._s3.new_url(with_keys=True)
         self.parts = {"redis": [Part(self.redis)], "archive": [Part(self._s3)]}
-        self.parts |= {"engine": [], "matchmaker": [], "bots": []}
+        self.parts |= {role: [] for role in _SERVED}
 
     async def start(self):
         self.enter_context(self.redis)
@@ -80,6 +81,7 @@ class Deployment(AsyncExitStack):
         for step in (1, -1):
             matchmakers = ",".join(self.addresses("matchmaker")[::step])
             self.parts["bots"].append(Part(self._process("bots", "--server", matchmakers)))
+            await self._add_gateway(matchmakers)
         await asyncio.gather(*(part.start() for part in self._served()))
 
     def addresses(self, role):
@@ -105,7 +107,7 @@ class Deployment(AsyncExitStack):
         return "".join(part.process.stdout + part.process.stderr for part in self._served())
 
     def _served(self):
-        return [*self.parts["engine"], *self.parts["matchmaker"], *self.parts["bots"]]
+        return [part for role in _SERVED for part in self.parts[role]]
 
     async def _add_service(self, role, *words):
         port = free_port()
@@ -117,6 +119,12 @@ class Deployment(AsyncExitStack):
         where = ("--listen", f"127.0.0.1:{port}", "--store", url)
         where += ("--archive", self.archive, "--archive-after", "1s")
         self.parts[role].append(Part(self._process(role, *where, *words), front, back))
+
+    async def _add_gateway(self, matchmakers):
+        port = free_port()
+        front = await self.enter_async_context(Relay(port))
+        process = self._process("gateway", "--listen", f"127.0.0.1:{port}", "--server", matchmakers)
+        self.parts["gateway"].append(Part(process, front))
 
     def _process(self, role, *words):
         name = f"{role}-{len(self.parts[role]) + 1}"

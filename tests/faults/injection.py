@@ -11,7 +11,7 @@ from tests.faults.flood import play_through_flood
 from tests.support.club import eventually
 
 _SERVICES = ("engine", "matchmaker")
-_ROLES = (*_SERVICES, "bots", "redis", "archive")
+_ROLES = (*_SERVICES, "gateway", "bots", "redis", "archive")
 _ON_ONE_REDIS = [
     *((kind, role) for kind in ("kill", "pause") for role in _ROLES),
     *(
@@ -19,6 +19,7 @@ _ON_ONE_REDIS = [
         for kind in ("cut_callers", "cut_redis", "drop_reply", "drop_redis_reply")
         for role in _SERVICES
     ),
+    ("cut_callers", "gateway"),
     ("flush_scripts", "redis"),
     ("flood", "engine"),
 ]

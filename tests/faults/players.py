@@ -18,6 +18,7 @@ from ginrummy_wire.methods import ENGINE
 from ginrummy_wire.moves import write_move
 from ginrummy_wire.transport import Address
 from tests.faults.history import ClientLog, History, Sent
+from tests.faults.over_http import Gateways, through_gateways
 from tests.support.processes import SECRET
 from tests.support.s3_server import KEY_ID, SECRET_KEY
 
@@ -29,11 +30,12 @@ _client_log = ContextVar("client_log")
 
 
 class Players:
-    def __init__(self, matchmakers, engines, seed):
-        self._matchmakers, self._engines, self._seed = matchmakers, engines, seed
+    def __init__(self, matchmakers, engines, gateways, seed):
+        self._matchmakers, self._engines, self._gateways = matchmakers, engines, gateways
+        self._seed = seed
         self._tokens = {}
         self.history = History(secrets=[SECRET, KEY_ID, SECRET_KEY])
-        self.moves = 0
+        self.moves = self.moves_by_gateway = 0
 
     def listening(self):
         """Notes each update before the library reads it, since reading could drop a leak."""
@@ -67,20 +69,30 @@ class Players:
             Clock(60, 180 + number),  # Its own clock, so that the queue pairs just these two.
             rated=meeting != "house",
         )
-        async with self._client(rng, names[0]) as north, self._client(rng, names[1]) as south:
+        # Neither seat, one, the other or both, over every kind of meeting.
+        by_gateway = [bool(number // 4 % 4 & bit) for bit in (1, 2)]
+        async with (
+            self._client(rng, names[0], by_gateway[0]) as north,
+            self._client(rng, names[1], by_gateway[1]) as south,
+        ):
             match_id = await self._meet(meeting, north, south, names[1], terms)
-            sittings = [self._sit(north.sit(match_id), match_id, by_calls=number % 3 == 0)]
+            sittings = [
+                self._sit(north.sit(match_id), match_id, by_gateway[0], by_calls=number % 3 == 0)
+            ]
             if meeting != "house":
-                sittings.append(self._sit(south.sit(match_id), match_id))
+                sittings.append(self._sit(south.sit(match_id), match_id, by_gateway[1]))
             if number % 5 == 1:
-                sittings.append(self._sit(south.watch(match_id), match_id))
+                sittings.append(self._sit(south.watch(match_id), match_id, by_gateway[1]))
             await asyncio.gather(*sittings)
 
     @contextlib.asynccontextmanager
-    async def _client(self, rng, name=None):
+    async def _client(self, rng, name=None, by_gateway=False):
         # New for each match: clients that lasted would all end up on whichever replica survived.
-        server = ",".join(rng.sample(self._matchmakers, len(self._matchmakers)))
+        servers = self._gateways if by_gateway else self._matchmakers
+        server = ",".join(rng.sample(servers, len(servers)))
         async with Client(server, self._tokens.get(name, ""), patience=PATIENCE_SECONDS) as client:
+            if by_gateway:
+                through_gateways(client)
             # A client has little patience with a server that it has never heard from.
             while True:
                 with contextlib.suppress(Unreachable):
@@ -106,11 +118,11 @@ class Players:
         self.history.tickets[ticket.id] = ticket.match_id
         return ticket.match_id
 
-    async def _sit(self, sitting, match_id, by_calls=False):
+    async def _sit(self, sitting, match_id, by_gateway, by_calls=False):
         client_log = ClientLog(match_id)
         _client_log.set(client_log)
         self.history.client_logs.append(client_log)
-        async with sitting, self._routes() as routes:
+        async with sitting, self._routes(by_gateway) as routes:
             client_log.seat = sitting.seat
             async for news in sitting:
                 assert not getattr(news, "fault", None) and not hasattr(news, "reason"), news
@@ -118,17 +130,21 @@ class Players:
                     sent = Sent(news.view.table.setting.game_id, news.version, easy(news.view), [])
                     client_log.sent.append(sent)
                     self.moves += 1
-                    if by_calls:  # A retry at its worst: on both engines at once.
+                    self.moves_by_gateway += by_gateway
+                    if by_calls:  # A retry at its worst: on both engines, or gateways, at once.
                         await asyncio.gather(*(_submit(r, sent, client_log.seat) for r in routes))
                     else:
                         await sitting.move(sent.move, news)
             client_log.sheet = sitting.match.sheet
 
     @contextlib.asynccontextmanager
-    async def _routes(self):
-        patience, engines = RetryPolicy(PATIENCE_SECONDS), list(map(Address.parse, self._engines))
+    async def _routes(self, by_gateway):
+        patience = RetryPolicy(PATIENCE_SECONDS)
+        servers = list(map(Address.parse, self._gateways if by_gateway else self._engines))
         patience.has_connected = True
-        routes = [Connection(engines[::step], None, patience) for step in (1, -1)]
+        routes = [Connection(servers[::step], None, patience) for step in (1, -1)]
+        for route in routes if by_gateway else ():
+            route.replicas = Gateways(route.replicas.addresses)
         try:
             yield routes
         finally:

@@ -42,7 +42,8 @@ class Run:
     async def report(self):
         async with self._deployment as deployment:
             await deployment.start()
-            players = Players(*map(deployment.addresses, ("matchmaker", "engine")), self._seed)
+            addresses = map(deployment.addresses, ("matchmaker", "engine", "gateway"))
+            players = Players(*addresses, self._seed)
             await players.register(max(self._tables, 2))
             started = time.monotonic()
             with players.listening():
@@ -65,6 +66,7 @@ class Run:
             "streams_archived": archived,
             "updates_seen": sum(len(each.updates) for each in client_logs),
             "moves_sent": players.moves,
+            "moves_sent_by_gateway": players.moves_by_gateway,
             "moves_sent_twice": sum(bool(s.answers) for each in client_logs for s in each.sent),
             "faults": len(self._struck),
             "faults_by_kind": Counter(fault.kind for fault in self._struck),

@@ -20,10 +20,10 @@ def truth(redis_server, tmp_path_factory):
     async def play():
         async with Club(with_prefix(redis_server.url)) as club:
             addresses = [str((await club.host()).address)]
-            players = Players(addresses, addresses, seed=1)
+            players = Players(addresses, addresses, [], seed=1)
             await players.register(2)
             with players.listening():
-                await players.play(6)  # It has a seat that sends each move twice, and a spectator.
+                await players.play(66)  # Over gRPC, with a seat that sends twice and a spectator.
             await players.note_records()
             return players.history, await read_logs(club.store)
 

@@ -14,7 +14,7 @@ async def test_every_guarantee_holds_through_one_fault_of_every_kind(request, tm
     assert {name: found for name, found in report["breaches"].items() if found} == {}
     assert report["faults"] == faults
     assert report["streams_archived"] > report["games"] > report["matches"] >= matches
-    assert report["moves_sent_twice"]
+    assert report["moves_sent_twice"] and report["moves_sent_by_gateway"]
 
 
 async def test_a_swiss_of_64_bots_ends_with_the_right_standings_while_every_part_is_killed(
@@ -22,4 +22,4 @@ async def test_a_swiss_of_64_bots_ends_with_the_right_standings_while_every_part
 ):
     report = await swiss_through_kills(tmp_path, 1, rounds=3)
     assert (report["breaches"], report["matches"]) == ([], 3 * 32)
-    assert report["kills"].keys() >= {"matchmaker", "engine", "bots", "redis", "archive"}
+    assert report["kills"].keys() >= {"matchmaker", "engine", "gateway", "bots", "redis", "archive"}

@@ -12,12 +12,13 @@ from ginrummy_bots.easy import easy
 from ginrummy_client import Client, Clock, play_tournament
 from tests.faults.deployment import Deployment
 from tests.faults.injection import Fault, strike
+from tests.faults.over_http import through_gateways
 from tests.faults.players import PATIENCE_SECONDS
 from tests.support.archives import archived_store
 from tests.support.club import SHORT
 from tests.support.tournaments import Event, names_in, wrong_standings
 
-_ROLES = ("matchmaker", "redis", "matchmaker", "engine", "bots", "archive")
+_ROLES = ("matchmaker", "redis", "matchmaker", "engine", "gateway", "bots", "archive")
 
 
 async def swiss_through_kills(folder, seed, players=64, rounds=None):
@@ -25,9 +26,11 @@ async def swiss_through_kills(folder, seed, players=64, rounds=None):
     async with Deployment(folder, "single") as deployment:
         await deployment.start()
 
-        async def client(name):
-            server = ",".join(rng.sample(deployment.addresses("matchmaker"), 2))
+        async def client(name, role="matchmaker"):
+            server = ",".join(rng.sample(deployment.addresses(role), 2))
             made = await deployment.enter_async_context(Client(server, patience=PATIENCE_SECONDS))
+            if role == "gateway":
+                through_gateways(made)
             await made.register(name, bot=True)
             return made
 
@@ -35,7 +38,10 @@ async def swiss_through_kills(folder, seed, players=64, rounds=None):
         made = await organiser.tournaments.create(
             "Faults", "swiss", terms, rounds=rounds, break_seconds=1
         )
-        bots = {name: await client(name) for name in (f"bot{n}" for n in range(players - 2))}
+        bots = {
+            f"bot{n}": await client(f"bot{n}", "gateway" if n % 2 else "matchmaker")
+            for n in range(players - 2)
+        }
         event = Event(organiser, made.id, bots)
         await event.calls.add(event.id, *bots, "easy", "medium")
 

@@ -1,18 +1,17 @@
 """A club that has used everything added in version 1.1.0, and what its server says of it."""
 
 import asyncio
+import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from google.protobuf.json_format import MessageToDict
 
 from ginrummy_bots import bot_named
-from ginrummy_client import Clock, Terms, play_tournament
-from ginrummy_rules import preset
+from ginrummy_client import Clock, Terms, play_match, play_tournament
+from ginrummy_rules import Knock, preset
 from tests.support.calls import METHODS, request_for
 from tests.support.club import SHORT, played, seated
-from tests.support.coaching import blundered, move
 from tests.support.pads import at_table
 from tests.support.tournaments import Event, turn_up
 
@@ -41,15 +40,16 @@ async def _accounts(club, cat, olive):
 
 
 async def _matches(cat, dan, olive):
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        reviewed = await blundered(monkeypatch, cat, dan)
-    exercise = await cat.coach.exercise((await cat.coach.practice()).exercise_id)
-    await cat.coach.play(exercise, move("discard 9s"))
+    while not (mistake := (await cat.coach.practice()).exercise_id):
+        reviewed = (await played(await seated(cat, dan), cat, dan)).id
+    await cat.coach.show_answer(await cat.coach.exercise(mistake))
 
     rules = preset("house", game_target=5, match_games=2, **NEW_OPTIONS)
-    terms = Terms(rules, Clock(600, 600), rated=True, from_memory=True)
+    terms = Terms(rules, Clock(1, 600), rated=True, from_memory=True)
     voided = await seated(dan, olive, terms)
-    await played(voided, dan, olive, level="medium")
+    await asyncio.gather(
+        play_match(dan, voided, _slow_to_knock), play_match(olive, voided, _slow_to_knock)
+    )
     await olive.organiser.void(voided)
     await dan.answer_report((await olive.report(at_table("Olive", "Dan"))).match.id, confirm=True)
     waiting = await olive.report(at_table("Dan", "Olive"))
@@ -62,6 +62,13 @@ async def _matches(cat, dan, olive):
         await his.talk.set_pause(True)
         await hers.talk.set_pause(True)
     return {"reviewed": reviewed, "voided": voided, "paused": paused, "report": waiting.match.id}
+
+
+def _slow_to_knock(view):
+    """So that some of a reserve is spent."""
+    move = bot_named("medium")(view)
+    time.sleep(1.2 * isinstance(move, Knock))
+    return move
 
 
 async def _tournaments(cat, olive):

@@ -58,7 +58,7 @@ async def match_to_resume(session: Session, argument: str) -> str:
 async def tournament_to_play(session: Session, typed_id: str) -> Tournament:
     """One that the player is in. If they had left it or missed a match, they come back."""
     me = await session.recognise()
-    tournament = await session.client.tournaments.get(typed_id)
+    tournament = await session.tournament(typed_id)
     own = [e for e in tournament.standings if me and e.player.name == me.name and not e.is_guest]
     if tournament.at_table:
         raise Failure(

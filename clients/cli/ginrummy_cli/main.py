@@ -93,5 +93,8 @@ app.add_typer(tournament, name="tournament")
 
 
 @app.command("help", hidden=True)
-def usage(context: typer.Context) -> None:
-    say(context.find_root().get_help())
+def usage(
+    context: typer.Context, words: Annotated[list[str] | None, typer.Argument()] = None
+) -> None:
+    root = context.find_root()
+    root.command.main([*(words or ()), "--help"], root.info_name, obj=root.obj)

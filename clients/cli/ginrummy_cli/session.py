@@ -20,6 +20,7 @@ from ginrummy_client import (
     Player,
     Refused,
     Report,
+    Tournament,
     TournamentSummary,
     Unreachable,
 )
@@ -129,6 +130,27 @@ class Session:
         self, name: str, limit: int = 20
     ) -> list[tuple[TournamentSummary, Entrant | None]]:
         return await _if_offered(self.client.tournaments.find(limit, name=name))
+
+    async def tournament(self, argument: str) -> Tournament:
+        """By its id, by its title, or as `last`: the newest that this user organises or is in."""
+        calls, wanted = self.client.tournaments, name_key(argument)
+        try:
+            return await calls.get(argument)
+        except Refused as refusal:
+            if refusal.reason not in ("NO_SUCH_TOURNAMENT", "BAD_ID"):
+                raise
+            listed = [*await calls.find(100), *await calls.find(100, past=True)]
+            own = [each for each, line in listed if line or each.organiser.name == self.name]
+            named = [each for each, _ in listed if name_key(each.title) == wanted]
+            if sum(not each.is_over for each in named) > 1:
+                raise Failure(
+                    "Several have that title; `ginrummy tournament list` gives their ids."
+                ) from None
+            if wanted == "last" and own:
+                return await calls.get(max(own, key=lambda each: each.created).id)
+            if named:
+                return await calls.get(named[0].id)
+            raise
 
     async def match_id(self, argument: str) -> str:
         """An id as given, or for `last` that of this user's latest match."""

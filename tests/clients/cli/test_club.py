@@ -182,7 +182,7 @@ def test_an_invitation_for_a_mistyped_store_says_that_the_store_is_new(users, tm
         ("play --queue --rated --autoplay easy", 2, "never rated"),
         ("play --name \udcff", 2, "UTF-8"),
         ("replay nosuchid", 1, "no such match"),
-        ("accept Bill", 1, "no ticket or invite 'Bill'"),
+        ("accept Bill", 1, "no offer 'Bill'"),
         ("watch lost", 1, "no match 'lost'"),
         ("--json history", 2, "Put --json after the command"),
         ("serve --listen {taken}", 1, "already in use"),

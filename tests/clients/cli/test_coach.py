@@ -47,7 +47,7 @@ async def test_review_practice_and_progress_on_a_server(club, users, monkeypatch
             r"(?s)due: 2.*from the match.*Right.*due: 1.*best move.*No mistake is", text
         )
         (progress,) = me.lines("progress")
-        assert progress["lost_a_hand"] == stored["summaries"][0]["points_lost_per_hand"]
+        assert progress["points_lost_per_hand"] == stored["summaries"][0]["points_lost_per_hand"]
         assert progress["bots"]["hard"] == 100 and progress["matches"][0]["id"] == match_id
 
     await asyncio.to_thread(commands)
@@ -76,3 +76,11 @@ async def test_a_person_who_types_away_gin_is_asked_but_a_script_is_not(words):
     assert await person.objection(move("knock 2d"), update) == ""
     assert (await person.objection(move(words), update)).startswith("You have gin!")
     assert await person.objection(move(words), update) == ""
+
+
+def test_review_last_passes_over_a_match_that_has_only_begun(users):
+    me = users("me")
+    (finished,) = me.lines("play", "--autoplay", "hard", "--set", "game_target=1")
+    me.run("play", typed="quit\n")
+    ran = me.run("review", "last", "--json")
+    assert f'"id": "{finished["id"]}"' in ran.stdout and "has no finished game" in ran.stderr

@@ -42,7 +42,7 @@ async def test_an_invite_never_names_a_loopback_address(
     server, public_address, public_url, expected
 ):
     async def server_info():
-        return ServerInfo(public_address, public_url)
+        return ServerInfo(public_address=public_address, public_url=public_url)
 
     client = SimpleNamespace(server_info=server_info)
     way = await to_join(SimpleNamespace(is_private=False, server=server, client=client), "c0de")

@@ -119,4 +119,4 @@ def test_a_member_of_a_club_that_has_moved_brings_their_token_along(users, tmp_p
     token = me.run("login", "--show-token").stdout
     told = me.run("login", "me", "--server", moved.address, "--token", "-", typed=token).stdout
     assert told == f"You are me at {moved.address}.\n"
-    assert f"logged in at {moved.address}" in me.run("admin", "invite").stderr
+    assert f"signed in at {moved.address}" in me.run("admin", "invite").stderr

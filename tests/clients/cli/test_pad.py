@@ -49,6 +49,15 @@ def test_a_pad_is_kept_after_a_slip_goes_on_later_and_reaches_both_histories(use
     assert ann.lines("import", sheet["file"]) == bob.lines("reports") == [report]
     assert "ginrummy reports" in bob.run("lobby").stdout
     assert "Confirmed: ann 350, bob 0" in bob.run("reports", "--confirm", report["id"]).stdout
-    assert "ann  lost 0-350  house, at a table" in bob.run("history", "--against", "ann").stdout
+    assert "ann  lost 0-350  house, real cards" in bob.run("history", "--against", "ann").stdout
     assert "Shutout bonus" in bob.run("replay", "last").stdout
     assert "nothing to verify" in bob.refusal("verify", "last")
+
+
+@pytest.mark.parametrize(
+    ("line", "missing"),
+    [("1 undercut 5", "all its points"), ("1 gin", "other's deadwood"), ("1 knock 4", "both")],
+)
+def test_half_a_score_is_told_what_it_lacks(line, missing):
+    with pytest.raises(RulesError, match=missing):
+        parse_hand(line, PLAYERS, RULES)

@@ -41,10 +41,15 @@ def view(phase, cards="4h 5h 6h 9s 9c 9d 2c 3c 4c As Kd"):
     ("phase", "lines", "meant"),
     [
         ("draw", ["draw", "DRAW", "dr", "d"], Draw()),
-        ("draw", ["take", "take 7c", "ta", "t"], Take()),
+        ("draw", ["take", "take 7c", "ta", "t", "u"], Take()),
         ("offer", ["pass", "p"], Pass()),
-        ("discard", ["discard Kd", "kd", "K♦", "K ♦", "♦K", "d kd", "di\tKD"], Discard(KD)),
-        ("discard", ["knock Kd", "knock", "kn", "k kd"], Knock(KD)),
+        (
+            "discard",
+            ["discard Kd", "kd", "K♦", "K ♦", "♦K", "d kd", "di\tKD", "discard k"],
+            Discard(KD),
+        ),
+        ("discard", ["knock Kd", "knock", "kn", "k kd", "knock K"], Knock(KD)),
+        ("discard", ["4 h", "4h"], Discard(parse_card("4h"))),
         ("discard", ["", "look"], "look"),
         ("draw", ["hint", "HINT"], "hint"),
     ],
@@ -57,10 +62,11 @@ def test_moves_as_people_type_them(phase, lines, meant):
     ("phase", "line", "cause"),
     [
         ("discard", "k", "not a card"),  # Half of a king is not a knock.
+        ("discard", "discard 9", "not a card"),  # Three are held.
         ("discard", "11h", "not a card"),
         ("discard", "gin", "leaves 1 deadwood"),
         ("discard", "gin Kd", "leaves deadwood"),
-        ("draw", "take 8c", "top discard is 7c"),
+        ("draw", "take 8c", "upcard is 7c"),
         ("draw", "knock", "Draw from the stock"),
         ("draw", "drwa", "draw"),
     ],

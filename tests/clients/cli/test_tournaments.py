@@ -17,7 +17,7 @@ def make(user, *words, **variables):
 def test_an_evening_with_real_cards_needs_no_server(users):
     olive = users("olive")
     event = make(olive, "--format", "Round Robin", "--at-table")
-    assert "Entered 3 players" in olive.run("tournament", "add", event, "Ann", "Bob", "Cat").stdout
+    assert "Added 3 players" in olive.run("tournament", "add", event, "Ann", "Bob", "Cat").stdout
     assert "1  Bob v Cat\n     Ann sits out" in olive.run("tournament", "start", event).stdout
     assert olive.refusal("tournament", "start", event) == "That tournament has started already."
     assert "have not been paired" in olive.refusal(
@@ -96,7 +96,7 @@ def test_a_name_that_is_no_members_is_said_to_enter_as_a_guest(users):
     event = make(olive, "--format", "swiss", "--at-table")
     olive.run("tournament", "add", event, "Kim")
     told = olive.run("tournament", "add", event, "olive", "Jose").stdout
-    assert told == "Entered 2 players.\nAs guests, with no account: Jose.\n"
+    assert told == "Added 2 players.\nAs guests, with no account: Jose.\n"
 
 
 def test_players_play_each_round_as_it_comes_and_the_place_is_on_their_profile(users):
@@ -105,7 +105,7 @@ def test_players_play_each_round_as_it_comes_and_the_place_is_on_their_profile(u
         users(n, GINRUMMY_SERVER=server, GINRUMMY_NAME=n) for n in ("olive", "ann", "bob")
     )
     event = make(olive, "--format", "round-robin", "--break", 0, *SHORT)
-    assert "To enter it: ginrummy tournament join" in ann.refusal("tournament", "play", event)
+    assert "To join it: ginrummy tournament join" in ann.refusal("tournament", "play", event)
     for player in (ann, bob):
         player.run("tournament", "join", event)
     assert "Only that tournament's organiser" in ann.refusal("tournament", "start", event)
@@ -122,3 +122,13 @@ def test_players_play_each_round_as_it_comes_and_the_place_is_on_their_profile(u
     assert last == olive.lines("tournament", "show", event)[0] and last["status"] == "finished"
     assert "Won by" in person.stdout and "place 3 of 3" in olive.run("profile", "bob").stdout
     assert bob.lines("profile")[0]["tournaments"][0]["entrant"]["losses"] == 2
+
+
+def test_a_tournament_is_found_by_its_title_or_as_the_last(users):
+    olive = users("olive")
+    first = make(olive, "--format", "knockout", "--at-table")
+    assert olive.lines("tournament", "add", "FRIDAY", "Ann")[0]["id"] == first
+    second = make(olive, "--format", "swiss")
+    assert olive.lines("tournament", "show", "last")[0]["id"] == second
+    assert "Several have that title" in olive.refusal("tournament", "cancel", "Friday")
+    assert "no tournament" in olive.refusal("tournament", "show", "Monday")

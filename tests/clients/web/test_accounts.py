@@ -43,11 +43,10 @@ async def test_a_closed_club_takes_an_invitation_link_and_the_hosts_reset(unserv
     await ada.sees("Invitation code")
     await ada.open(f"invitation/{invitation.code}")
     await ada.fill("Your name", "hard")
-    await ada.press("Invite a friend")
+    await ada.press("Join the club")
     await ada.sees("is taken")
     await ada.fill("Your name", "Ada")
-    await ada.press("Invite a friend")
-    await ada.press("Withdraw")
+    await ada.press("Join the club")
     await ada.sees("Play a person")
     token = await members.reset_token("Ada")
     await ada.page.reload()
@@ -64,3 +63,31 @@ async def test_a_page_on_loopback_offers_no_link_to_itself(unserved):
     await ada.press("Invite a friend")
     await ada.sees("Only this machine can reach the server")
     assert "127.0.0.1" not in await ada.page.content()
+
+
+async def test_clubs_under_two_paths_of_one_site_keep_their_own_accounts(site):
+    ada = await site.member("Ada")
+    await ada.open()
+    await ada.sees("Only this browser knows that you are Ada")
+
+    async def strip_the_path(route):  # As a reverse proxy does.
+        await route.continue_(url=route.request.url.replace("/other/", "/"))
+
+    await ada.page.route("**/other/**", strip_the_path)
+    await ada.page.goto(f"{site.url}other/")
+    await ada.fill("Your name", "Eve")
+    await ada.page.keyboard.press("Enter")
+    await ada.page.wait_for_url("**/#/match/*")
+    await ada.open()
+    await ada.sees("Only this browser knows that you are Ada")
+
+
+async def test_a_code_from_a_terminal_is_typed_in_the_lobby(site):
+    ada, bob = await site.member("Ada"), await site.club.player("bob")
+    ticket = await bob.invite()
+    await ada.open()
+    await ada.press("Join with a code")
+    await ada.fill("The invite's code", f" {ticket.id.upper()} ")
+    await ada.press("See the invite")
+    await ada.press("Accept")
+    assert (await bob.wait_for(ticket)).match_id

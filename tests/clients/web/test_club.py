@@ -29,7 +29,7 @@ async def test_members_meet_talk_pause_and_play_from_memory(site):
     await ada.press(f"Challenge {MARKUP}")
     await bo.press("See", "link")
     await bo.sees("From memory")
-    await bo.press("Sit down")
+    await bo.press("Accept")
     for person in (ada, bo):
         await expect(person.cards).to_have_count(10)
     for choice, told in (("Good luck", "Ada: Good luck"), ("Give a minute", "Ada gives you 1:00")):
@@ -37,7 +37,7 @@ async def test_members_meet_talk_pause_and_play_from_memory(site):
         await ada.press(choice)
         await bo.sees(told)
     await bo.press("Say or pause")
-    await bo.page.get_by_label("Show opponents' phrases").uncheck()
+    await bo.page.get_by_label("Mute opponents' phrases").check()
     await bo.press("Close")
     for choice in ("Oops", "Ask to pause"):
         await ada.press("Say or pause")
@@ -77,7 +77,7 @@ async def test_an_organiser_runs_a_closed_club_from_a_phone(unserved):
     live = await seated(ann, bob)
     await olga.open("organise/invitations")
     await olga.fill("How many", "3")
-    await olga.press("Make links")
+    await olga.press("Make invitations")
     lines = (await olga.page.get_by_role("textbox", name="Each invitation").input_value()).split(
         "\n"
     )
@@ -95,7 +95,7 @@ async def test_an_organiser_runs_a_closed_club_from_a_phone(unserved):
     await olga.sees("Voided")
     assert (await ann.match(live)).is_over and (await ann.match(finished.id)).voided
 
-    await olga.press("People", "link")
+    await olga.press("Membership", "link")
     await olga.press("Manage ann")
     await olga.fill("New name", MARKUP)
     await olga.press("Rename")
@@ -105,10 +105,10 @@ async def test_an_organiser_runs_a_closed_club_from_a_phone(unserved):
     await olga.sees("Let back in")
     assert await reason(bob.account()) == "BANNED"
     await olga.press(f"Manage {MARKUP}")
-    await olga.press("Make a sign-in link")
+    await olga.press("Make a sign-in code")
     link = await olga.page.get_by_label("Link", exact=True).input_value()
     await olga.open("organise/log")
-    await olga.sees(f"Olga made a sign-in link for {MARKUP}.")
+    await olga.sees(f"Olga made a sign-in code for {MARKUP}.")
 
     locked_out = await unserved.visitor()
     await locked_out.open(f"replay/{finished.id}")
@@ -129,7 +129,7 @@ async def test_a_member_looks_back_renames_downloads_and_leaves(site):
     await ada.open()
     await ada.press("Ada 260")
     await ada.press("Confirm")
-    await expect(ada.page.get_by_text("Results to confirm")).to_have_count(0)
+    await expect(ada.page.get_by_text("Matches to confirm")).to_have_count(0)
     await ada.open("player/Ada")
     await ada.page.get_by_role("img", name="The rating went from 1500").wait_for()
     assert await ada.accessibility_faults() == []

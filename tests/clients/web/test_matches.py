@@ -17,8 +17,8 @@ pytestmark = pytest.mark.browser
 
 async def choose_rules(person, rules, **options):
     await person.press("Change the rules")
-    await person.page.get_by_label("Rules", exact=True).select_option(rules)
-    await person.page.get_by_text("Change single rules").click()
+    await person.page.get_by_label("Preset", exact=True).select_option(rules)
+    await person.page.get_by_text("Change single options").click()
     for name, value in options.items():
         field = person.page.get_by_label(name.replace("_", " ").capitalize(), exact=True)
         await (field.select_option(value) if isinstance(value, str) else field.fill(str(value)))
@@ -47,7 +47,7 @@ async def test_a_name_and_a_tap_deal_a_hand_and_a_match_is_played_by_touch(site)
     for words in ("Column 3", "Game bonus", "Box bonus"):
         await ada.sees(words)
     first = ada.match_id
-    await ada.press("Play again")
+    await ada.press("Rematch")
     await expect(ada.cards).to_have_count(7)
     assert ada.match_id != first
 
@@ -106,7 +106,7 @@ async def test_a_link_deals_a_friend_in_and_neither_browser_is_sent_a_hidden_car
     await bob.page.goto(link)
     await bob.sees("Ada invites you to play")
     await bob.fill("Your name", "Bob")
-    await bob.press("Sit down")
+    await bob.press("Accept")
     await bob.sees("Knock with")
     await watcher.open()
     await watcher.press("Ada against Bob", "link")
@@ -195,7 +195,7 @@ async def test_a_browser_plays_the_terminal(site, users):
     tim = users("tim").start("play", "--server", site.club.hosts[0].address, *words)
     await ada.sees("Tim challenges you.")
     await ada.press("See", "link")
-    await ada.press("Sit down")
+    await ada.press("Accept")
     await ada.play_to_the_end()
     await ada.sees("Fair deal.")
     assert await asyncio.to_thread(tim.wait) == 0
@@ -216,7 +216,7 @@ async def test_solo_play_shows_the_terminals_history_to_its_own_browser_only(uns
     await ada.press("History", "link")
     await ada.sees("easy (bot)")
     assert link.rpartition("/")[2] not in ada.page.url
-    await ada.press("Play", "link")
+    await ada.press("Lobby", "link")
     await ada.press("Hard")
     assert await ada.move()
     assert [match["players"] for match in me.lines("history")] == [["Ada", "hard"], ["Ada", "easy"]]

@@ -42,7 +42,7 @@ async def test_no_page_has_an_accessibility_fault_or_takes_a_name_as_markup(site
     await rival.challenge("Ada")
     await check(f"{MARKUP} challenges you", "")
     await ada.press("Change the rules")
-    await ada.page.get_by_text("Change single rules").click()
+    await ada.page.get_by_text("Change single options").click()
     await check("Knock limit")
     await ada.press("Close")
     await ada.press("Invite a friend")

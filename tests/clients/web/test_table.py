@@ -152,7 +152,7 @@ async def test_the_clock_runs_down_in_sight_and_resigning_asks_first(site):
     await expect(clock).not_to_have_text(await clock.text_content())
     await expect(ada.page.get_by_role("log")).to_contain_text("Your turn.")
     await ada.open("leaders")
-    await ada.sees("Your match with easy (bot) is on the clock.")
+    await ada.sees("Your match with easy (bot) is still open.")
     await ada.press("Go", "link")
     await ada.offered()
     for key in ("x", "Enter", "x"):

@@ -5,7 +5,9 @@ import pytest
 from playwright.async_api import expect
 
 from ginrummy_bots.easy import easy
+from ginrummy_cli.text.club.spreadsheet import standings_csv
 from ginrummy_client import play_tournament
+from tests.clients.cli.test_tournaments import RISKY
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.club import SHORT
 from tests.support.tournaments import Event, names_in, wrong_standings
@@ -33,7 +35,7 @@ async def test_a_round_robin_of_five_from_creating_it_to_its_winner(site):
     await ada.fill("Title", "Club night")
     await ada.page.get_by_label("Between rounds").select_option("1 minute")
     await ada.press("Change the rules")
-    await ada.page.get_by_text("Change single rules").click()
+    await ada.page.get_by_text("Change single options").click()
     await ada.fill("Game target", "1")
     await ada.press("Use these")
     await ada.press("Create the tournament")
@@ -188,3 +190,13 @@ async def test_nobody_is_taken_to_a_rated_match_in_a_tournament_that_they_have_n
     assert await faults_of(ada) == []
     await ada.press("Leave it")
     await ada.sees("Won by bob")
+
+
+async def test_the_standings_download_as_the_command_writes_them(site):
+    event, ada = await Event.at_table(site.club, "swiss", RISKY), await site.visitor()
+    await event.finish_round()
+    await ada.open(f"tournament/{event.id}")
+    async with ada.page.expect_download() as download:
+        await ada.press("Download for a spreadsheet")
+    saved = (await (await download.value).path()).read_bytes()
+    assert saved == standings_csv(await event.get()).encode()

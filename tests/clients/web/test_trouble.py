@@ -90,7 +90,7 @@ async def test_a_phone_that_wakes_leaves_its_dead_connection_and_sees_what_it_mi
     # A healthy stream is opened anew too, which only waking does.
     async with ada.page.expect_websocket(lambda each: "WatchInbox" in each.url):
         await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    await ada.sees("The host stopped it.")
+    await ada.sees("An organiser stopped it.")
 
 
 async def test_a_match_that_began_while_there_was_no_connection_is_announced(site):

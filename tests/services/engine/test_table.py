@@ -42,7 +42,7 @@ async def test_players_on_two_replicas_see_each_other_come_speak_and_go(club):
         await his.talk.say("Well played")
         while not (said := (await told.get()).said):
             pass
-        assert said == ((2, "Well played"),)
+        assert said == ((2, "well_played"),)
         following.cancel()
     assert (await audit(club.hosts[0].store)).faults == []
 

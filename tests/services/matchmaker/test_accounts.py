@@ -88,7 +88,9 @@ async def test_the_store_holds_no_token(club):
 
 
 async def test_an_invitation_registers_one_account(club):
-    code = (await (await club.admin(await club.host(invite_only=True))).invite())[0].code
+    code = (await (await club.admin(await club.host(invite_only=True))).create_invitations())[
+        0
+    ].code
     assert await reason(club.player("ann")) == "INVITATION_NEEDED"
     assert await reason(club.player("ann", invitation="guess")) == "BAD_INVITATION"
     await club.player("ann", invitation=code.upper())

@@ -4,7 +4,7 @@ from ginrummy_client import Refused
 from ginrummy_matchmaker.players import credentials, devices, passwords
 from ginrummy_service.limits import Limits
 from tests.support.calls import request_for
-from tests.support.club import reason
+from tests.support.club import reason, refusal
 
 
 async def second_device(club, first, host=None):
@@ -143,3 +143,11 @@ async def test_an_accounts_ways_in_cannot_change_without_end(club, monkeypatch):
     await phone.replace_token()
     for change in (phone.replace_token(), phone.create_sign_in_code(), phone.set_password("")):
         assert await reason(change) == "TOO_MANY_SIGN_INS"
+
+
+async def test_a_request_with_no_password_does_not_remove_it(club):
+    ann = await club.player("ann")
+    await ann.set_password("long enough")
+    asked = club.raw()("SetPassword", request_for("SetPassword"), ann.token)
+    assert (await refusal(asked))[1] == "BAD_REQUEST"
+    assert (await (await club.client()).sign_in_with_password("ann", "long enough")).name == "ann"

@@ -60,7 +60,7 @@ async def test_a_challenge_reaches_only_its_target_who_may_decline(club):
         while not (challenges := (await anext(inboxes)).challenges):
             pass
     assert challenges[0].terms.rules == SHORT.rules
-    with pytest.raises(Refused, match="no ticket"):
+    with pytest.raises(Refused, match="no offer"):
         await cat.accept(ticket.id)
     await bob.decline(ticket.id)
     assert (await ann.wait_for(ticket)).status == "declined"

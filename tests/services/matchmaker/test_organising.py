@@ -114,7 +114,7 @@ async def test_invitations_are_made_once_and_listed_until_used_or_revoked(club):
     await admin.revoke(by_id.id)
     await admin.revoke(by_code.code.upper())
     assert [(each.id, each.code, each.note) for each in await admin.invitations()] == [
-        (left.id, "", "Friday")
+        (left.id, None, "Friday")
     ]
     for code in (by_id.code, by_code.code, left.id):
         assert await reason(club.player("bob", invitation=code)) == "BAD_INVITATION"

@@ -132,8 +132,8 @@ async def test_history_is_narrowed_by_date_and_by_opponent(club):
         return [(match.started - MARCH).days for match in await ann.history(**narrowed)]
 
     assert await days(opponent="BOB") == [2, 0]
-    assert await days(start=MARCH + timedelta(1), end=MARCH + timedelta(3)) == [2, 1]
-    assert await days(opponent="cat", start=MARCH + timedelta(2)) == [3]
+    assert await days(since=MARCH + timedelta(1), before=MARCH + timedelta(3)) == [2, 1]
+    assert await days(opponent="cat", since=MARCH + timedelta(2)) == [3]
     assert len(await days(opponent="easy (bot)")) == 1
     assert await reason(ann.history(opponent="nobody")) == "NO_SUCH_PLAYER"
 
@@ -144,3 +144,12 @@ async def test_playing_from_memory_is_a_term_that_the_queue_keeps_apart(club):
     assert (await bob.queue()).match_id is None
     match = await cat.match((await cat.queue(Terms(from_memory=True))).match_id)
     assert match.names == ("ann", "cat") and match.terms.from_memory
+
+
+async def test_an_answer_that_says_neither_yes_nor_no_changes_nothing(club):
+    ann, bob = await club.player("ann"), await club.player("bob")
+    request = request_for(
+        "AnswerReport", match_id=(await ann.report(at_table("ann", "bob"))).match.id
+    )
+    assert (await refusal(club.raw()("AnswerReport", request, bob.token)))[1] == "BAD_REQUEST"
+    assert [each.status for each in await bob.reports()] == ["open"]

@@ -12,6 +12,7 @@ from ginrummy_cli.output import emit, say, warn
 
 if TYPE_CHECKING:
     from ginrummy_cli.match_source import LoadedMatch
+    from ginrummy_cli.session import Session
     from ginrummy_rules.findings import Review
 
 Match = Annotated[
@@ -46,7 +47,7 @@ def review(
         else:
             source = load_match(match, common.choice)
         if source.in_progress and not source.record.games:
-            raise Failure("The game is still being played; review it when it is over.")
+            raise Failure(f"The game is still being played in {source.title}; review it later.")
         if found:
             found = found.of_seat(seat) if seat else found
         else:
@@ -75,9 +76,19 @@ def _from_the_coach(
 
     async def fetch() -> "tuple[LoadedMatch, Review | None]":
         async with opened(choice) as session:
-            source = await fetch_match(session, match)
+            source = await fetch_match(session, await _to_review(session, match))
             if not source.record.games:
                 return source, None
             return source, await coach_review(session.client.coach, source, progress)
 
     return run(fetch())
+
+
+async def _to_review(session: "Session", argument: str) -> str:
+    """`last` passes over any match that has only just begun."""
+    latest = await session.own_matches(20) if argument.strip().lower() == "last" else []
+    played = next((each for each in latest if each.sheet.games), None)
+    if played is None or played is latest[0]:
+        return argument
+    warn(f"Match {latest[0].id} has no finished game, so this is match {played.id}.")
+    return played.id

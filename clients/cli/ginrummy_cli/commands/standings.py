@@ -109,7 +109,7 @@ def leaderboard(
 
 @with_flag_groups
 def profile(common: flags.Common, player: Whose = "", limit: flags.Limit = 20) -> None:
-    """Show a player's rating, form, totals, places and head to head."""
+    """Show a player's rating, form, totals and head to head."""
     from ginrummy_cli.json_output.matches import instant, player_json, profile_json
     from ginrummy_cli.json_output.tournaments import listed_json
     from ginrummy_cli.running import run

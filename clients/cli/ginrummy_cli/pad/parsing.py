@@ -11,14 +11,14 @@ from ginrummy_rules.seats import SEATS, Pair, Seat
 from ginrummy_wire.names import name_key
 
 HELP = """\
-ann 23           Ann scored 23; add gin or undercut after it, if it was one
-ann knock 4 27   Ann knocked with 4 deadwood, and the other had 27 after laying off
-ann gin 27       Ann went gin, and the other had 27; likewise biggin
-ann gin 27 x2    the same, in a hand that a spade doubled
-ann 84 gin doubled   Ann scored 84 in such a hand, which doubles any extra boxes
-dead             nobody scored
-undo, sheet      take the last hand back; show the sheet
-quit             leave; the pad is saved after every hand
+ann 23              Ann scored 23; add gin or undercut after it, if it was one
+ann knock 4 27      Ann knocked with 4; the other had 27 after laying off
+ann gin 27          Ann went gin, and the other had 27; likewise biggin
+ann gin 27 x2       the same, in a hand that a spade doubled
+ann 84 gin doubled  Ann scored 84 in such a hand, which doubles extra boxes
+dead                nobody scored
+undo, sheet         take the last hand back; show the sheet
+quit                leave; the pad is saved after every hand
 A name's first letters will do, and so will its seat, 1 or 2."""
 
 _NUMBER = r"(\d{1,6})"
@@ -36,6 +36,11 @@ _KNOCK = re.compile(
     rf"(?:knock(?:s|ed)? (?:with )?)?{_NUMBER}(?: to | against |[ /-]){_NUMBER}{_DOUBLED}"
 )
 _GIN = re.compile(rf"(big)?gins? {_NUMBER}{_DOUBLED}")
+_WAYS = {
+    "undercut": "give all its points, as in bob 30 undercut, or the knock, as in ann knock 9 4",
+    "gin": "give the other's deadwood, as in ann gin 27",
+    "knock": "give both deadwood counts, as in ann knock 4 27",
+}
 
 
 def parse_hand(line: str, players: Pair[str], rules: Rules) -> EnterScore:
@@ -50,7 +55,8 @@ def parse_hand(line: str, players: Pair[str], rules: Rules) -> EnterScore:
         return by_deadwood(seat, int(found[1]), int(found[2]), rules, False, bool(found[3]))
     if found := _GIN.fullmatch(rest):
         return by_deadwood(seat, 0, int(found[2]), rules, bool(found[1]), bool(found[3]))
-    raise Malformed("BAD_SCORE", f"{quoted(line)} is not a hand's score; type help for examples.")
+    way = next((way for word, way in _WAYS.items() if word in rest), "type help for examples")
+    raise Malformed("BAD_SCORE", f"{quoted(line)} is not a hand's score; {way}.")
 
 
 def _seat_and_rest(text: str, players: Pair[str]) -> tuple[Seat, str]:

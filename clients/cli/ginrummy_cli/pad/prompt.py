@@ -68,7 +68,7 @@ class PadPrompt:
                 return False
             case "help" | "?":
                 warn(HELP) if self._quiet else say(HELP)
-            case "sheet":
+            case "sheet" | "score":
                 self.show_sheet()
             case "undo":
                 file.pad = file.pad.undone()

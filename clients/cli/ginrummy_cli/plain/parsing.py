@@ -42,13 +42,14 @@ _REQUESTS: dict[str, Request] = {
     **dict.fromkeys(("help", "?"), "help"),
     **dict.fromkeys(("quit", "exit", "leave"), "quit"),
     "pile": "pile",
-    "score": "score",
+    **dict.fromkeys(("score", "sheet"), "score"),
     "rules": "rules",
     "hint": "hint",
     "tutor": "tutor",
     "resign": "resign",
 }
 _SHORT = {"dr": "draw", "ta": "take", "p": "pass", "di": "discard", "kn": "knock", "g": "gin"}
+_SHORT |= {"u": "take"}  # The key on the screens.
 # These are also a suit and a rank, so they count only where no card could be meant.
 _SHORT_BEFORE_DRAWING = {"d": "draw", "t": "take"}
 _SHORT_BEFORE_A_CARD = {"d": "discard", "k": "knock"}
@@ -59,10 +60,15 @@ def parse_line(line: str, view: View) -> Move | Request:
         return request
     with contextlib.suppress(Malformed):
         return Discard(parse_card(line))
+    if line[:1].isdigit():  # As in `10 h`. With a letter, `k d` could be a knock.
+        with contextlib.suppress(Malformed):
+            return Discard(parse_card(line.replace(" ", "")))
     verb, _, rest = line.replace("\t", " ").partition(" ")
     drawing = view.phase in ("offer", "first_draw", "draw", "last_discard")
     short = _SHORT | (_SHORT_BEFORE_DRAWING if drawing else _SHORT_BEFORE_A_CARD if rest else {})
     verb = short.get(verb.lower(), verb)
+    if verb.lower() in ("discard", "knock", "gin"):
+        rest = _with_its_suit(rest, view)
     if verb.lower() in ("knock", "gin") and not rest:
         return _best_knock(view, gin=verb.lower() == "gin")
     if verb.lower() == "gin":
@@ -74,6 +80,13 @@ def parse_line(line: str, view: View) -> Move | Request:
     if isinstance(move, Take) and named and pile and named != pile[-1]:
         raise IllegalMove("NOT_ON_TOP", f"The upcard is {pile[-1]}, not {named}.")
     return move
+
+
+def _with_its_suit(typed: str, view: View) -> str:
+    """A rank is enough for a card, if only one of that rank is held."""
+    rank = typed.strip().upper().replace("10", "T")
+    held = [str(card) for card in view.cards if str(card)[0] == rank and str(card) != "Jk"]
+    return held[0] if len(held) == 1 else typed
 
 
 def _best_knock(view: View, gin: bool) -> Move:

@@ -145,7 +145,8 @@ class PlainTable:
             check_turn(self._update.view, meant)
             objection = await self._advice.objection(meant, self._update)
         except (RulesError, Refused) as error:
-            self._narrator.refusal(error.reason, str(error))
+            more = " Type help for all that you can type." * (error.reason == "BAD_MOVE")
+            self._narrator.refusal(error.reason, f"{error}{more}")
             self._prompt()
             return True
         if objection:

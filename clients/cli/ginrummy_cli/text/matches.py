@@ -79,7 +79,8 @@ def offer_sentence(ticket: Ticket) -> str:
 
 def waiting_sentence(ticket: Ticket) -> str:
     if ticket.challenged:
-        return f"Waiting for {ticket.challenged.label} to accept challenge {ticket.id}."
+        what = "rematch" if ticket.rematch_of else "challenge"
+        return f"Waiting for {ticket.challenged.label} to accept {what} {ticket.id}."
     return f"Waiting for {'your friend' if ticket.kind == 'invite' else 'an opponent'}."
 
 

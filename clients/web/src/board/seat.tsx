@@ -20,7 +20,10 @@ export function Seat(props: {
   const holding = holdingOf(view, seat);
   const notes = [
     holding?.cards.length ? `Deadwood ${holding.deadwood}` : match.terms?.rated && ratingOf(player),
-    view.hand?.dealer === seat && "Dealer",
+    // A phone has no room for it beside both the deadwood and a clock.
+    view.hand?.dealer === seat &&
+      !(holding?.cards.length && props.children && match.terms?.clock?.moveSeconds) &&
+      "Dealer",
   ];
   return (
     <div class={view.turn === seat ? "seat to-move" : "seat"}>

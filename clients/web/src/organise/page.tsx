@@ -12,7 +12,7 @@ import { Matches } from "./matches";
 import { Members } from "./members";
 
 const PARTS: [subject: string, title: string, () => ComponentChildren][] = [
-  ["", "Members", Members],
+  ["", "Membership", Members],
   ["invitations", "Invitations", Invitations],
   ["matches", "Matches", Matches],
   ["log", "Log", Acts],

@@ -159,8 +159,8 @@ function Replay({ game }: { game: Game }) {
             <ShowdownPanel showdown={step.view.showdown} names={names} />
           ) : (
             <>
-              <Result names={names} number={number} verdicts={verdicts} />
               <Onward game={game} />
+              <Result names={names} number={number} verdicts={verdicts} />
             </>
           )}
         </section>

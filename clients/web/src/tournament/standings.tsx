@@ -68,7 +68,7 @@ export function Standings({ shown, listed }: { shown: Shown; listed: Entrant[] }
         </tbody>
       </table>
       {tieBreak && (
-        <small>{`Equal wins are ranked by ${tieBreak[1]} (${tieBreak[0]}), and then by spread: points scored minus points conceded, at most 250 a match.${shown.tournament.finals ? " Those who reach the finals come first." : ""}`}</small>
+        <small>{`Equal wins are ranked by ${tieBreak[1]}, and then by spread: points scored minus points conceded, at most 250 a match.${shown.tournament.finals ? " Those who reach the finals come first." : ""}`}</small>
       )}
     </>
   );

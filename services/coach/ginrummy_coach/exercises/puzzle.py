@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from ginrummy.v1 import coach_pb2
 from ginrummy_coach.exercises.position import Question, ask, played_hand
-from ginrummy_rules import preset
+from ginrummy_rules import Discard, Knock, preset
 from ginrummy_rules.notation.advice import words_for
 from ginrummy_rules.notation.moves import parse_move
 from ginrummy_wire.times import DAY_MS
@@ -36,12 +36,15 @@ def question_of(exercise_id: str) -> Question:
     puzzle, number = json.loads(_lines()[exercise_id]), int(exercise_id.removeprefix(PREFIX))
     game = played_hand(exercise_id, preset("house"), puzzle).game
     view, tempting = game.view(game.table.turn), parse_move(puzzle["tempting"]).move
-    cost = f"It is tempting to {words_for(tempting, view)}, but that loses {puzzle['loss']} points."
+    answers = [parse_move(each).move for each in puzzle["right"]]
+    plays_on = isinstance(answers[0], Knock) and isinstance(tempting, Discard)
+    instead = words_for(tempting, view) + " and play on" * plays_on
+    cost = f"It is tempting to {instead}, but that loses {puzzle['loss']} points."
     return Question(
         f"Puzzle {number}",
         view,
         "Find the best move.",
-        [parse_move(each).move for each in puzzle["right"]],
+        answers,
         f"{cost} {puzzle['reason']}",
         f"{PREFIX}{number % count() + 1}",
     )

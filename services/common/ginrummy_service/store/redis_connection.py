@@ -138,6 +138,8 @@ class RedisConnection:
 
     def unavailable(self, error: Exception) -> Unavailable:
         cause = "it did not answer in time" if isinstance(error, TimeoutError) else str(error)
+        if isinstance(error.__context__, ConnectionRefusedError):
+            cause = "nothing is listening there"
         # Redis and its client may quote a command's arguments, and those hold cards.
         cause = re.split(r", with args|\W*EVAL", cause)[0].rstrip(". ")
         if _STRICT_TLS.search(cause):

@@ -8,6 +8,7 @@ from ginrummy_cli.intents import Intent
 from ginrummy_cli.screens.base import live_match
 from ginrummy_client import Terms
 from ginrummy_rules import preset
+from tests.clients.cli.screens.conftest import NORTH, SOUTH
 from tests.support.club import played, seated
 from tests.support.coaching import blundered, stack_the_deal
 from tests.support.screens import at_screens
@@ -26,7 +27,7 @@ def words(visitor):
 
 async def test_a_newcomer_plays_the_first_hand_and_goes_on_to_the_next_lesson():
     async with at_screens(Intent("lobby")) as ann:
-        await ann.click("Learn and practise")
+        await ann.click("Learn")
         await ann.sees("Never played")
         await ann.does("enter", "Your aim is to sort")
         assert "so take it." in words(ann)
@@ -41,7 +42,7 @@ async def test_a_newcomer_plays_the_first_hand_and_goes_on_to_the_next_lesson():
         await ann.does("n enter", "You score 45 - 2 = 43")
         assert "Now you know enough to play." in words(ann)
         await ann.does("enter", "An out is an unseen card")
-        await ann.does("escape", "Learn and practise")
+        await ann.does("escape", "Learn")
 
 
 async def test_the_lay_offs_lesson_ends_in_an_undercut_and_then_the_lobby():
@@ -72,7 +73,7 @@ async def test_mistakes_are_practised_until_none_is_due_and_count_in_the_progres
         await me.does("u", "Right. The move in the match was to pass")
         await me.does("enter", "No mistake is due now")
     async with signed_in(club, monkeypatch, north, Intent("lobby")) as me:
-        await me.click("Learn and practise")
+        await me.click("Learn")
         await me.click("Progress")
         await me.sees(r"Your level is \d+, below easy")
         assert "Leaving a card that was worth taking: once" in me.text
@@ -151,3 +152,9 @@ async def test_the_rules_screen_speaks_in_words():
         await ann.sees(r"Layoffs +Except against gin")
         assert re.search("Rated +No", ann.text)
         assert not re.search("_|true|false", ann.text)
+
+
+async def test_after_a_hint_to_pass_enter_passes(table):
+    async with table(deal=(NORTH, SOUTH, "Jc")) as (north, _):
+        await north.does("enter i", "would pass")
+        await north.does("enter", "Waiting for south")

@@ -11,6 +11,7 @@ from ginrummy_client.home import home
 from ginrummy_rules import Resign, preset
 from tests.clients.cli.screens.conftest import NORTH, SOUTH, Opponent
 from tests.support.club import seated
+from tests.support.pads import at_table
 from tests.support.screens import at_screens, stack
 
 LOBBY = Intent("lobby")
@@ -35,7 +36,7 @@ async def test_a_wrong_code_is_explained_and_a_right_one_leads_to_the_table(club
     south = await club.player("south")
     async with at_screens(LOBBY, club.hosts[0]) as north:
         await north.click("Join with a code")
-        await north.does("z z z z z z z z enter", "There is no ticket or invite")
+        await north.does("z z z z z z z z enter", "There is no offer")
         await north.press("ctrl+u", *(await south.invite()).id.upper())
         await north.does("enter", "south .* offers a match")
         await north.does("y", "Waiting for south to sit down")
@@ -58,8 +59,11 @@ async def test_waiting_offers_a_house_bot_and_leaving_withdraws_the_ticket(club)
 async def test_tab_goes_round_the_open_matches(club):
     async with at_screens(Intent("challenge", "easy", Terms()), await club.host()) as north:
         await north.sees("Your turn")
-        await north.does("escape", "your turn · house")
-        await north.does("down enter", r"hard \(bot\)")
+        await north.does("escape", "(?s)your turn · house.*Go back to match")
+        await north.does("enter", r"Hand 1")  # The same match, and not a new one.
+        assert len(north.app.live_matches) == 1
+        await north.does("escape", "Go back to match")
+        await north.does("left down enter", r"hard \(bot\)")
         await north.does("tab", r"easy \(bot\)")
         await north.does("tab", r"hard \(bot\)")
 
@@ -100,7 +104,7 @@ async def test_options_are_explained_and_a_clash_or_a_bad_number_changes_nothing
 
 async def test_every_way_to_play_fits_the_usual_window():
     async with at_screens(LOBBY) as north:
-        await north.sees("(?s)Play the easy bot.*Learn and practise.*Profile")
+        await north.sees("(?s)Play the easy bot.*Learn.*Profile")
 
 
 async def test_paging_through_a_menu_works_even_in_a_tiny_window(club):
@@ -108,7 +112,7 @@ async def test_paging_through_a_menu_works_even_in_a_tiny_window(club):
         await north.press("pagedown", "pageup", "pageup", "pageup")
         await north.pilot.resize_terminal(80, 24)
         await north.sees("A good first opponent")
-        await north.does("pagedown pagedown", "Your rating, totals and rivals")
+        await north.does("pagedown pagedown", "Your rating, totals and head to head")
 
 
 async def test_damaged_preferences_are_named_and_passed_over():
@@ -128,7 +132,17 @@ async def test_damaged_preferences_are_named_and_passed_over():
 async def test_the_member_list_challenges_whoever_is_chosen(club):
     ann = await club.player("ann")
     async with at_screens(LOBBY, club.hosts[0]) as north:
-        await north.click("Challenge a player")
+        await north.click("Challenge a member")
         await north.click("ann ")
         await north.sees("Waiting for ann")
         assert (await ann.ticket(north.app.waiting_on.id)).owner.name == "north"
+
+
+async def test_a_match_with_real_cards_is_confirmed_from_the_lobby(club):
+    south = await club.player("south")
+    async with at_screens(LOBBY, club.hosts[0]) as north:
+        report = await south.report(at_table("south", "north"))
+        await north.sees("Matches to confirm")
+        await north.does("right enter", "history\\?")
+        await north.does("y", "Nobody is waiting")
+    assert [each.id for each in await south.history()] == [report.match.id]

@@ -30,3 +30,16 @@ async def test_tournament_play_opens_on_its_page_and_goes_to_even_a_rated_table(
         await north.sees("2  north")
         await event.calls.start(event.id)
         await north.sees("Waiting for bob to sit down")
+
+
+async def test_its_organiser_starts_it_and_escape_leads_from_the_table_back_to_it(club):
+    bob = await club.player("bob")
+    async with at_screens(Intent("lobby"), club.hosts[0]) as north:
+        calls = north.app.client.tournaments
+        await calls.add((await calls.create("Friday", "knockout")).id, "north", "bob")
+        await north.click("Tournaments")
+        await north.sees("Friday")
+        await north.does("enter", "g +start")
+        await north.does("g y", "Tournament · ")
+        await north.does("escape", "Friday")
+        assert len(await bob.history()) == 1

@@ -32,7 +32,7 @@ def fault_in(source):
         ("2 pass", "1 pass", f"{HAND}, move 2 ('1 pass')", "It is seat 2's turn."),
         ("2 pass", "2 pas", f"{HAND}, move 2 ('2 pas')", "Did you mean 'pass'?"),
         ("2 pass", "pass", f"{HAND}, move 2 ('pass')", "starts with its seat"),
-        ("1 pass", "1 take 9h", f"{HAND}, move 1 ('1 take 9h')", "top discard is Th, not 9h"),
+        ("1 pass", "1 take 9h", f"{HAND}, move 1 ('1 take 9h')", "upcard is Th, not 9h"),
         ("draw Kc", "draw 2d", f"{HAND}, move 3 ('1 draw 2d')", "stock is Kc, not 2d"),
         ("Kd: 4h 5h 6h /", "Kd:", f"{HAND}, move 4", "leaves 18 deadwood"),
         ('Kc"]', 'Kc", "2 draw"]', f"{HAND}, move 5 ('2 draw')", "hand has already ended"),

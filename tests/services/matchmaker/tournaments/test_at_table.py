@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from ginrummy_client import Refused, Terms
+from ginrummy_client import EnteredResult, Refused, Terms
 from ginrummy_rules import preset
 from ginrummy_service.limits import Limits
 from tests.support.calls import request_for
@@ -33,9 +33,11 @@ async def test_a_correction_pairs_the_next_round_again_until_that_has_a_result(c
     event = await Event.at_table(club, "swiss", FOUR)
     await event.finish_round()
     assert pairs(await event.get()) == [["Ann", "Bob"], ["Cat", "Dan"]]
-    assert await event.report("Bob", "Dan", (400, 0)) == (1, False)
+    assert await event.report("Bob", "Dan", (400, 0)) == EnteredResult(round=1, paired_again=False)
     assert pairs(await event.get()) == [["Ann", "Bob"], ["Cat", "Dan"]]
-    assert await event.report("cat", " ANN ", (300, 20)) == (1, True)
+    assert await event.report("cat", " ANN ", (300, 20)) == EnteredResult(
+        round=1, paired_again=True
+    )
     assert sorted(map(sorted, pairs(await event.get()))) == [["Ann", "Dan"], ["Bob", "Cat"]]
     await event.report("Bob", "Cat")
     before = await event.get()
@@ -46,7 +48,7 @@ async def test_a_correction_pairs_the_next_round_again_until_that_has_a_result(c
 async def test_a_slip_in_the_totals_can_change_who_is_in_the_finals(club):
     event = await Event.at_table(club, "swiss", FOUR[:4], rounds=1, finals=4)
     await event.finish_round()
-    assert await event.report("Bob", "Dan", (400, 0)) == (1, True)
+    assert await event.report("Bob", "Dan", (400, 0)) == EnteredResult(round=1, paired_again=True)
     assert pairs(await event.get()) == [["Bob", "Dan"], ["Ann", "Cat"]]
 
 
@@ -71,8 +73,8 @@ async def test_a_late_retry_is_not_taken_for_the_same_players_final(club):
     for _ in range(2):
         assert (await club.raw()("ReportResult", request, event.organiser.token)).round == 1
     assert len(await event.waiting()) == 1
-    assert await event.report("Bob", "Ann", round=1) == (1, True)
-    assert await event.report("Ann", "Bob") == (2, False)
+    assert await event.report("Bob", "Ann", round=1) == EnteredResult(round=1, paired_again=True)
+    assert await event.report("Ann", "Bob") == EnteredResult(round=2, paired_again=False)
 
 
 async def test_a_late_retry_does_not_undo_a_correction(club):

@@ -6,7 +6,7 @@ from unittest.mock import patch
 from ginrummy_app.audit import audit
 from ginrummy_app.backup import back_up, restore
 from ginrummy_bots.easy import easy
-from ginrummy_client import Clock, play_tournament, run_bot
+from ginrummy_client import Clock, EnteredResult, play_tournament, run_bot
 from ginrummy_client.autoplay.runner import Runner
 from ginrummy_engine import clocks
 from ginrummy_matchmaker.matches import engine_client
@@ -176,7 +176,7 @@ async def test_the_organiser_can_correct_any_result_and_the_later_rounds_stand(c
     await event.finish_round()
     await event.finish_round()
     before = await event.get()
-    assert await event.report("dan", "bob", (400, 0)) == (1, False)
+    assert await event.report("dan", "bob", (400, 0)) == EnteredResult(round=1, paired_again=False)
     after = await event.get()
     assert (after.status, after.rounds[1]) == ("finished", before.rounds[1])
     assert results(after)[1] == (["bob", "dan"], "dan", (0, 400))
@@ -188,7 +188,7 @@ async def test_a_correction_in_a_knockout_sends_the_right_winner_on(club):
     await event.finish_round()
     (wrong,) = await event.waiting()
     await dealt(event, wrong)
-    assert await event.report("dan", "ann") == (1, True)
+    assert await event.report("dan", "ann") == EnteredResult(round=1, paired_again=True)
     (right,) = await event.waiting()
     assert (names_in(wrong), names_in(right)) == (["ann", "bob"], ["bob", "dan"])
     assert [each.id for each in await event.organiser.live_matches()] == [right.match_id]
@@ -205,7 +205,7 @@ async def test_a_higher_seed_who_was_ruled_absent_can_be_put_back_in_the_bracket
     await transaction.commit()
     await event.finish_round()
     assert results(await event.get(), 1)[0] == (["p4"], "p4", None)
-    assert await event.report("p1", "p8") == (1, True)
+    assert await event.report("p1", "p8") == EnteredResult(round=1, paired_again=True)
     assert results(await event.get(), 1)[0] == (["p1", "p4"], None, None)
 
 

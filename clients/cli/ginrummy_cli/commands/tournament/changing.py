@@ -17,8 +17,8 @@ TournamentId = Annotated[
     str,
     typer.Argument(
         metavar="ID",
-        help="`ginrummy tournament list` gives it. Its link will do.",
-        callback=lambda typed: typed.rpartition("/")[2],
+        help="Its id, its link, its title, or `last`.",
+        callback=lambda typed: typed.rpartition("tournament/")[2],
     ),
 ]
 
@@ -38,7 +38,7 @@ def change(
         choice = common.choice
         async with opened(choice) if registers else signed_in(choice, private_too=True) as session:
             await session.recognise()
-            before = await session.client.tournaments.get(tournament_id)
+            before = await session.tournament(tournament_id)
             await session.sign_in()
             sentences = await act(session, before)
             after = await session.client.tournaments.get(before.id)

@@ -63,12 +63,15 @@ def start(
     common: flags.Common, tournament: TournamentId, rounds: Rounds = None, finals: Finals = None
 ) -> None:
     """Pair the first round. The flags replace those that it was made with."""
+    from ginrummy_cli.intents import command_line
 
     async def act(session: "Session", found: "Tournament") -> list[str]:
         await session.client.tournaments.start(found.id, rounds=rounds, finals=finals)
         if found.status != "open":  # The server takes a second call for a retry.
             raise Failure("That tournament has started already.")
-        return [f"{found.title} has started."]
+        plays = not found.at_table and any(e.player.name == session.name for e in found.standings)
+        to_play = command_line(session, "tournament", "play", found.id)
+        return [f"{found.title} has started.", *[f"You are in it, so type: {to_play}"] * plays]
 
     change(common, tournament, act)
 

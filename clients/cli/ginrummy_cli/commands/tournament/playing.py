@@ -60,7 +60,7 @@ def show(
     async def fetch() -> "Tournament":
         async with opened(common.choice) as session:
             await session.recognise()
-            return await session.client.tournaments.get(tournament)
+            return await session.tournament(tournament)
 
     if as_csv and common.as_json:
         raise WrongUsage("Choose one of --csv and --json.")

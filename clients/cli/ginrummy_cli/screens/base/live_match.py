@@ -29,7 +29,7 @@ class LiveMatch:
         sitting: Sitting,
         changed: Callable[[], None],
         bell: Callable[[], None],
-        tell: Callable[[str], None],
+        tell: Callable[[list[str]], None],
         pace: float,
     ) -> None:
         self.sitting, self.seat = sitting, sitting.seat
@@ -83,8 +83,7 @@ class LiveMatch:
 
     def hear(self, company: TalkNews, muted: bool) -> None:
         # The seat itself shows who is there, so only what is said is told.
-        for sentence in company_news(company, None, self.names, muted):
-            self._tell(sentence)
+        self._tell(list(company_news(company, None, self.names, muted)))
         self.opponent_connected = company.opponent_connected
         self._changed()
 
@@ -129,8 +128,7 @@ class LiveMatch:
                 self._answered &= not news.events  # A change to the clocks answers no move.
                 self._apply(news.clocks)
             case Clocks():
-                for sentence in clock_news(self.clocks, news, self.names):
-                    self._tell(sentence)
+                self._tell(list(clock_news(self.clocks, news, self.names)))
                 self.clocks, self._clocks_time = news, time.monotonic()
             case MoveRefused():
                 self._answered, self.refusal = False, news.message

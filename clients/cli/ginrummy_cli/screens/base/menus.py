@@ -62,6 +62,12 @@ class Menu(OptionList):
         same = [place for place in usable if before and self._entries[place].id == before.id]
         self.highlighted = min(same or usable, key=lambda place: abs(place - at), default=None)
 
+    def go_to(self, entry_id: str | None) -> None:
+        for place, each in enumerate(self._entries):
+            if each.id == entry_id:
+                self.highlighted = place
+                self.focus()
+
     def render_line(self, y: int) -> Strip:
         # Reversed, so that the cursor shows without colour too. Each entry is one line.
         line = super().render_line(y)

@@ -1,7 +1,7 @@
 """The app on a server: the inbox, and the matches that stay open whichever page is in front."""
 
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import aclosing
 from typing import Any, Literal
 
@@ -48,6 +48,7 @@ class OnlineApp(BaseApp):
         self.live_matches: dict[str, LiveMatch] = {}
         self._watched: list[LiveMatch] = []
         self.waiting_on: Ticket | None = None
+        self.just_left: str | None = None  # The match whose table led to the lobby.
         self._tournaments_seen: set[str] = set()
         self._watching: Worker[None] | None = None
         self._trouble: str | None = None
@@ -121,6 +122,8 @@ class OnlineApp(BaseApp):
         self.switch_screen(screen)
 
     def to_lobby(self) -> None:
+        live = self.table_in_front()
+        self.just_left = live.match.id if live and live.seat else None
         self.show(self._screen_for(None))
 
     def open_tournament(self, tournament_id: str) -> None:
@@ -236,7 +239,7 @@ class OnlineApp(BaseApp):
                 outcome = outcome_phrase(sitting.match, sitting.seat)
                 self.tell(f"Your match against {_opponent(live)} is over: {outcome}.")
 
-        live = LiveMatch(sitting, self.redraw, self.bell, self.tell, self.pace)
+        live = LiveMatch(sitting, self.redraw, self.bell, self._tell_only, self.pace)
         worker = self.run_in_background(follow())
         if sitting.seat:
             self.live_matches[sitting.match.id] = live
@@ -244,6 +247,12 @@ class OnlineApp(BaseApp):
             self._watching = worker
             self._watched.append(live)
         return live
+
+    def _tell_only(self, sentences: Sequence[str]) -> None:
+        """What is told at a table outdates what came before, which would also cover the cards."""
+        if sentences:
+            self.clear_notifications()
+            self.tell(" ".join(sentences))
 
     def _open_tables(self) -> list[LiveMatch]:
         return [each for each in self.live_matches.values() if not each.match.is_over]

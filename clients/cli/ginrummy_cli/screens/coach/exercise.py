@@ -127,10 +127,11 @@ class ExerciseScreen(BaseScreen):
             return Text()
         words = styler.says(exercise.text)
         words.stylize_before(palette.bad if exercise.wrong else palette.accent)
-        is_choosing = turn and (turn.card or turn.remark or turn.showing)
-        return (
-            Text("\n").join([words, styler.says(turn.prompt())]) if turn and is_choosing else words
-        )
+        if not (turn and (turn.card or turn.remark or turn.showing)):
+            return words
+        prompt = styler.says(turn.prompt())
+        # Above a knock that is yet to be tried, the verdict on the last try would mislead.
+        return prompt if exercise.wrong and turn.showing else Text("\n").join([words, prompt])
 
     def _play(self, move: Move) -> None:
         self._ask(partial(self.online.client.coach.play, self._exercise, move))

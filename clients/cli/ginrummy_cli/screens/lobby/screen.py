@@ -11,6 +11,7 @@ from textual.widget import Widget
 
 from ginrummy_cli.screens.base.help import TABLE_KEYS, help_page
 from ginrummy_cli.screens.base.menus import Ask, Entry, Menu
+from ginrummy_cli.screens.base.pages import Confirm
 from ginrummy_cli.screens.base.screen import PAIRED, BaseScreen, Key
 from ginrummy_cli.screens.coach.menu import CoachMenu
 from ginrummy_cli.screens.drawing.canvas import Canvas
@@ -23,9 +24,9 @@ from ginrummy_cli.screens.standings.members import Members
 from ginrummy_cli.screens.standings.profile import open_profile
 from ginrummy_cli.screens.standings.tournaments import Tournaments
 from ginrummy_cli.text.layout.escaping import as_text
-from ginrummy_cli.text.matches import rating_phrase, short_terms, terms_phrase
+from ginrummy_cli.text.matches import rating_phrase, report_sentence, short_terms, terms_phrase
 from ginrummy_cli.text.rulebook import rules_in_words
-from ginrummy_client import Match, Ticket
+from ginrummy_client import Match, Report, Ticket
 from ginrummy_rules import parse_cards
 from ginrummy_wire.bot_levels import ABOUT_LEVELS, LEVELS, USUAL_LEVEL
 
@@ -49,6 +50,7 @@ class Lobby(BaseScreen):
         self._ways, self._open = Menu("Play"), Menu("Open and live")
         self._queue: list[Ticket] = []
         self._live: list[Match] = []
+        self._reports: list[Report] = []
 
     def heading(self) -> str:
         return "Lobby"
@@ -77,6 +79,7 @@ class Lobby(BaseScreen):
     def on_mount(self) -> None:
         self.redraw()
         self._ways.highlighted = LEVELS.index(USUAL_LEVEL)
+        self.call_after_refresh(self._open.go_to, self.online.just_left)  # So Enter undoes Esc.
         self.online.run_in_background(self._refresh_lists(), self)
 
     def on_option_list_option_highlighted(self) -> None:
@@ -98,8 +101,10 @@ class Lobby(BaseScreen):
         online = self.online
         while True:
             if self.is_active:
-                self._queue, self._live = await asyncio.gather(
-                    online.client.open_tickets(), online.client.live_matches()
+                self._queue, self._live, self._reports = await asyncio.gather(
+                    online.client.open_tickets(),
+                    online.client.live_matches(),
+                    online.session.reports_to_answer(),
                 )
                 self.redraw()
             await asyncio.sleep(_LOOK_AGAIN_SECONDS if self.is_active else 0.2)
@@ -155,6 +160,7 @@ class Lobby(BaseScreen):
             "Challenges to you": map(self._offered, inbox.challenges),
             "Your matches": map(self._resumable, reversed(inbox.matches)),
             "Your offers": map(self._offered, inbox.tickets),
+            "Matches to confirm": map(self._reported, self._reports),
             "Open offers": (self._offered(t) for t in self._queue if t.id not in own),
             "Live matches": (self._watchable(m) for m in self._live if m.id not in own),
         }
@@ -179,6 +185,17 @@ class Lobby(BaseScreen):
         words = _row(clipped(opponent, 20), f"{when} · {short_terms(match.terms)}")
         about = f"Go back to match {match.id}. {terms_phrase(match.terms)}."
         return Entry(words, partial(self.online.open_match, match.id), about, match.id)
+
+    def _reported(self, report: Report) -> Entry:
+        online, match, sentence = self.online, report.match, report_sentence(report)
+        answer = partial(online.client.answer_report, match.id, confirm=True)
+        question = f"{sentence}. Put it into both players' history?"
+        ask = partial(
+            Confirm, question, "confirm", "not now", lambda: online.run_in_background(answer())
+        )
+        about = f"{sentence}. To turn it down: ginrummy reports --decline {match.id}"
+        words = _row(clipped(report.reporter.label, 20), "real cards")
+        return Entry(words, lambda: self.app.push_screen(ask()), about, match.id)
 
     def _watchable(self, match: Match) -> Entry:
         players = " v ".join(clipped(label, 18) for label in match.labels)

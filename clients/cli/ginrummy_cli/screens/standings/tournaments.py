@@ -10,12 +10,14 @@ from rich.text import Text
 from ginrummy_cli.screens.base.menus import Entry
 from ginrummy_cli.screens.base.pages import Confirm
 from ginrummy_cli.screens.base.screen import Key
+from ginrummy_cli.screens.drawing.canvas import CONSOLE
 from ginrummy_cli.screens.standings.lists import ListScreen
 from ginrummy_cli.screens.standings.profile import open_profile
 from ginrummy_cli.text.club import tournaments as words
 from ginrummy_cli.text.layout.escaping import as_text
 from ginrummy_client import Entrant, Pairing, Tournament
 
+_WIDTH = 74  # What a list shows of a line at 80 columns.
 _REST_SECONDS = 0.002  # For each entrant, since a large tournament is slow to fetch and draw.
 
 
@@ -84,7 +86,7 @@ class TournamentPage(ListScreen):
     def _entries_of(self, tournament: Tournament) -> Iterator[Entry]:
         title, *about = (Text(as_text(each.text)) for each in words.heading_lines(tournament))
         yield Entry(title, lambda: None)  # So that the cursor can reach the top.
-        yield from map(Entry, about)
+        yield from (Entry(row) for each in about for row in each.wrap(CONSOLE, _WIDTH))
         yield from self._round_entries(tournament, tournament.round)
         heading, *lines = words.standings_lines(tournament)
         yield from (Entry(""), Entry(heading))

@@ -83,6 +83,7 @@ class TableScreen(BaseScreen):
     def heading(self) -> str:
         match, update = self.live.match, self.showdown or self.live.update
         parts = [] if self.live.seat else ["Watching"]
+        parts += ["Tournament"] if match.tournament_id else []
         if update and update.view.table.hand.number:
             info = update.view.table.setting
             read = info.showdown if self.showdown else None

@@ -53,6 +53,7 @@ class Turn:
         self.is_waiting = False  # For the tutor.
         self.hint: Hint | None = None
         self.source: DrawSource | None = None
+        self._would_pass = False
         self.card: Card | None = None
         self.showing = self._choices.get(Show())  # A knock or a defence, waiting for a yes.
         self.remark = ""
@@ -115,7 +116,7 @@ class Turn:
         was_queen = self._card_input.typed == "q"
         if Show() in self._choices or not self._card_input.feed(character):
             return was_queen and character == "u"  # Whoever types "quit" does not mean to take.
-        self._asked = self.showing = None
+        self._asked, self.showing, self._would_pass = None, None, False
         named, pile = self._card_input.card, self._view.table.pile
         if Take() in self._choices:
             self.source = "pile" if named == pile[-1] else None
@@ -158,7 +159,7 @@ class Turn:
         if isinstance(move, Knock | BigGin):
             self.showing = self._choices.get(move)
         self.source = "stock" if move == Draw() else "pile" if move == Take() else None
-        self.remark = sentence
+        self._would_pass, self.remark = move == Pass(), sentence
 
     @property
     def _gin_name(self) -> str:
@@ -211,6 +212,8 @@ class Turn:
         if source := self.source:
             label = "draw" if source == "stock" else "take"
             keys.append(Key("enter", label, partial(self.click_source, source)))
+        elif self._would_pass:
+            keys.append(Key("enter", "pass", partial(self._play, Pass())))
         return [*keys, *(Key(key, "", partial(self._point, key)) for key in ("left", "right"))]
 
     def _discard_keys(self, gin: list[Key]) -> list[Key]:
