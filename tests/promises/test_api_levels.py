@@ -64,7 +64,7 @@ def test_no_option_is_above_the_level_that_clients_state():
 
 
 def test_a_released_enum_gains_only_values_that_have_a_level_and_no_kind_of_move_is_new():
-    """The first release's client raises on either, so either must be kept from it by a level."""
+    """A released client may raise on either, so either must be kept from it by a level."""
     released = FileDescriptorSet.FromString((ROOT / "protos/released.binpb").read_bytes())
     added = []
     for file in released.file:
@@ -77,7 +77,7 @@ def test_a_released_enum_gains_only_values_that_have_a_level_and_no_kind_of_move
             added += set(today.message_types_by_name["Move"].fields_by_name) - names
     levelled = {f"BONUS_KIND_{word}" for word in BONUS_LEVELS}
     levelled |= {f"{o.name}_{word}" for o in OPTIONS.values() for word, _ in o.later_values}
-    assert set(added) == set(map(str.upper, levelled))
+    assert released.file and set(added) <= set(map(str.upper, levelled))
 
 
 def test_an_older_client_plays_and_verifies_on_a_newer_server(next_server, older_users):
