@@ -21,7 +21,7 @@ from ginrummy.v1 import (
 )
 from ginrummy_app.settings import USUAL_PARTS, Settings
 from ginrummy_coach.coach import Coach
-from ginrummy_coach.matchmaker_client import Club
+from ginrummy_coach.matchmaker_client import MatchmakerClient
 from ginrummy_coach.servicer import CoachServicer
 from ginrummy_engine.api.admission import Admission
 from ginrummy_engine.api.control_servicer import ControlServicer
@@ -120,7 +120,7 @@ class Host:
             engines = [inside] if "engine" in settings.parts else settings.engines
             replicas = Replicas(engines, read_authority(settings.ca))
             stack.push_async_callback(replicas.close)
-            self._add_coach(Club(self._add_matchmaker(replicas), replicas))
+            self._add_coach(MatchmakerClient(self._add_matchmaker(replicas), replicas))
             stack.push_async_callback(self.coach.close)
         if settings.runs_periodic_tasks:
             await self._beat(servers=[])
@@ -183,7 +183,7 @@ class Host:
     def _add_matchmaker(self, engines: Replicas) -> MatchmakerServicer:
         settings = self._settings
         advertised = list(map(str, settings.advertised or settings.engines))
-        policy = ClubSettings(
+        club_settings = ClubSettings(
             settings.limits,
             advertised,
             settings.invite_only,
@@ -193,7 +193,7 @@ class Host:
             settings.members_only,
         )
         matchmaker = self.matchmaker = Matchmaker(
-            self.store, self.signer, engines, policy, random_match_id
+            self.store, self.signer, engines, club_settings, random_match_id
         )
         servicer = MatchmakerServicer(matchmaker)
         self._services |= {
@@ -213,7 +213,7 @@ class Host:
         self._periodic[matchmaker.upgrade.run_if_due] = _MATCH_SWEEP_SECONDS
         return servicer
 
-    def _add_coach(self, club: Club) -> None:
+    def _add_coach(self, club: MatchmakerClient) -> None:
         self.coach = Coach(self.store, club, self._settings.limits, self._settings.private)
         self._services[service_in(coach_pb2)] = CoachServicer(self.coach)
 

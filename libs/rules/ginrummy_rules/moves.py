@@ -25,7 +25,7 @@ class Draw:
 
 @dataclass(frozen=True, slots=True)
 class Take:
-    """Take the top discard."""
+    """Take the upcard."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ class Keyring:
         self._folders = [home() / "accounts" / LOCAL] if serves_local else self._own
 
     def usual_name(self) -> str | None:
-        """The name that was last logged in with here, or else the first one used."""
+        """The name that was last signed in with here, or else the first one used."""
         contents = (
             read_json_file(folder / "usual.json", name=is_text)
             for folder in self._own + self._folders
@@ -43,7 +43,7 @@ class Keyring:
             write_json_file(folder / "usual.json", {"name": name})
 
     def authority(self) -> Path | None:
-        """The file of the private authority that this server was logged in to with."""
+        """The file of the private authority that this server was signed in to with."""
         content = read_json_file(self._own[0] / "authority.json", file=is_text)
         return Path(content["file"]) if content else None
 

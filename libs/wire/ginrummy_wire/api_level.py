@@ -5,7 +5,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 # Raised by whatever an older client would misread, such as a rule option.
 API_LEVEL = 2
-CLUB_LEVEL = 2  # It added playing from memory, and matches played at a table.
+CLUB_LEVEL = 2  # It added playing from memory, and matches with real cards.
 BONUS_LEVELS = {"extra_box": 2, "last_column": 2}  # The kinds that came after level 1.
 # The metadata in which a client states its level. One that states none is at level 1.
 LEVEL_KEY = "ginrummy-api-level"

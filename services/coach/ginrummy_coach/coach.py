@@ -2,7 +2,7 @@
 
 import os
 
-from ginrummy_coach.matchmaker_client import Club
+from ginrummy_coach.matchmaker_client import MatchmakerClient
 from ginrummy_coach.reviews import Reviews
 from ginrummy_coach.students import Students
 from ginrummy_coach.workers import Workers
@@ -18,7 +18,7 @@ NICENESS = 10
 class Coach:
     """Each length of work has its own workers, so that the short never waits behind the long."""
 
-    def __init__(self, store: Store, club: Club, limits: Limits, private: bool) -> None:
+    def __init__(self, store: Store, club: MatchmakerClient, limits: Limits, private: bool) -> None:
         self.store, self.club = store, club
         niceness = 0 if private else NICENESS  # A player who is alone is waiting for it.
         self.quick = Workers([Worker(not private)])  # Hints, lessons, puzzles: milliseconds.

@@ -31,7 +31,7 @@ class Matchmaker(Protocol):
     ) -> api.ListMatchesResponse: ...
 
 
-class Club:
+class MatchmakerClient:
     """It has no token of its own, so the coach can show nobody more than they could ask for."""
 
     def __init__(self, matchmaker: Matchmaker, engines: Replicas) -> None:

@@ -9,7 +9,7 @@ from hashlib import blake2b
 from ginrummy.v1 import club_pb2, review_pb2, score_pb2
 from ginrummy_coach import stored_pb2 as stored
 from ginrummy_coach import tasks
-from ginrummy_coach.matchmaker_client import Club
+from ginrummy_coach.matchmaker_client import MatchmakerClient
 from ginrummy_coach.streams import append, read_entry, stream_of
 from ginrummy_coach.workers import Workers, too_busy
 from ginrummy_service.calls import Call
@@ -57,7 +57,9 @@ def why_not(match: club_pb2.Match) -> Refusal | None:
 
 
 class Reviews:
-    def __init__(self, store: Store, club: Club, workers: Workers, limits: Limits) -> None:
+    def __init__(
+        self, store: Store, club: MatchmakerClient, workers: Workers, limits: Limits
+    ) -> None:
         self._store, self._club, self._workers, self._limits = store, club, workers, limits
         self._jobs: dict[tuple[str, int], Job] = {}  # By the match, and its finished games.
 

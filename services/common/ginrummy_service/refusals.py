@@ -72,7 +72,7 @@ def try_again(reason: str, message: str) -> Refusal:
 
 
 def members_only(api_level: int) -> Refusal:
-    # The first release's client reads without its token, even once it has signed in.
+    # A client of version 1.0.0 reads without its token, even once it has signed in.
     way_in = "sign in first" if api_level > 1 else "sign in first, with ginrummy 1.1 or later"
     return unauthenticated("MEMBERS_ONLY", f"This club is for its members only; {way_in}.")
 

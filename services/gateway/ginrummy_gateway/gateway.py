@@ -28,10 +28,10 @@ _POLICY = (
     "require-trusted-types-for 'script'"
 )
 _HEADERS = {
-    "Content-Security-ClubSettings": _POLICY,
-    "Cross-Origin-Opener-ClubSettings": "same-origin",
-    "Cross-Origin-Resource-ClubSettings": "same-origin",
-    "Referrer-ClubSettings": "same-origin",
+    "Content-Security-Policy": _POLICY,
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Server": "ginrummy",
 }

@@ -45,8 +45,8 @@ _WHY_REFUSED = {
 
 
 class House:
-    def __init__(self, control_token: str, thinker: BotWorker) -> None:
-        self._token, self._thinker = control_token, thinker
+    def __init__(self, control_token: str, worker: BotWorker) -> None:
+        self._token, self._worker = control_token, worker
         self._turns: set[asyncio.Task[None]] = set()
 
     async def run(
@@ -70,7 +70,7 @@ class House:
             for turn in self._turns:
                 turn.cancel()
             await asyncio.gather(*self._turns, return_exceptions=True)
-            await asyncio.gather(servers.close(), self._thinker.close())
+            await asyncio.gather(servers.close(), self._worker.close())
 
     async def _take_turns(self, engines: Connection) -> None:
         while True:
@@ -106,11 +106,11 @@ class House:
 
         if update.view.phase == view_pb2.PHASE_JOINING:
             await submit(write_move(Join(b"")))  # The house adds nothing to the shuffle.
-            await self._thinker.prepare(turn.level)
+            await self._worker.prepare(turn.level)
             return
         while update.choices:
             try:
-                update = await submit(await self._thinker.choose(turn.level, update.view))
+                update = await submit(await self._worker.choose(turn.level, update.view))
             except (BrokenExecutor, Unreachable):
                 raise
             except Exception as error:

@@ -71,19 +71,19 @@ class Matchmaker:
         store: Store,
         signer: Signer,
         engines: Replicas,
-        policy: ClubSettings,
+        settings: ClubSettings,
         new_match_id: Callable[[], str],
     ) -> None:
-        self.store, self.signer, self.policy = store, signer, policy
+        self.store, self.signer, self.settings = store, signer, settings
         self.repository = Repository(store)
-        self.heartbeat = Heartbeat(store, "matchmaker", policy.private, [TAG])
+        self.heartbeat = Heartbeat(store, "matchmaker", settings.private, [TAG])
         self.presence = Presence(store, self.heartbeat)
-        self.accounts = Accounts(self.repository, signer, policy.invite_only, policy.private)
+        self.accounts = Accounts(self.repository, signer, settings.invite_only, settings.private)
         self.devices = Devices(self.repository, self.accounts)
-        capacity = Capacity(store, policy.limits)
-        self.lobby = Lobby(self.repository, self.presence, capacity, policy.private, new_match_id)
+        capacity = Capacity(store, settings.limits)
+        self.lobby = Lobby(self.repository, self.presence, capacity, settings.private, new_match_id)
         self.queue = Queue(self.repository, self.lobby, self.presence, capacity)
-        self.engine = EngineClient(engines, signer.control_token(), policy.members_only)
+        self.engine = EngineClient(engines, signer.control_token(), settings.members_only)
         self.match_runner = MatchRunner(self.repository, self.engine)
         self.sweeper = MatchSweeper(self.repository, self.engine, self.match_runner)
         self.online, self.upgrade = Online(store), Upgrade(self.repository)

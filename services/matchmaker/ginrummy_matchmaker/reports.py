@@ -78,7 +78,9 @@ class Reports:
         if len(data) > LONGEST_REPORT:
             raise invalid("BAD_RECORD", REPORT_TOO_LONG)
         if not self._rate.try_take(reporter.id):
-            raise over_limit("TOO_MANY_CALLS", f"You can report {REPORTS_AN_HOUR} matches an hour.")
+            raise over_limit(
+                "TOO_MANY_REPORTS", f"You can report {REPORTS_AN_HOUR} matches an hour."
+            )
         record, played = await asyncio.wrap_future(_THREAD.submit(_read, data))
         played.made.players.extend(await self._players(reporter, names or record.players))
         await self._require_not_from_here(record)

@@ -1,7 +1,7 @@
 """Every page: accessible, within a phone's width, and safe from what players call themselves."""
 
 import pytest
-from playwright.async_api import expect
+from playwright.async_api import Error, expect
 
 from ginrummy_client import Clock, Terms
 from ginrummy_rules import preset
@@ -130,3 +130,12 @@ async def test_a_replay_has_an_address_for_each_move_three_views_and_a_record(si
     assert saved.read_text() == write_record((await ada.client.replay(match.id)).record)
     await ada.page.go_back()
     await ada.sees("Your history")
+
+
+async def test_the_browser_itself_refuses_markup_that_is_made_from_text(site):
+    """So the headers that tell it to are right, whatever a test of their spelling says."""
+    person = await site.visitor()
+    await person.open()
+    with pytest.raises(Error, match="TrustedHTML"):
+        await person.page.evaluate("document.body.innerHTML = '<b>text</b>'")
+    person.errors.clear()

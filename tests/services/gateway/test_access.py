@@ -21,7 +21,7 @@ ONE_ACCOUNT = Limits(registrations_an_hour=1)
 async def test_the_page_has_a_strict_policy_and_nothing_but_its_own_files(gateway):
     web = await gateway()
     async with web.http.get(web.url) as page:
-        policy, text = page.headers["Content-Security-ClubSettings"], await page.text()
+        policy, text = page.headers["Content-Security-Policy"], await page.text()
         assert page.headers["Content-Encoding"] == "gzip"
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy and text.count("<script") == text.count('src="app.js"') == 1

@@ -29,20 +29,20 @@ class PlainCompany:
 
     async def act_on(self, line: str) -> bool:
         """Says whether the line was one of these."""
-        table = self._sitting.talk
+        talk = self._sitting.talk
         try:
             match line.lower().split():
                 case ["say"]:
                     self._narrator.aside(f"You can say: {', '.join(map(phrase_text, PHRASES))}.")
                 case ["say", *words]:
-                    await table.say(" ".join(words))
+                    await talk.say(" ".join(words))
                 case ["mute" | "unmute" as word]:
                     self._muted = word == "mute"
                     self._narrator.aside(f"Your opponent's phrases are {word}d.")
                 case ["time"]:
-                    await table.give_time()
+                    await talk.give_time()
                 case ["pause" | "unpause" | "resume" as word]:
-                    await table.set_pause(word == "pause")
+                    await talk.set_pause(word == "pause")
                 case _:
                     return False
         except Refused as refusal:

@@ -39,7 +39,7 @@ interface Props {
   view: View;
   nearSeat: number;
   controls?: Controls;
-  /** A word to put on a card in the near hand, or on the top discard. */
+  /** A word to put on a card in the near hand, or on the upcard. */
   marks?: Map<Card | undefined, string>;
 }
 

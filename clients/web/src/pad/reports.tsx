@@ -1,4 +1,4 @@
-// Offering a match from a real table for the club's history, and answering such an offer.
+// Offering a match with real cards for the club's history, and answering such an offer.
 
 import { signal, useSignal } from "@preact/signals";
 import type { Match } from "v1/club";

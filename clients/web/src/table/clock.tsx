@@ -4,7 +4,7 @@ import type { LiveMatch } from "./live_match";
 
 const HURRY_MS = 15_000;
 
-/** The time for this move, and then what is spare for the rest of the game. */
+/** The time for this move, and then the reserve for the rest of the game. */
 export function Clock({ live, seat }: { live: LiveMatch; seat: number }) {
   const now = useNow(250).value;
   const { clocks, view, at } = live.clocks.value;

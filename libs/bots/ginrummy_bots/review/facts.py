@@ -25,7 +25,7 @@ _NAMED_OUTS = 4
 
 
 class Exchange(NamedTuple):
-    """Taking the top discard, and then throwing a card."""
+    """Taking the upcard, and then discarding."""
 
     taken: Card
     thrown: Card

@@ -107,7 +107,7 @@ class Tournaments:
         await self._ask(api.LeaveTournamentRequest(tournament_id=tournament_id))
 
     async def add(self, tournament_id: str, *names: str) -> list[str]:
-        """Enters all of these players, or none. Gives those who were in already."""
+        """Adds all of these players, or none. Gives those who were in already."""
         request = api.AddEntrantsRequest(tournament_id=tournament_id, names=names)
         return list((await self._ask(request)).in_already)
 

@@ -19,7 +19,7 @@ class Entrant:
 
     player: Player
     seed: int
-    is_guest: bool  # They play at a table, and have no account.
+    is_guest: bool  # They play with real cards, and have no account.
     status: Literal["in", "left", "absent", "removed"]
     rank: int
     wins: int

@@ -16,7 +16,7 @@ class AccountServicer(BaseServicer):
     def __init__(self, matchmaker: Matchmaker) -> None:
         super().__init__(matchmaker)
         self._devices = matchmaker.devices
-        self._sign_ins = RateLimiter(matchmaker.policy.limits.sign_ins_an_hour, 3600)
+        self._sign_ins = RateLimiter(matchmaker.settings.limits.sign_ins_an_hour, 3600)
 
     async def create_sign_in_code(
         self, _: api.CreateSignInCodeRequest, call: Call

@@ -30,7 +30,7 @@ class BaseServicer:
 
     async def _reader(self, call: Call) -> Account | None:
         """The caller of a call that shows members or matches."""
-        if self._matchmaker.policy.members_only and not call.token:
+        if self._matchmaker.settings.members_only and not call.token:
             raise members_only(call.api_level)
         return await self._visitor(call)
 

@@ -14,7 +14,7 @@ from ginrummy_wire.api_level import API_LEVEL
 from ginrummy_wire.rules import read_rules, write_option, write_rules
 
 
-def catalogue(policy: ClubSettings, call: Call) -> api.GetCatalogueResponse:
+def catalogue(settings: ClubSettings, call: Call) -> api.GetCatalogueResponse:
     return api.GetCatalogueResponse(
         presets=[
             api.Preset(name=name, about=about, rules=write_rules(rules))
@@ -23,16 +23,16 @@ def catalogue(policy: ClubSettings, call: Call) -> api.GetCatalogueResponse:
         ],
         house_bots=[player_message(bot.player) for bot in HOUSE_BOTS.values()],
         api_level=API_LEVEL,
-        engine_addresses=policy.advertised,
+        engine_addresses=settings.advertised,
         options=[
             _described(each, min(call.api_level, API_LEVEL))
             for each in OPTIONS.values()
             if call.knows(each.level)
         ],
-        public_address=policy.public_address,
-        public_url=policy.public_url,
-        invite_only=policy.invite_only,
-        members_only=policy.members_only,
+        public_address=settings.public_address,
+        public_url=settings.public_url,
+        invite_only=settings.invite_only,
+        members_only=settings.members_only,
     )
 
 

@@ -25,7 +25,7 @@ from ginrummy_service.refusals import invalid, over_limit
 class MatchmakerServicer(StandingsServicer):
     def __init__(self, matchmaker: Matchmaker) -> None:
         super().__init__(matchmaker)
-        self._registrations = RateLimiter(matchmaker.policy.limits.registrations_an_hour, 3600)
+        self._registrations = RateLimiter(matchmaker.settings.limits.registrations_an_hour, 3600)
 
     async def register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
         await self._visitor(call)
@@ -53,7 +53,7 @@ class MatchmakerServicer(StandingsServicer):
         self, _: api.GetCatalogueRequest, call: Call
     ) -> api.GetCatalogueResponse:
         await self._visitor(call)
-        return catalogue(self._matchmaker.policy, call)
+        return catalogue(self._matchmaker.settings, call)
 
     async def explain_rules(
         self, request: api.ExplainRulesRequest, call: Call
@@ -165,9 +165,9 @@ class MatchmakerServicer(StandingsServicer):
             game_id=game_id,
             seat=seat or 0,
             seat_token=token,
-            engine_addresses=matchmaker.policy.advertised,
+            engine_addresses=matchmaker.settings.advertised,
         )
-        if visitor and matchmaker.policy.members_only:
+        if visitor and matchmaker.settings.members_only:
             now = matchmaker.store.now()
             assignment.watch_token = matchmaker.signer.watch_token(match.id, visitor.id, now)
         messages = await self._messages(match)

@@ -11,7 +11,7 @@ from ginrummy_matchmaker.api.tournament_messages import TournamentMessages
 from ginrummy_matchmaker.ids import request_key
 from ginrummy_matchmaker.matchmaker import Matchmaker
 from ginrummy_matchmaker.terms import level_for
-from ginrummy_matchmaker.tournaments.results import EnteredResult
+from ginrummy_matchmaker.tournaments.results import ReportedResult
 from ginrummy_matchmaker.tournaments.runner import MATCHES_A_WRITE
 from ginrummy_matchmaker.tournaments.setup import checked_setup
 from ginrummy_matchmaker.tournaments.tournament import (
@@ -148,7 +148,7 @@ class TournamentServicer(BaseServicer):
         by, tournament_id = await self._player(call), await self._id(request.tournament_id, call)
         report_id = request_key(b"", request.request_id)[:8].hex()
         names, totals = list(request.names), list(request.totals)
-        report = EnteredResult(report_id, names, totals, request.both_lose, request.round)
+        report = ReportedResult(report_id, names, totals, request.both_lose, request.round)
         number, paired_again = await self._tournaments.report(by, tournament_id, report)
         return api.ReportResultResponse(round=number, paired_again=paired_again)
 

@@ -80,7 +80,7 @@ class Tournaments:
             return applied(transaction, tournament, entered)
 
         if not self._joins.try_take(by.id):
-            raise over_limit("TOO_MANY_CALLS", f"You can join {JOINS_AN_HOUR} times an hour.")
+            raise over_limit("TOO_MANY_JOINS", f"You can join {JOINS_AN_HOUR} times an hour.")
         await self._runner.change(tournament_id, by.id, change)
 
     async def leave(self, by: Account, tournament_id: str) -> None:
@@ -160,7 +160,7 @@ class Tournaments:
             await self._as_organiser(by, tournament_id, change)
 
     async def report(
-        self, by: Account, tournament_id: str, report: results.EnteredResult
+        self, by: Account, tournament_id: str, report: results.ReportedResult
     ) -> tuple[int, bool]:
         """Gives the result's round, and whether the pairings after it have changed."""
         number, paired_before = 0, list[tuple[int, ...]]()

@@ -1,4 +1,4 @@
-"""Whom a name means in a tournament: a member, a house bot, or a guest at a table."""
+"""Whom a name means in a tournament: a member, a house bot, or a guest with real cards."""
 
 import asyncio
 from collections.abc import Sequence

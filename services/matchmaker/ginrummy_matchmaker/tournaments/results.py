@@ -32,7 +32,7 @@ class Ended(NamedTuple):
     left_by: Sequence[Seat] = ()  # Who aborted it before its first deal.
 
 
-class EnteredResult(NamedTuple):
+class ReportedResult(NamedTuple):
     """The organiser's word on a pairing. The winner comes first."""
 
     id: str
@@ -68,7 +68,7 @@ def _absent_from(match: Ended) -> Sequence[Seat]:
 
 
 def find_pairing(
-    tournament: Tournament, seeds: Sequence[int], report: EnteredResult
+    tournament: Tournament, seeds: Sequence[int], report: ReportedResult
 ) -> tuple[int, Pairing]:
     """The pairing that a report is about, and the number of its round."""
     if tournament.status == "cancelled":
@@ -89,7 +89,7 @@ def find_pairing(
     return next((each for each in found if report.id in each[1].reports), found[-1])
 
 
-def check_report(tournament: Tournament, report: EnteredResult) -> None:
+def check_report(tournament: Tournament, report: ReportedResult) -> None:
     totals = report.totals
     if len(report.names) != 2 or len(totals) not in ((0,) if report.both_lose else (0, 2)):
         raise invalid(
@@ -106,7 +106,7 @@ def check_report(tournament: Tournament, report: EnteredResult) -> None:
 
 
 def set_result(
-    tournament: Tournament, seeds: Sequence[int], report: EnteredResult
+    tournament: Tournament, seeds: Sequence[int], report: ReportedResult
 ) -> list[stored.Entry]:
     number, old = find_pairing(tournament, seeds, report)
     totals = report.totals if old.seeds[0] == seeds[0] else report.totals[::-1]

@@ -54,7 +54,7 @@ class Evening:
         # Few different totals, so that players end up level.
         totals = rng.choice([(), (200, 100), (200, 100), (600, 0), (rng.randrange(100, 500), 99)])
         both_lose = not totals and rng.random() < 0.3
-        report = results.EnteredResult(str(next(self._ids)), "ab", totals, both_lose)
+        report = results.ReportedResult(str(next(self._ids)), "ab", totals, both_lose)
         self.apply(*results.set_result(self.state, seeds, report))
 
     def _disturb(self):

@@ -327,3 +327,9 @@ async def test_the_check_finds_a_result_or_a_pairing_that_is_not_its_matchs(club
         f"Match {first.match_id} of tournament {event.id} has another result than was counted.",
         f"Match {second.match_id} of tournament {event.id} has other players than were paired.",
     ]
+
+
+async def test_joining_too_often_is_refused_at_once_and_not_retried(club, monkeypatch):
+    monkeypatch.setattr(commands, "JOINS_AN_HOUR", 1)
+    event = await Event.online(club, "swiss", ["ann"], start=False)
+    assert await reason(event.players["ann"].tournaments.join(event.id)) == "TOO_MANY_JOINS"

@@ -1,4 +1,4 @@
-"""`ginrummy score`: a showdown from a real table."""
+"""`ginrummy score`: a showdown with real cards."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 

@@ -18,7 +18,7 @@ TournamentId = Annotated[
     typer.Argument(
         metavar="ID",
         help="Its id, its link, its title, or `last`.",
-        callback=lambda typed: typed.rpartition("tournament/")[2],
+        callback=lambda typed: typed.rpartition("/")[2] if "#/" in typed else typed,
     ),
 ]
 

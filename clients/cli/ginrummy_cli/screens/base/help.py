@@ -22,7 +22,7 @@ TABLE_KEYS = {
     "e": "The tutor, which stops a bad move against a house bot",
     "w, z": "Say a phrase, give time or ask for a pause; answer about a pause",
     "x": "Resign, after a question",
-    "Esc, Tab": "The lobby; your next match. This one stays open",
+    "Esc, Tab": "The lobby or tournament; your next match. This one stays open",
     "l, Ctrl-C": "Light or dark; quit, leaving the match to resume",
 }
 EXERCISE_KEYS = {

@@ -182,9 +182,9 @@ class OnlineApp(BaseApp):
     def keep_company(self, live: LiveMatch, page: DOMNode) -> None:
         """Follows the opponent's coming, going and phrases, for as long as a page lasts."""
         if live.seat:
-            table = live.sitting.talk
+            talk = live.sitting.talk
             self.run_in_background(
-                table.follow(lambda c: live.hear(c, self.preferences.muted)), page
+                talk.follow(lambda c: live.hear(c, self.preferences.muted)), page
             )
 
     def table_after(self, live: LiveMatch) -> LiveMatch | None:

@@ -50,14 +50,14 @@ class CompanyMenu(BaseScreen):
         self._menu.fill(self._entries())
 
     def _entries(self) -> Iterator[Entry]:
-        live, table = self._live, self._live.sitting.talk
+        live, talk = self._live, self._live.sitting.talk
         for phrase in map(phrase_text, PHRASES):
-            yield Entry(f"Say: {phrase}", partial(self._send, partial(table.say, phrase)))
+            yield Entry(f"Say: {phrase}", partial(self._send, partial(talk.say, phrase)))
         if live.clocks.reserves and not live.match.is_over:
-            yield Entry("Give them another minute", partial(self._send, table.give_time))
+            yield Entry("Give them another minute", partial(self._send, talk.give_time))
             for words, paused in pause_choices(live):
                 yield Entry(
-                    words.capitalize(), partial(self._send, partial(table.set_pause, paused))
+                    words.capitalize(), partial(self._send, partial(talk.set_pause, paused))
                 )
         muted = self.base_app.preferences.muted
         yield Entry(f"{'Unmute' if muted else 'Mute'} opponents' phrases", self._toggle_mute)
