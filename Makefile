@@ -11,7 +11,7 @@ RELEASED_COMMIT := 22df1f1746b360b433e4aadaad2c93e2860607e3
 RELEASE := .tools/release/bin/ginrummy
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
-.PHONY: help play web page up down test test-outside test-browser outside-tools browser-tools faults lint bench bench-club bench-archive bench-parts bench-tournament reference release-api format dev redis s3
+.PHONY: help play web page up down test test-outside test-browser test-all outside-tools browser-tools faults lint bench bench-club bench-archive bench-parts bench-tournament reference release-api format dev redis s3
 
 help: ## List these targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-14s %s\n", $$1, $$2}'
@@ -34,10 +34,13 @@ test: dev redis s3 ## Run the tests, on real Redis, real gRPC and a real S3 serv
 	$(PYTEST) $(ARGS)
 
 test-outside: dev redis outside-tools ## Test what needs the last release, Node, grpcurl or a clean install
-	$(PYTEST) -m outside $(ARGS)
+	$(PYTEST) -m 'outside and not long' $(ARGS)
 
 test-browser: redis page browser-tools ## Build the page, and test it in Chromium
 	$(PYTEST) -m browser $(ARGS)
+
+test-all: dev redis s3 page browser-tools outside-tools ## Run those three, and the long cases; about 15 minutes
+	$(PYTEST) -m 'not training' $(ARGS)
 
 outside-tools: $(RELEASE)
 	@scripts/get-tools.sh

@@ -15,6 +15,7 @@ from ginrummy_client import Client, Clock
 from ginrummy_service.heartbeat import heartbeat_key
 from ginrummy_service.store import open_store
 from tests.support.club import SHORT, Club, eventually, played
+from tests.support.marks import long
 from tests.support.pads import at_table
 from tests.support.processes import RELEASE, ROOT, wait_until
 
@@ -218,8 +219,8 @@ def test_the_released_house_bots_play_on_todays_services(users, released_users, 
 @pytest.mark.parametrize(
     "option",
     [
-        *("ace_runs=high", "ace_value=11", "first_draw=eleven", "gin_boxes=1", "undercut_boxes=1"),
-        *("last_column_doubles=true", "match_games=2"),
+        *("ace_runs=high", "first_draw=eleven", "gin_boxes=1"),
+        *long("ace_value=11", "undercut_boxes=1", "last_column_doubles=true", "match_games=2"),
     ],
 )
 def test_the_released_client_is_kept_from_a_newer_option_and_never_calls_it_unfair(

@@ -83,6 +83,7 @@ async def test_someone_invited_can_learn_first_and_is_not_asked_once_they_have_p
     await ann.press("Back to the offer", "link")
     await ann.fill("Your name", "Ann")
     await ann.press("Accept")
+    await ann.page.get_by_role("button", name="Menu").wait_for()  # Until then it has not sat down.
     await ann.press("Lobby", "link")
     await ann.sees("Play a person")
     await expect(ann.page.get_by_text("Never played?")).to_have_count(0)

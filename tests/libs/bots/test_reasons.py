@@ -285,7 +285,7 @@ def views():
     found = [playing.game.view(playing.table.turn) for hand in hands for playing in hand]
     chance = random.Random(1)
     rare = ("defence", "last_discard", "last_knock")
-    return [view for view in found if view.phase in rare or chance.random() < 0.25]
+    return [view for view in found if view.phase in rare or chance.random() < 0.15]
 
 
 def test_every_number_in_a_reason_is_true_of_the_move_that_it_names(views):

@@ -1,7 +1,7 @@
 // The table, for a player or a spectator.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Match, PlayerKind } from "v1/club";
 import { MatchStatus } from "v1/score";
 import { Phase, type Update, type View } from "v1/view";
@@ -99,7 +99,8 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
     isAtTable.value = !isFree;
     return () => (isAtTable.value = false);
   }, [isFree]);
-  useEffect(() => {
+  // Before the table is shown, since a player can leave it at once.
+  useLayoutEffect(() => {
     if (view.seat) hasPlayed.value = true;
   }, []);
   const main = useRef<HTMLElement>(null);
