@@ -37,9 +37,9 @@ test-outside: dev redis outside-tools ## Test what needs the last release, Node,
 	$(PYTEST) -m 'outside and not long' $(ARGS)
 
 test-browser: redis page browser-tools ## Build the page, and test it in Chromium
-	$(PYTEST) -m browser $(ARGS)
+	$(PYTEST) -m 'browser and not long' $(ARGS)
 
-test-all: dev redis s3 page browser-tools outside-tools ## Run those three, and the long cases; about 15 minutes
+test-all: dev redis s3 page browser-tools outside-tools ## Run those three, and the long tests; about 15 minutes
 	$(PYTEST) -m 'not training' $(ARGS)
 
 outside-tools: $(RELEASE)

@@ -43,7 +43,8 @@ def assert_serves_the_page(ginrummy, clone, folder):
 
 
 @pytest.mark.parametrize(
-    ("form", "python"), [("wheel", NEWEST), ("sdist", OLDEST), ("git", OLDEST)]
+    ("form", "python"),
+    [("wheel", NEWEST), pytest.param("sdist", OLDEST, marks=pytest.mark.long), ("git", OLDEST)],
 )
 def test_an_installed_copy_plays_and_replays(clone, tmp_path, form, python):
     source = f"git+file://{clone}"

@@ -18,6 +18,7 @@ async def test_every_guarantee_holds_through_one_fault_of_every_kind(request, tm
     assert report["moves_sent_twice"] and report["moves_sent_by_gateway"]
 
 
+@pytest.mark.long
 async def test_a_swiss_of_bots_ends_with_the_right_standings_while_every_part_is_killed(
     tmp_path,
 ):

@@ -219,8 +219,9 @@ def test_the_released_house_bots_play_on_todays_services(users, released_users, 
 @pytest.mark.parametrize(
     "option",
     [
-        *("ace_runs=high", "first_draw=eleven", "gin_boxes=1"),
-        *long("ace_value=11", "undercut_boxes=1", "last_column_doubles=true", "match_games=2"),
+        "first_draw=eleven",
+        *long("ace_runs=high", "ace_value=11", "gin_boxes=1", "undercut_boxes=1"),
+        *long("last_column_doubles=true", "match_games=2"),
     ],
 )
 def test_the_released_client_is_kept_from_a_newer_option_and_never_calls_it_unfair(

@@ -52,6 +52,7 @@ async def test_a_name_and_a_tap_deal_a_hand_and_a_match_is_played_by_touch(site)
     assert ada.match_id != first
 
 
+@pytest.mark.long
 async def test_the_later_options_are_chosen_played_checked_and_scored(site):
     ada = await site.member("Ada")
     await ada.open()

@@ -28,6 +28,7 @@ async def standings_on(person):
     return [row.split("\t") for row in await rows.all_inner_texts()]
 
 
+@pytest.mark.long
 async def test_a_round_robin_of_five_from_creating_it_to_its_winner(site):
     ada, ben = await site.member("Ada", PHONE), await site.visitor(DESKTOP)
     await ada.open()

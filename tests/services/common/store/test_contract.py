@@ -212,6 +212,7 @@ async def test_one_stream_cannot_pass_for_another(store):
 
 
 @pytest.mark.parametrize("method", ["probe", "warnings", "close"])
+@pytest.mark.long
 async def test_a_store_stops_when_told_at_any_moment_of_its_first_use(location, method):
     for turns in range(80):
         store = await open_store(location)
