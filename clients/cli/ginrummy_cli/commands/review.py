@@ -88,7 +88,8 @@ async def _to_review(session: "Session", argument: str) -> str:
     """`last` passes over any match that has only just begun."""
     latest = await session.own_matches(20) if argument.strip().lower() == "last" else []
     played = next((each for each in latest if each.sheet.games), None)
-    if played is None or played is latest[0]:
+    if played is None:
         return argument
-    warn(f"Match {latest[0].id} has no finished game, so this is match {played.id}.")
+    if played is not latest[0]:
+        warn(f"Match {latest[0].id} has no finished game, so this is match {played.id}.")
     return played.id
