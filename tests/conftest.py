@@ -1,3 +1,4 @@
+import logging
 import os
 from functools import partial
 
@@ -24,6 +25,12 @@ def seeded_deals(request, monkeypatch):
     seed = f"{os.environ.get('DEAL_SEED', '')} {request.node.nodeid}"
     monkeypatch.setenv(SEED_VARIABLE, seed)
     seed_deals(seed, monkeypatch.setattr)
+
+
+@pytest.fixture(autouse=True)
+def log_turned_on():
+    """The private server turns it off for the whole process, and so for later tests too."""
+    logging.getLogger("ginrummy").disabled = False
 
 
 @pytest.fixture(autouse=True)
