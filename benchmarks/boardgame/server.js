@@ -32,4 +32,8 @@ const game = {
 const db = process.argv[3] && new FlatFile({ dir: process.argv[3] });
 const server = Server({ games: [game], origins: [], db });
 // Koa passes this on to listen(), which keeps the server on loopback.
-server.run({ port: { port: Number(process.argv[2]), host: "127.0.0.1" } }).then(() => console.log("is ready"));
+server.run({ port: { port: Number(process.argv[2]), host: "127.0.0.1" } }).then(() => {
+  // The file store reads every file each two minutes, and fails on one that is half written.
+  db?.games.stopExpiredKeysInterval();
+  console.log("is ready");
+});
