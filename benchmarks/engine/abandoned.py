@@ -22,8 +22,10 @@ from ginrummy_matchmaker.matches.match import Match
 from ginrummy_matchmaker.players.names import player_id
 from ginrummy_matchmaker.repository import Repository
 from ginrummy_matchmaker.terms import resolved_terms
+from ginrummy_matchmaker.upgrade import UPGRADED
 from ginrummy_service.store import open_store
 from ginrummy_service.store.contract import Store
+from ginrummy_service.store.entries import Write
 
 MATCHES, ROUNDS, IDLE_SECONDS = 100_000, 5, 30
 _UNTIMED = resolved_terms(club_pb2.Terms(), against_house=True)
@@ -33,6 +35,7 @@ async def abandoned(harness: Harness) -> None:
     urls = [f"{harness.redis.url}?prefix={name}" for name in ("full", "empty")]
     async with await open_store(urls[0]) as store:
         await in_batches(_abandon(store, number) for number in range(MATCHES))
+        await store.write(Write(puts=[UPGRADED]))  # Or each start would take it for 1.0.0's.
     rounds = [[await _restart(harness, url) for url in urls] for _ in range(ROUNDS)]
     full, empty = zip(*rounds, strict=True)
     print(
