@@ -15,7 +15,7 @@ from tests.support.proxy import each_part
 pytestmark = pytest.mark.browser
 
 
-async def choose_rules(person, rules, **options):
+async def ask_for_rules(person, rules, **options):
     await person.press("Change the rules")
     await person.page.get_by_label("Preset", exact=True).select_option(rules)
     await person.page.get_by_text("Change single options").click()
@@ -23,6 +23,10 @@ async def choose_rules(person, rules, **options):
         field = person.page.get_by_label(name.replace("_", " ").capitalize(), exact=True)
         await (field.select_option(value) if isinstance(value, str) else field.fill(str(value)))
     await person.press("Use these")
+
+
+async def choose_rules(person, rules, **options):
+    await ask_for_rules(person, rules, **options)
     await expect(person.page.locator("dialog")).to_have_count(0)
 
 
@@ -50,6 +54,16 @@ async def test_a_name_and_a_tap_deal_a_hand_and_a_match_is_played_by_touch(site)
     await ada.press("Rematch")
     await expect(ada.cards).to_have_count(7)
     assert ada.match_id != first
+
+
+async def test_options_that_clash_are_named_as_the_menus_name_them(site):
+    ada = await site.member("Ada")
+    await ada.open()
+    await ask_for_rules(ada, "Oklahoma", first_draw="An extra card")
+    await ada.sees("first draw must be “A card is offered”, not “An extra card”.")
+    failure = await ada.page.locator("dialog .failure").bounding_box()
+    button = await ada.page.get_by_role("button", name="Use these").bounding_box()
+    assert failure["y"] + failure["height"] <= button["y"]
 
 
 @pytest.mark.long

@@ -14,9 +14,16 @@ export function presetNamed(name: string) {
   return catalogue.value?.presets.find((each) => each.name === name);
 }
 
+function optionNamed(name: string) {
+  return catalogue.value?.options.find((each) => each.name === name);
+}
+
+function fieldNamed(name: string) {
+  return RulesSchema.fields.find((each) => each.name === name);
+}
+
 export function optionValue(rules: Rules | undefined, option: RuleOption): number {
-  const field = RulesSchema.fields.find((each) => each.name === option.name);
-  return Number(rules?.[field?.localName as keyof Rules] ?? option.defaultValue);
+  return Number(rules?.[fieldNamed(option.name)?.localName as keyof Rules] ?? option.defaultValue);
 }
 
 function valueTitle(option: RuleOption, value: number): string {
@@ -44,11 +51,22 @@ export function rulesPhrase(preset: string, rules: Rules | undefined): string {
   return `${presetTitle(preset)} rules${changes.length ? ` (${changes.join(", ")})` : ""}`;
 }
 
-/** The server names options as a record does, and the page shows only their titles. */
+function quotedValue(name: string, word: string): string {
+  const option = optionNamed(name);
+  const value = fieldNamed(name)?.enum?.values.find(
+    (each) => each.localName === word.toUpperCase(),
+  );
+  return option && value ? `“${valueTitle(option, value.number)}”` : word;
+}
+
+/** The server names options and values as a record does, and the page shows only their titles. */
 export function withOptionTitles(sentence: string): string {
-  const titleOf = (name: string) =>
-    catalogue.value?.options.find((each) => each.name === name)?.title.toLowerCase() ?? name;
-  return sentence.replace(/\b[a-z]+(_[a-z]+)+\b/g, titleOf).replace(/(?<=[a-z])=/g, " ");
+  const clash = (_: string, name: string, needed: string, given: string) =>
+    `${name} must be ${quotedValue(name, needed)}, not ${quotedValue(name, given)}`;
+  return sentence
+    .replace(/(\w+) must be (\w+), not (\w+)/, clash)
+    .replace(/\b[a-z]+(_[a-z]+)+\b/g, (name) => optionNamed(name)?.title.toLowerCase() ?? name)
+    .replace(/(?<=[a-z])=/g, " ");
 }
 
 export function termsPhrase(terms: Terms | undefined): string {
