@@ -92,8 +92,16 @@ async def test_someone_invited_can_learn_first_and_is_not_asked_once_they_have_p
 async def test_a_hint_says_why_and_the_tutor_offers_another_try(site, monkeypatch):
     stack_the_deal(monkeypatch)
     ada = await site.against_bot()
+    hand = ada.page.locator("dialog .shown .card")
     await ada.press("Hint")
     await ada.sees("saves 13 deadwood")
+    await expect(hand).to_have_count(10)
+    for each in (
+        ada.page.locator("dialog [role=status]"),
+        hand.last,
+        ada.page.get_by_text("Play it"),
+    ):
+        await expect(each).to_be_in_viewport(ratio=1)
     await expect(ada.page.locator("dialog .seen > span")).to_have_count(52)
     assert await ada.accessibility_faults() == []
     await ada.page.get_by_label("Tutor").check()
@@ -105,6 +113,7 @@ async def test_a_hint_says_why_and_the_tutor_offers_another_try(site, monkeypatc
     await ada.sees("Choose a card to discard")
     await discard(ada, "9 of spades")
     await ada.sees("That move loses")
+    await expect(hand).to_have_count(11)
     await ada.press("Try again")
     await ada.press("Hint")
     await ada.sees("The hard bot would knock")

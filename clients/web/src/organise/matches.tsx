@@ -72,7 +72,7 @@ export function Matches() {
         >
           {isOpen(match)
             ? "It ends now, with no result."
-            : "It leaves both players' totals, and its change of rating is taken back. This cannot be undone."}
+            : "It is taken out of both players' totals, and its change of rating is taken back. This cannot be undone."}
         </Confirm>
       )}
     </div>

@@ -1,9 +1,14 @@
 // A hint: the move, the reason, and what the opponent probably holds.
 
+import { create } from "@bufbuild/protobuf";
+import { ArrangementSchema } from "v1/cards";
 import { type Match, PlayerKind } from "v1/club";
 import type { GetHintResponse } from "v1/coach";
 import type { Update, View } from "v1/view";
 import { coach } from "../api/clients";
+import { melded } from "../board/hands";
+import { Shown } from "../board/showdown";
+import { without } from "../cards/cards";
 import { Pack, type Place } from "../turn/seen";
 import { Button, Failure } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
@@ -19,6 +24,14 @@ export function hasHints({ terms, tournamentId }: Match): boolean {
 
 export function hasTutor(match: Match): boolean {
   return hasHints(match) && match.players.some(({ kind }) => kind === PlayerKind.HOUSE_BOT);
+}
+
+/** Advice is about the player's cards, which its dialog covers. */
+export function YourHand({ view: { holding } }: { view: View }) {
+  if (!holding) return null;
+  const { cards, melds, deadwood } = holding;
+  const loose = without(cards, melded(holding));
+  return <Shown title="Your hand" shown={create(ArrangementSchema, { melds, loose, deadwood })} />;
 }
 
 function Holds({ hint, view }: { hint: GetHintResponse; view: View }) {
@@ -65,19 +78,22 @@ export function HintDialog(props: { live: LiveMatch; match: Match; onClose: () =
             </b>{" "}
             <TextWithCards>{hint.reason}</TextWithCards>
           </p>
+          <YourHand view={view} />
           {hint.holds.length > 0 && <Holds hint={hint} view={view} />}
         </>
       ) : (
         !failure && <p class="empty loading">Asking the coach…</p>
       )}
       {hasTutor(match) && <TutorSwitch />}
-      <div class="buttons">
-        <Button onClick={onClose}>Back to the table</Button>
-        {choice && (
-          <Button kind="primary" focused onClick={play}>
-            Play it
-          </Button>
-        )}
+      <div class="pinned">
+        <div class="buttons">
+          <Button onClick={onClose}>Back to the table</Button>
+          {choice && (
+            <Button kind="primary" focused onClick={play}>
+              Play it
+            </Button>
+          )}
+        </div>
       </div>
     </Dialog>
   );

@@ -223,6 +223,7 @@ function Table(props: { live: LiveMatch; match: Match; update: Update; view: Vie
       {stopped ? (
         <TutorDialog
           mistake={stopped.mistake}
+          view={view}
           onAgain={tryAgain}
           onInsist={() => {
             tryAgain();

@@ -5,14 +5,14 @@ import { useSignal } from "@preact/signals";
 import type { Match } from "v1/club";
 import { MoveSchema } from "v1/moves";
 import { type Mistake, MistakeKind } from "v1/review";
-import type { Update } from "v1/view";
+import type { Update, View } from "v1/view";
 import { coach } from "../api/clients";
 import { tutorOn } from "../preferences";
 import type { AnyMove } from "../turn/sender";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { cardIn, TextWithCards } from "../words/moves";
-import { hasTutor } from "./hint";
+import { hasTutor, YourHand } from "./hint";
 import type { LiveMatch } from "./live_match";
 
 const PATIENCE_MS = 8000;
@@ -53,7 +53,12 @@ export function useTutor(live: LiveMatch, match: Match, update: Update) {
   };
 }
 
-export function TutorDialog(props: { mistake: Mistake; onAgain(): void; onInsist(): void }) {
+export function TutorDialog(props: {
+  mistake: Mistake;
+  view: View;
+  onAgain(): void;
+  onInsist(): void;
+}) {
   const { loss, reason } = props.mistake;
   return (
     <Dialog title="Wait a moment" onClose={props.onAgain}>
@@ -61,6 +66,7 @@ export function TutorDialog(props: { mistake: Mistake; onAgain(): void; onInsist
         <b>That move loses {loss?.points.toFixed(1)} points on average.</b>{" "}
         <TextWithCards>{reason}</TextWithCards>
       </p>
+      <YourHand view={props.view} />
       <div class="buttons">
         <Button onClick={props.onInsist}>Play it anyway</Button>
         <Button kind="primary" focused onClick={props.onAgain}>
